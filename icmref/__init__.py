@@ -1,0 +1,11 @@
+"""The referee for poker tournament maths.
+
+`reference` is exact, `engine` is fast, and `verify` judges a claimed number. Each loads only when imported.
+"""
+
+from icmref.model.answer import Answer
+from icmref.model.errors import InputError
+
+__version__ = "0.1.0"
+
+__all__ = ["Answer", "InputError", "engine", "reference", "verify"]

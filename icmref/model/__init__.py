@@ -1,0 +1,1 @@
+"""The questions and answers that every other package speaks. Computes no equity."""

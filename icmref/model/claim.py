@@ -1,0 +1,36 @@
+"""A number that someone else printed, and the precision that they printed it with."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from icmref.model.errors import InputError
+from icmref.model.limits import MAX_CLAIM_DIGITS, MAX_EXPONENT
+from icmref.model.numbers import as_written
+
+# Far above any prize, and low enough that a claim converts to a double.
+_LARGEST = 10 ** (4 * MAX_EXPONENT)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`unit` is the worth of the last printed digit. A fraction claims to be exact, so its unit and digits are 0."""
+
+    value: Fraction
+    unit: Fraction
+    digits: int
+    percent: bool
+
+    @classmethod
+    def parse(cls, value: object, place: str, percent: bool = False) -> "Claim":
+        """A number or its text. Text keeps its trailing zeros, and may end in a percent sign."""
+        if isinstance(value, str) and value.rstrip().endswith("%"):
+            value, percent = value.rstrip()[:-1], True
+        written = as_written(value, place, MAX_CLAIM_DIGITS)
+        exact = Fraction(written)
+        if abs(exact) > _LARGEST:
+            raise InputError(f"{place} is out of range")
+        if not isinstance(written, Decimal):
+            return cls(exact, Fraction(0), 0, percent)
+        _, digits, exponent = written.as_tuple()
+        return cls(exact, Fraction(10) ** int(exponent), len(digits), percent)

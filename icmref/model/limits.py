@@ -1,0 +1,18 @@
+"""Limits on what any question may hold. A limit of one method stands beside that method."""
+
+MAX_PLAYERS = 1_000_000
+
+# A place matrix is quadratic: this many players make 32 MB of doubles.
+MAX_MATRIX_PLAYERS = 2_000
+
+# Nonzero amounts lie within 10 ** ±MAX_EXPONENT, so that sums and ratios stay far from the ends of a double.
+MAX_EXPONENT = 30
+
+# Characters in one stack or prize. Enough to write out any double in that range exactly.
+MAX_DIGITS = 200
+
+# Characters in one claim, which may be another program's exact fraction.
+MAX_CLAIM_DIGITS = 250_000
+
+# Bytes in one file or one request. A table of MAX_PLAYERS rows fits with room to spare.
+MAX_BYTES = 128 * 2**20

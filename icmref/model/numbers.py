@@ -1,0 +1,106 @@
+"""Exact numbers from what callers pass, and back to text."""
+
+import re
+from collections.abc import Iterable, Mapping, Set
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral, Rational, Real
+from typing import TypeAlias
+
+from icmref.model.errors import InputError, UnsupportedError, quote
+from icmref.model.limits import MAX_DIGITS, MAX_EXPONENT, MAX_PLAYERS
+
+Number: TypeAlias = int | float | str | Decimal | Fraction
+
+_DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE](?P<exponent>[+-]?[0-9]+))?")
+_RATIO = re.compile(r"([+-]?[0-9]+)/([0-9]+)")
+_NOT_FINITE = re.compile(r"[+-]?(s?nan|inf|infinity)", re.IGNORECASE)
+_LARGEST = 10**MAX_EXPONENT
+_RANGE = f"nonzero amounts lie between 1e-{MAX_EXPONENT} and 1e{MAX_EXPONENT}"
+# Past a double's own range. Checked on the text, since 1e999999999 would take minutes to expand.
+_WRITTEN_EXPONENT = 400
+
+
+def as_written(value: object, place: str, digits: int = MAX_DIGITS) -> Decimal | Fraction:
+    """The exact value: a Decimal, which remembers its printed precision, unless it was given as a ratio.
+
+    A float stands for the shortest decimal that prints it, so 0.1 is 1/10.
+    """
+    if isinstance(value, bool) or not isinstance(value, str | Decimal | Real):
+        raise InputError(f"{place} is not a number but {_kind(value)}")
+    if isinstance(value, Rational):
+        top, bottom = int(value.numerator), int(value.denominator)
+        if (top.bit_length() + bottom.bit_length()) * 3 > digits * 10:
+            raise InputError(f"{place} has more than {digits:,} digits")
+        return Decimal(top) if isinstance(value, Integral) else Fraction(top, bottom)
+    text = repr(float(value)) if isinstance(value, Real) else str(value).strip()
+    if len(text) > digits:
+        raise InputError(f"{place} is longer than {digits:,} characters")
+    if match := _DECIMAL.fullmatch(text):
+        if abs(Decimal(match["exponent"] or 0)) > _WRITTEN_EXPONENT:
+            raise InputError(f"{place} is out of range: {quote(text)}; {_RANGE}")
+        return Decimal(text)
+    if match := _RATIO.fullmatch(text):
+        top, bottom = (int(Decimal(part)) for part in match.groups())
+        if bottom == 0:
+            raise InputError(f"{place} divides by zero: {quote(text)}")
+        return Fraction(top, bottom)
+    raise InputError(f"{place} is not a {'finite ' if _NOT_FINITE.fullmatch(text) else ''}number: {quote(text)}")
+
+
+def _kind(value: object) -> str:
+    return "empty" if value is None else f"a {type(value).__name__}"
+
+
+def amount(value: object, place: str) -> Fraction:
+    """A stack or a prize: exact, not negative, and within the limits."""
+    if type(value) is Fraction and value.denominator == 1 and 0 <= value.numerator <= _LARGEST:
+        return value
+    if type(value) is int and 0 <= value <= _LARGEST:
+        return Fraction(value)
+    exact = Fraction(as_written(value, place))
+    top, bottom = exact.numerator, exact.denominator
+    if top < 0:
+        raise InputError(f"{place} is negative")
+    if top and (top > bottom * _LARGEST or top * _LARGEST < bottom):
+        raise InputError(f"{place} is out of range; {_RANGE}")
+    return exact
+
+
+def listed(values: object, noun: str) -> list[object]:
+    """The items of an ordered, nonempty collection of at most MAX_PLAYERS."""
+    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
+        raise InputError(f"the {noun}s must be a list of numbers")
+    try:
+        items = [item for _, item in zip(range(MAX_PLAYERS + 1), values, strict=False)]
+    except TypeError:  # A zero-dimensional array claims to be iterable, and is not.
+        raise InputError(f"the {noun}s must be a list of numbers") from None
+    check_count(len(items), noun)
+    return items
+
+
+def check_count(count: int, noun: str) -> None:
+    """Refuse an empty list, and one past the limit."""
+    if count == 0:
+        raise InputError(f"there are no {noun}s")
+    if count > MAX_PLAYERS:
+        raise UnsupportedError(f"there are more than {MAX_PLAYERS:,} {noun}s")
+
+
+def amounts(values: object, noun: str) -> tuple[Fraction, ...]:
+    """Each item as an `amount`; errors count from 1, as in "stack 3 is negative"."""
+    return tuple(amount(value, f"{noun} {index}") for index, value in enumerate(listed(values, noun), 1))
+
+
+def fraction_text(value: Fraction) -> str:
+    """`1265/28`, or `45` for a whole number. Decimal is the way round Python's limit on printing long ints."""
+    top = str(Decimal(value.numerator))
+    return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator)}"
+
+
+def fixed_text(value: Fraction | float, decimals: int, *, grouped: bool = False) -> str:
+    """The value correctly rounded to this many decimals, with halves going to even."""
+    if isinstance(value, Fraction):
+        sign, digits, _ = Decimal(round(value * 10**decimals)).as_tuple()
+        return f"{Decimal((sign, digits, -decimals)):{',' * grouped}f}"
+    return f"{value:z{',' * grouped}.{decimals}f}"

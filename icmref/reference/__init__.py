@@ -1,0 +1,7 @@
+"""Slow, exact and short enough to check by eye. Shares no arithmetic with the engine."""
+
+from icmref.reference.exact import bubble_factors, finish_probabilities, icm
+from icmref.reference.precise import icm_digits
+from icmref.reference.symbolic import icm_symbolic
+
+__all__ = ["bubble_factors", "finish_probabilities", "icm", "icm_digits", "icm_symbolic"]

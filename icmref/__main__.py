@@ -1,0 +1,6 @@
+"""`python -m icmref`."""
+
+from icmref.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""The flags that several commands share, and the table that they describe."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import click
+
+from icmref.formats import lists
+from icmref.formats.numerals import Mark
+from icmref.formats.sheet import Sheet
+from icmref.model.errors import InputError
+from icmref.model.table import Table
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+
+
+def table_options(command: Command) -> Command:
+    """The flags that `TableSource` takes."""
+    options = (
+        click.argument("file", required=False),
+        click.option("--stacks", metavar="LIST", help="Chips in seat order, such as 4000,3000,2000."),
+        click.option("--payouts", metavar="LIST", help="Prizes from first place down; replaces those of the file."),
+        click.option(
+            "--zero-stacks",
+            type=click.Choice(["busted", "paid"]),
+            help="A zero stack has just busted and takes its prize (default), or has been paid already.",
+        ),
+        click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1.500 is ambiguous."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@dataclass(frozen=True)
+class TableSource:
+    """Where a command's table comes from: a file, flags, or both."""
+
+    file: str | None
+    stacks: str | None
+    payouts: str | None
+    zero_stacks: str | None
+    decimal: Mark | None
+
+    def sheet(self) -> Sheet:
+        if self.file is not None and self.stacks is not None:
+            raise InputError("give a file or --stacks, not both; a list with spaces needs quotes")
+        if self.file is not None:
+            from icmref.formats.tables import read_table
+
+            sheet = read_table(self.file, self.decimal)
+        elif self.stacks is not None:
+            sheet = Sheet(lists.read_amounts(self.stacks, "--stacks", "stack", self.decimal))
+        else:
+            raise InputError("give a table: a file, or --stacks 4000,3000,2000 --payouts 65,35")
+        if self.payouts is not None:
+            sheet = replace(sheet, payouts=lists.read_amounts(self.payouts, "--payouts", "payout", self.decimal))
+        return replace(sheet, zero_stacks=self.zero_stacks or sheet.zero_stacks)
+
+
+def table_of(sheet: Sheet) -> Table:
+    """The ICM question that a sheet asks."""
+    if not sheet.payouts:
+        raise InputError("there are no payouts; pass --payouts 65,35, or add a prize column")
+    return Table.parse(sheet.stacks, sheet.payouts, sheet.zero_stacks or "busted")

@@ -1,0 +1,22 @@
+"""`icmref serve`."""
+
+import sys
+
+import click
+
+from icmref.conformance.operations import Side
+from icmref.conformance.server import replies
+
+
+@click.command()
+@click.option("--with", "side", type=click.Choice(["engine", "reference"]), default="engine", show_default=True)
+def command(side: Side) -> None:
+    """Answer JSON Lines requests on standard input.
+
+    \b
+    Example:
+      echo '{"id": 1, "op": "icm", "input": {"stacks": [3, 1], "payouts": [70, 30]}}' | icmref serve
+    """
+    for line in replies(sys.stdin.buffer, side):
+        sys.stdout.write(line + "\n")
+        sys.stdout.flush()

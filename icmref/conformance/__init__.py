@@ -1,0 +1,1 @@
+"""The golden corpus and the protocol that any implementation can speak."""

@@ -1,0 +1,14 @@
+"""The questions of the golden corpus. Their answers are generated, never written here."""
+
+from icmref.conformance.corpus import icm, published
+from icmref.conformance.corpus.case import Case
+
+
+def questions() -> dict[str, list[Case]]:
+    """Each golden file's name and its cases, without answers."""
+    return {
+        "icm.json": list(icm.equity_cases()),
+        "icm-large.json": list(icm.large_cases()),
+        "places.json": list(icm.place_cases()),
+        "published.json": list(published.cases()),
+    }

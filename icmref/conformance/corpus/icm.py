@@ -1,0 +1,136 @@
+"""Golden questions for `icm` and `places`, the small uneven ones first."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations_with_replacement, pairwise
+from math import gcd
+
+from icmref.conformance.corpus.case import OWN, Case, case, draws, numbers
+
+_FAULT = "a fault seen in public ICM code"
+
+# Name, flags that the input does not show by itself, source, stacks, payouts.
+_NAMED = (
+    ("third-place", "uneven", _FAULT, "2 1 1", "50 30 20"),
+    ("chip-share", "chip-share", _FAULT, "5000 3000 2000", "50 30 20"),
+    ("bust-in-the-money", "", _FAULT, "3 1 0", "50 30 20"),
+    ("two-busts", "", _FAULT, "3 1 0 0", "50 30 20"),
+    ("surplus-prizes", "", _FAULT, "3 1", "50 30 20"),
+    ("fewer-prizes", "", _FAULT, "5 3 2", "100"),
+    ("cancellation", "cancellation", _FAULT, "1000000000000000 1 2", "50 30 20"),
+    ("overflow", "overflow", _FAULT, "1500000000 900000000 600000000", "50 30 20"),
+    ("underflow", "underflow", _FAULT, "1000000000 1 1", "50 30 20"),
+    ("chip-unit", "chip-unit", _FAULT, "0.001 0.499 0.5", "50 30 20"),
+    ("one-player", "", OWN, "7", "100"),
+    ("one-player-left", "", OWN, "0 9 0", "50 30 20"),
+    ("bust-in-first-seat", "", OWN, "0 5 3 2", "40 30 20 10"),
+    ("bust-on-the-bubble", "", OWN, "5 0 3 2", "50 30 20"),
+    ("three-busts", "", OWN, "0 4 0 7 0", "40 25 15 12 8"),
+    ("bust-and-surplus", "", OWN, "4 0 1", "40 30 20 10"),
+    ("rising-prizes", "", OWN, "5 3 2", "20 30 50"),
+    ("unpaid-second", "", OWN, "5 3 2 1", "60 0 40"),
+    ("trailing-zero-prizes", "", OWN, "5 3 2 1", "60 40 0 0"),
+    ("satellite-bubble", "", OWN, "40 25 20 10 5", "25*4"),
+    ("cents", "chip-unit", OWN, "12.5 7.25 30.75 4.1", "270.15 162.09 108.06"),
+    ("two-giants", "cancellation", OWN, "1 1000000000000000 3 2000000000000000", "40 30 20 10"),
+    ("every-scale", "cancellation", OWN, "1 1000 1000000 1000000000 1000000000000 1000000000000000", "6 5 4 3 2 1"),
+    ("overflow-in-the-sum", "overflow", OWN, "2000000000 1900000000 1800000000 7", "50 30 20"),
+)
+_INVALID = (
+    ("negative-stack", _FAULT, "5 3 -2", "50 30 20"),
+    ("negative-total", OWN, "-5 -3 -2", "50 30 20"),
+    ("negative-prize", OWN, "5 3 2", "50 30 -20"),
+    ("no-chips", OWN, "0 0 0", "50 30 20"),
+    ("no-players", OWN, "", "50 30 20"),
+)
+_LARGE = (
+    ("13-players", "", OWN, "13 12 11 10 9 8 7 6 5 4 3 2 1", "30 20 14 10 8 6 5 4 3"),
+    ("20-players-all-paid", "", OWN, "9*5 5*5 2*5 1*5", "20 19 18 17 16 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1"),
+    ("33-equal", "bit-mask", OWN, "1000*33", "50 30 20"),
+    ("33-uneven", "bit-mask", OWN, "1*16 5*16 40", "50 30 20"),
+    ("65-equal", "bit-mask", _FAULT, "1000*65", "50 30 20"),
+    ("65-uneven", "bit-mask", OWN, "1*32 5*32 40", "50 30 20"),
+    ("100-all-paid", "quadrature", OWN, "7*40 2*60", "900 500 300 100*7 40*20 20*70"),
+    ("180-satellite", "quadrature", OWN, "30*20 10*60 3*100", "1*27"),
+    ("1000-one-giant", "cancellation quadrature", OWN, "1000000000000 3*499 1*500", "500 300 200 50*7 10*40"),
+    ("1000-three-sizes", "quadrature", OWN, "200*5 30*195 7*800", "900 500 300 100*7 40*20 20*120"),
+    ("10000-equal", "quadrature", _FAULT, "1000*10000", "1*1500"),
+)
+# These fields' fractions would fill megabytes, so their answers are decimals with a proven bound.
+_TOO_LONG = ("100-all-paid", "180-satellite", "1000-one-giant", "1000-three-sizes")
+_STRUCTURES = {"65-35": "65 35", "50-30-20": "50 30 20", "40-30-20-10": "40 30 20 10"}
+_FINAL_TABLE = (3000, 2000, 1400, 1000, 800, 600, 500, 400, 300, 250, 200, 150)
+
+
+def shape(stacks: str, payouts: str | None = None) -> str:
+    """The flags that an input shows by itself."""
+    chips = [Fraction(value) for value in numbers(stacks)]
+    live = [stack for stack in chips if stack]
+    prizes = [Fraction(value) for value in numbers(payouts or "")]
+    shown = {
+        "uneven": len(set(live)) > 1 and len(live) > 2 and (payouts is None or len(prizes) > 2),
+        "equal-stacks": len(set(live)) < len(live),
+        "unsorted": chips not in (sorted(chips), sorted(chips, reverse=True)),
+        "heads-up": len(chips) == 2,
+        "one-player": len(live) == 1,
+        "zero-stack": len(live) < len(chips),
+        "several-zero-stacks": len(live) + 1 < len(chips),
+        "surplus-prizes": len(prizes) > len(chips),
+        "fewer-prizes": 0 < len(prizes) < len(chips),
+        "rising-prizes": any(lower > upper for upper, lower in pairwise(prizes)),
+        "satellite": len(prizes) > 1 and len(set(prizes)) == 1,
+        "large-field": len(chips) > 12,
+    }
+    return " ".join(flag for flag, holds in shown.items() if holds)
+
+
+def _equity(name: str, flags: str, source: str, stacks: str, payouts: str) -> Case:
+    question = {"stacks": numbers(stacks), "payouts": numbers(payouts)}
+    return case("icm", name, f"{flags} {shape(stacks, payouts)}", source, question)
+
+
+def _small_tables(players: int, largest: int) -> Iterator[str]:
+    """Every table of small stacks, up to order and scale."""
+    for stacks in combinations_with_replacement(range(largest, 0, -1), players):
+        if gcd(*stacks) == 1:
+            yield " ".join(map(str, stacks))
+
+
+def _drawn_table(seed: str, players: int) -> str:
+    """Stacks in steps of 500, whose few distinct totals keep the exact fractions short."""
+    return " ".join(str(500 * (1 + draw % 24)) for _, draw in zip(range(players), draws(seed), strict=False))
+
+
+def equity_cases() -> Iterator[Case]:
+    yield from (_equity(*named) for named in _NAMED)
+    for players, largest in ((2, 4), (3, 5), (4, 4)):
+        for stacks in _small_tables(players, largest):
+            for name, payouts in list(_STRUCTURES.items())[: players - 1]:
+                yield _equity(f"{stacks.replace(' ', '-')}/{name}", "", OWN, stacks, payouts)
+    for players in range(4, 13):
+        for paid in sorted({2, 3, players - 1, players}):
+            name = f"drawn-{players}-players-{paid}-paid"
+            yield _equity(name, "", OWN, _drawn_table(name, players), " ".join(map(str, _FINAL_TABLE[:paid])))
+    for name, source, stacks, payouts in _INVALID:
+        yield case("icm", name, "invalid", source, {"stacks": numbers(stacks), "payouts": numbers(payouts)})
+
+
+def large_cases() -> Iterator[Case]:
+    for named in _LARGE:
+        yield _equity(*named) | ({"digits": 30} if named[0] in _TOO_LONG else {})
+
+
+def place_cases() -> Iterator[Case]:
+    tables = {stacks.replace(" ", "-"): ("", stacks) for size in (3, 4, 2) for stacks in _small_tables(size, 4)}
+    tables |= {f"drawn-{size}-players": ("", _drawn_table(f"places-{size}", size)) for size in range(5, 10)}
+    tables |= {
+        "one-bust": ("", "3 0 1"),
+        "two-busts": ("", "0 3 0 1"),
+        "cancellation": ("cancellation", "1000000000000000 1 2"),
+        "chip-unit": ("chip-unit", "0.001 0.499 0.5"),
+        "16-players": ("", "5*4 2*6 1*6"),
+    }
+    for name, (flags, stacks) in tables.items():
+        yield case("places", name, f"{flags} {shape(stacks)}", OWN, {"stacks": numbers(stacks)})
+    yield case("places", "negative-stack", "invalid", OWN, {"stacks": numbers("5 3 -2")})
+    yield case("places", "no-chips", "invalid", OWN, {"stacks": numbers("0 0")})

@@ -1,0 +1,57 @@
+"""The protocol's operations: from a request's `input` to its `result`, by the engine or by the reference."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+from icmref import reference
+from icmref.engine import arrays, equity, places
+from icmref.formats.documents import fields
+from icmref.model.answer import Answer
+from icmref.model.errors import UnsupportedError, quote
+from icmref.model.table import Table, parse_stacks
+from icmref.reference.exact import table_equities
+
+Side = Literal["engine", "reference"]
+Result = dict[str, Any]
+
+
+def result(key: str, answer: Answer[Any]) -> Result:
+    """An answer as a protocol result, with its values under `key`."""
+    relative = {} if answer.relative_error is None else {"relative_error": answer.relative_error}
+    error = 0 if answer.accuracy == "exact" else answer.error
+    return {key: answer.values, "method": answer.method, "accuracy": answer.accuracy, "error": error, **relative}
+
+
+def _reference_equities(table: Table) -> Answer[Any]:
+    try:
+        return Answer(table_equities(table), "subsets", "exact")
+    except UnsupportedError:
+        return reference.icm_digits(table.stacks, table.payouts, zero_stacks=table.zero_stacks)
+
+
+def _icm(question: object, side: Side) -> Result:
+    given = fields(question, ["stacks", "payouts"], ["zero_stacks", "bounties"])
+    if "bounties" in given:
+        raise UnsupportedError("bounties are not supported")
+    table = Table.parse(given["stacks"], given["payouts"], given.get("zero_stacks", "busted"))
+    if side == "reference":
+        return result("equities", _reference_equities(table))
+    stacks, payouts = arrays.floats(table.stacks), arrays.floats(table.payouts)
+    return result("equities", equity.answer(stacks, payouts, table.zero_stacks))
+
+
+def _places(question: object, side: Side) -> Result:
+    stacks = parse_stacks(fields(question, ["stacks"])["stacks"])
+    if side == "reference":
+        return result("places", Answer(reference.finish_probabilities(stacks), "subsets", "exact"))
+    return result("places", places.answer(arrays.floats(stacks)))
+
+
+OPERATIONS: dict[str, Callable[[object, Side], Result]] = {"icm": _icm, "places": _places}
+
+
+def perform(op: str, question: object, side: Side) -> Result:
+    """The result of one operation. Raises InputError to reject the question, or UnsupportedError to pass on it."""
+    if op not in OPERATIONS:
+        raise UnsupportedError(f"unknown op {quote(op)}; the ops are {', '.join(OPERATIONS)}")
+    return OPERATIONS[op](question, side)

@@ -1,0 +1,151 @@
+"""Tables of rows and columns: CSV, TSV and the like, as spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from icmref.formats.lists import BLANKS
+from icmref.formats.numerals import Column, Mark, tidy
+from icmref.formats.sheet import Sheet, amounts_in, claims_in
+from icmref.model.errors import InputError, UnsupportedError, quote
+from icmref.model.limits import MAX_PLAYERS
+
+# Header words for each column. An earlier word wins over a later one.
+_HEADERS = {
+    "player": ("player", "playername", "name", "nickname", "nick"),
+    "chips": ("chip", "chipcount", "stack", "chipstack", "stacksize"),
+    "prize": ("prize", "payout", "prizemoney"),
+    "claimed": ("claimed", "claim", "claimedequity", "icm", "icmvalue", "icmequity", "equity", "ev"),
+}
+_SEPARATORS = ",;\t|"
+_TITLE_ROWS = 50
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totale|totaal|итого):?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Row:
+    number: int
+    cells: Sequence[str]
+
+    def cell(self, index: int | None) -> str:
+        return "" if index is None or index >= len(self.cells) else self.cells[index]
+
+
+def _rows(text: str, separator: str) -> Iterator[_Row]:
+    """The rows that hold anything, but for the rules of a Markdown table."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if "".join(cells).strip(" \t-:=\xa0"):
+                yield _Row(reader.line_num, [cell.strip() for cell in cells])
+    except csv.Error as error:
+        raise InputError(f"row {reader.line_num}: {error}; is a quote left open?") from None
+
+
+def _word(header: str) -> str:
+    """`Chip Counts ($)` -> `chipcount`."""
+    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", tidy(header[:100]).lower()).removesuffix("s")
+
+
+def _columns(header: _Row) -> dict[str, int]:
+    words = [_word(cell) for cell in header.cells]
+    # `chips %` is a share of the chips, which stands in for the count only if there is no count.
+    ranks = {
+        role: sorted((role != "claimed" and "%" in header.cells[at], names.index(word), at)
+                     for at, word in enumerate(words) if word in names)
+        for role, names in _HEADERS.items()
+    }  # fmt: skip
+    for role, found in ranks.items():
+        if len(found) > 1 and found[0][:2] == found[1][:2]:
+            first, second = (at + 1 for _, _, at in found[:2])
+            raise InputError(f"row {header.number}: columns {first} and {second} could both be {role}; rename one")
+    return {role: found[0][2] for role, found in ranks.items() if found}
+
+
+def _find_header(text: str) -> tuple[str, _Row, dict[str, int]]:
+    """The separator and the row that name the most columns."""
+    head = "\n".join(text.split("\n", 4 * _TITLE_ROWS)[: 4 * _TITLE_ROWS])
+    found = [
+        (separator, row, columns)
+        for separator in _SEPARATORS
+        for row in islice(_rows(head, separator), _TITLE_ROWS)
+        if "chips" in (columns := _columns(row))
+    ]
+    if not found:
+        raise InputError('no header row names a "chips" column; the columns are player, chips, prize and claimed')
+    # A lone column has no separator, and reading it by tabs leaves its commas alone.
+    return max(found, key=lambda entry: (len(entry[2]), len(entry[1].cells), entry[0] == "\t"))
+
+
+def _body(text: str, separator: str, header: _Row) -> list[_Row]:
+    rows = []
+    width = max(index for index, cell in enumerate(header.cells) if cell) + 1
+    for row in _rows(text, separator):
+        if row.number <= header.number or row.cells == header.cells:
+            continue
+        if any(row.cells[width:]):
+            raise InputError(
+                f"row {row.number} has more cells than the header; put quotes round a value that holds "
+                f"{quote(separator)}, or name the extra column"
+            )
+        rows.append(row)
+        if len(rows) > MAX_PLAYERS + 1:
+            raise UnsupportedError(f"there are more than {MAX_PLAYERS:,} rows")
+    return rows
+
+
+def _column(rows: Sequence[_Row], at: int | None, role: str, decimal: Mark | None) -> Column:
+    return Column.parse([row.cell(at) for row in rows], lambda index: f"row {rows[index].number}, {role}", decimal)
+
+
+def _filled(rows: Sequence[_Row], at: int | None, role: str) -> Sequence[_Row]:
+    """The rows down to the last with a value in this column. A gap above it would shift the values below."""
+    count = max((index for index, row in enumerate(rows, 1) if row.cell(at) not in BLANKS), default=0)
+    for row in rows[:count]:
+        if row.cell(at) in BLANKS:
+            raise InputError(f"row {row.number}, {role} is empty; write 0 if there is none")
+    return rows[:count]
+
+
+def _without_total(rows: list[_Row], columns: dict[str, int], decimal: Mark | None) -> list[_Row]:
+    """Drop a last row that is called a total, or that has no name and sums the chips."""
+    if len(rows) < 2:
+        return rows
+    *body, last = rows
+    name, chips = columns.get("player"), columns["chips"]
+    labelled = any(_TOTAL.fullmatch(cell) for cell in last.cells)
+    if not labelled and (name is None or last.cell(name) or not body[0].cell(name)):
+        return rows
+    if last.cell(chips) in BLANKS:
+        return body if labelled else rows
+    *stacks, total = amounts_in(_column([*_filled(body, chips, "chips"), last], chips, "chips", decimal), ",")
+    if labelled and total != sum(stacks):
+        raise InputError(f"row {last.number}: the total is not the sum of the chips above it; mend or remove the row")
+    return body if total == sum(stacks) else rows
+
+
+def read_delimited(text: str, decimal: Mark | None) -> Sheet:
+    """A table with a header row. The prize column lists the payouts from first place down, whoever sits in the row."""
+    separator, header, at = _find_header(text)
+    rows = _without_total(_body(text, separator, header), at, decimal)
+    players = _filled(rows, at["chips"], "chips")
+    if not players:
+        raise InputError("there are no chip counts under the header")
+    for row in rows[len(players) :]:
+        if row.cell(at.get("player")) or row.cell(at.get("claimed")) not in BLANKS:
+            raise InputError(f"row {row.number}, chips is empty; write 0 for a bust, or remove the row")
+    claimers = [row for row in players if row.cell(at.get("claimed")) not in BLANKS]
+    chips = _column(players, at["chips"], "chips", decimal)
+    prize = _column(_filled(rows, at.get("prize"), "prize"), at.get("prize"), "prize", decimal)
+    claimed = _column(claimers, at.get("claimed"), "claimed", decimal)
+    marks = {column.shown_mark for column in (chips, prize, claimed)} - {None}
+    likely = marks.pop() if len(marks) == 1 else None
+    stacks, payouts = amounts_in(chips, likely), amounts_in(prize, likely) if prize.cells else []
+    percent = "%" in header.cell(at.get("claimed"))
+    values = claims_in(claimed, likely, payouts, percent)
+    claims = dict(zip((row.number for row in claimers), values, strict=True))
+    names = [row.cell(at.get("player")) for row in players]
+    return Sheet(stacks, payouts, [claims.get(row.number) for row in players] if claims else (), names)

@@ -1,0 +1,73 @@
+"""Files in and out: text in any common encoding, and writes that are all or nothing."""
+
+import codecs
+import os
+import sys
+import uuid
+from pathlib import Path
+
+from icmref.model.errors import InputError, UnsupportedError, printable
+from icmref.model.limits import MAX_BYTES
+
+# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_SNIFFED_BYTES = 200
+
+
+def label(source: str | Path) -> str:
+    """How messages name this file."""
+    return "standard input" if source == "-" else printable(str(source))
+
+
+def read_bytes(source: str | Path) -> bytes:
+    """A whole file, or standard input for "-"."""
+    try:
+        if source == "-":
+            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            with open(source, "rb") as file:
+                data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{label(source)}: {error.strerror or error}") from None
+    if len(data) > MAX_BYTES:
+        raise UnsupportedError(f"{label(source)}: larger than {MAX_BYTES // 2**20} MB")
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with every kind of line end as a newline."""
+    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1] or ["utf-8", "cp1252"]
+    head = data[:_SNIFFED_BYTES]
+    if len(encodings) > 1 and head.count(0) * 4 > len(head):
+        encodings = ["utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError("not text in UTF-8, UTF-16 or Windows-1252; save it as CSV")
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace the file in one step, so that a reader or a crash never meets half of it."""
+    temporary = path.parent / f".{uuid.uuid4().hex}.part"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(temporary, "xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(temporary, path)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {label(path)}: {error.strerror or error}") from None

@@ -1,0 +1,1 @@
+"""What users see: text for the terminal. Nothing here prints."""

@@ -1,0 +1,90 @@
+import json
+from fractions import Fraction
+from functools import reduce
+from operator import getitem
+
+import jsonschema
+import numpy as np
+import pytest
+
+from icmref import InputError
+from icmref.conformance import corpus, golden
+from icmref.conformance.corpus.case import FLAGS
+from icmref.conformance.operations import perform
+from icmref.model.claim import Claim
+from icmref.verify.verdict import judge
+
+CASES = golden.load()
+
+
+def test_the_corpus_regenerates_byte_for_byte(cli):
+    assert cli("golden verify").out == f"All {len(CASES):,} golden cases regenerate byte for byte.\n"
+
+
+@pytest.mark.parametrize("name", corpus.questions())
+def test_files_follow_the_schema(name):
+    schema, document = (json.loads((golden.locate() / file).read_bytes()) for file in (golden.SCHEMA, name))
+    jsonschema.validate(document, schema)
+    del document["cases"][0]["decimal"]
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(document | {"cases": document["cases"][:1]}, schema)
+
+
+def test_ids_are_unique_and_flags_are_explained_and_used():
+    assert len({case["id"] for case in CASES}) == len(CASES)
+    assert {flag for case in CASES for flag in case["flags"]} == set(FLAGS)
+    assert all(("invalid" in case["flags"]) == ("rejected" in case) for case in CASES)
+
+
+@pytest.mark.parametrize("op", ["icm", "places"])
+def test_the_engine_reproduces_every_case(op):
+    for case in (case for case in CASES if case["op"] == op):
+        if "rejected" in case:
+            with pytest.raises(InputError):
+                perform(op, case["input"], "engine")
+            continue
+        for key, decimals in case["decimal"].items():
+            found = perform(op, case["input"], "engine")[key]
+            np.testing.assert_allclose(
+                found, np.array(decimals, float), 1e-12, 1e-12 * (op == "places"), err_msg=case["id"]
+            )
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if "published" in case], ids=lambda case: case["id"])
+def test_published_figures_are_reproduced_or_marked_as_misprints(case):
+    for figure in case["published"]:
+        path = [int(step) if step.isdigit() else step for step in figure["path"]]
+        true = Fraction(reduce(getitem, path, case["result"]))
+        outcome = judge(Claim.parse(figure["printed"], "figure"), true, Fraction(case["result"]["error"]), None)
+        assert {"wrong": "misprint", "equal": "rounded"}.get(outcome, outcome) == figure["status"]
+
+
+def test_an_export_is_a_copy_and_verifies(cli, tmp_path):
+    assert cli(["golden", "export", tmp_path / "new"]).status == 0
+    assert golden.load(tmp_path / "new") == CASES
+    assert cli(["golden", "export", tmp_path / "new"]).status == 0
+    assert cli(["golden", "verify", tmp_path / "new"]).status == 0
+
+
+def test_a_changed_answer_is_caught_even_with_a_matching_hash(cli, tmp_path):
+    data = (golden.locate() / "icm.json").read_bytes().replace(b'"115/3"', b'"116/3"', 1)
+    (tmp_path / "icm.json").write_bytes(data)
+    entries = [{"name": name, "sha256": golden.sha256(data).hexdigest()} for name in ("icm.json", "gone.json")]
+    (tmp_path / "manifest.json").write_text(json.dumps({"version": 1, "files": entries}))
+    run = cli(["golden", "verify", tmp_path])
+    assert run.status == 1
+    assert [line[:24] for line in run.out.splitlines()] == ["icm.json, line 2 differs", "gone.json is missing"]
+    (tmp_path / "icm.json").write_bytes(data[:100])
+    assert "icm.json does not match its hash" in cli(["golden", "verify", tmp_path]).out
+
+
+def test_an_export_never_replaces_someone_elses_file(cli, tmp_path):
+    (tmp_path / "manifest.json").write_text("mine")
+    assert cli(["golden", "export", tmp_path]).status == 2
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("manifest.json", "mine")]
+
+
+def test_a_later_format_is_refused(tmp_path):
+    (tmp_path / "manifest.json").write_text('{"version": 2, "files": []}')
+    with pytest.raises(InputError, match="a newer icmref may read it"):
+        golden.load(tmp_path)

@@ -1,0 +1,41 @@
+import io
+import os
+import shlex
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from icmref.cli.main import run
+
+# Seeded, so that a run is repeatable. ICMREF_EXAMPLES=5000 draws more, and other, examples.
+settings.register_profile(
+    "icmref",
+    max_examples=int(os.environ.get("ICMREF_EXAMPLES", 50)),
+    derandomize="ICMREF_EXAMPLES" not in os.environ,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("icmref")
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs a command line in this process."""
+
+    def call(line, stdin=""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        status = run(shlex.split(line) if isinstance(line, str) else [str(word) for word in line])
+        return Run(status, *capsys.readouterr())
+
+    return call

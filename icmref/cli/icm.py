@@ -55,7 +55,8 @@ def _bubble_factors(table: Table, seats: list[int], exact: bool) -> list[list[An
         with suppress(UnsupportedError):
             factors = reference.bubble_factors(table.stacks, table.payouts)
             return [[factors[row][column] for column in seats] for row in seats]
-    values = bubble.factors(arrays.floats(table.stacks), arrays.floats(table.payouts), seats, compiled=False)
+    chosen = {seat: table.stacks[seat] for seat in seats}
+    values = bubble.factors(arrays.floats(table.stacks), arrays.floats(table.payouts), chosen, compiled=False)
     return [[None if value != value else value for value in row] for row in values.tolist()]
 
 

@@ -36,7 +36,11 @@ def command(claim: str | None, percent: bool, tolerance: str | None, as_json: bo
     )
     if not claims:
         raise InputError("there is nothing to verify; pass --claim, or add a claimed column")
-    verdict, true = judge_table(table, claims, percent, tolerance)
+    in_percent = percent or any(str(value).endswith("%") for value in claims)
+    if tolerance is not None and "%" in tolerance and not in_percent:
+        raise InputError("--tolerance is in the claims' unit, and these claims are money")
+    margin = None if tolerance is None else lists.read_one(tolerance, "the tolerance", source.decimal)
+    verdict, true = judge_table(table, claims, percent, margin)
     if as_json:
         click.echo(exact_json.dumps(report.as_json(verdict)))
     else:

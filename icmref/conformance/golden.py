@@ -100,8 +100,8 @@ def _items(path: Path, key: str, required: Sequence[str]) -> list[dict[str, Any]
 
 def _manifest(folder: Path) -> dict[str, str]:
     hashes = {entry["name"]: entry["sha256"] for entry in _items(folder / MANIFEST, "files", ("name", "sha256"))}
-    if not hashes or any(Path(name).name != name or not name.isprintable() for name in hashes):
-        raise InputError(f"{files.label(folder / MANIFEST)}: it must list files of its own folder")
+    if not hashes.keys() - {SCHEMA} or any(Path(name).name != name or not name.isprintable() for name in hashes):
+        raise InputError(f"{files.label(folder / MANIFEST)}: it must list files of cases in its own folder")
     return hashes
 
 

@@ -35,6 +35,8 @@ def floats(values: Sequence[Fraction]) -> Floats:
 def _numeric(values: object) -> Floats | None:
     """The values as doubles, if they are machine numbers in a regular shape."""
     if isinstance(values, np.ndarray):
+        if np.any(getattr(values, "mask", False)):
+            raise InputError("an array has masked values; remove them")
         return np.asarray(values, np.float64, order="C") if values.dtype.kind in "iuf" and values.ndim else None
     if is_plain(values) or (isinstance(values, list | tuple) and all(map(is_plain, values))):
         try:

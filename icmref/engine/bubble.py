@@ -1,12 +1,14 @@
 """Bubble factors: what a player risks over what they gain, all in against one opponent with no blinds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 
 import numpy as np
 
 from icmref.engine import arrays, equity
 from icmref.engine.arrays import Amounts, Floats
 from icmref.model.errors import InputError, UnsupportedError
+from icmref.model.numbers import amount, listed
 
 # Each ordered pair of seats costs one evaluation of the whole field.
 MAX_SEATS = 24
@@ -20,19 +22,19 @@ def check_seats(count: int) -> None:
         raise UnsupportedError(f"bubble factors take at most {MAX_SEATS} seats at a time, not {count:,}")
 
 
-def factors(stacks: Floats, payouts: Floats, seats: Sequence[int], compiled: bool = True) -> Floats:
-    """`bubble_factors` for checked arrays."""
-    check_seats(len(seats))
+def factors(stacks: Floats, payouts: Floats, seats: Mapping[int, Fraction], compiled: bool = True) -> Floats:
+    """`bubble_factors` for checked arrays. `seats` holds the chosen seats' exact stacks."""
     # Those who busted earlier stay below a player who busts now, so they are left out.
     live, position = stacks[stacks > 0], np.cumsum(stacks > 0) - 1
     now = equity.answer(live, payouts, "busted", compiled)
     win, lose = np.full((2, len(seats), len(seats)), np.nan)
     for row, winner in enumerate(seats):
-        columns = [column for column, seat in enumerate(seats) if seat != winner and stacks[seat] and stacks[winner]]
-        spots, losers = np.arange(len(columns)), position[[seats[column] for column in columns]]
-        after, at_stake = np.tile(live, (len(columns), 1)), np.minimum(live[losers], stacks[winner])
-        after[spots, position[winner]] += at_stake
-        after[spots, losers] -= at_stake
+        rivals = [seat for seat in seats if seat != winner and seats[seat] and seats[winner]]
+        spots, losers, columns = np.arange(len(rivals)), position[rivals], [list(seats).index(seat) for seat in rivals]
+        after = np.tile(live, (len(rivals), 1))
+        after[spots, position[winner]] += np.minimum(live[losers], stacks[winner])
+        # Exactly, since whether a loser keeps a chip or busts can hang on digits that a double has lost.
+        after[spots, losers] = [max(float(seats[seat] - seats[winner]), 0.0) for seat in rivals]
         values = equity.equities(after, payouts, compiled=compiled)
         win[row, columns], lose[columns, row] = values[spots, position[winner]], values[spots, losers]
     before = now.values[position[list(seats)], None]
@@ -52,8 +54,18 @@ def bubble_factors(stacks: Amounts, payouts: Amounts, *, seats: Sequence[int] | 
     >>> bubble_factors([50, 30, 20], [70, 30]).round(3)[1]
     array([1.72 ,   nan, 1.141])
     """
+    given = listed(stacks, "stack")
     field = arrays.spots(arrays.vector(stacks, "stack"))
-    chosen = range(len(field)) if seats is None else list(seats)
-    if seats is not None and not all(isinstance(seat, int | np.integer) and 0 <= seat < len(field) for seat in chosen):
-        raise InputError(f"seats must be indices from 0 to {len(field) - 1}")
+    indices = range(len(field)) if seats is None else listed(seats, "seat")
+    check_seats(len(indices))
+    chosen: dict[int, Fraction] = {}
+    for seat in indices:
+        if (
+            isinstance(seat, bool)
+            or not isinstance(seat, int | np.integer)
+            or not 0 <= seat < len(field)
+            or seat in chosen
+        ):
+            raise InputError(f"seats must be distinct indices from 0 to {len(field) - 1}")
+        chosen[int(seat)] = amount(given[seat], "a stack")
     return factors(field, arrays.vector(payouts, "payout"), chosen)

@@ -17,8 +17,9 @@ from icmref.model.table import ZeroStacks, parse_zero_stacks
 CHECK_FINENESS = 1.3
 # ...multiplies the difference by this...
 SAFETY = 4.0
-# ...and adds this much, relative, for the roundings that both runs share.
-SHARED_ROUNDING = 1e-13
+# ...and adds this much, relative, for the roundings that both runs share. They are worst, at about a third of this,
+# where a few giants stand above a crowd and the prizes are steep.
+SHARED_ROUNDING = 5e-13
 
 
 @cache

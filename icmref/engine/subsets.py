@@ -39,7 +39,7 @@ def one_spot(stacks: Floats, payouts: Floats) -> Floats:
     equities = np.empty(players)
     everyone = np.uint64((1 << players) - 1)
     one = np.uint64(1)
-    chips, rate = np.empty(1 << players), np.zeros(1 << players)
+    chips, rate, worth = np.empty(1 << players), np.empty(1 << players), np.zeros(1 << players)
     chips[0] = 0.0
     # Summed, not subtracted: total - stack cancels at 1e15 against 1.
     for player in range(players):
@@ -55,10 +55,7 @@ def one_spot(stacks: Floats, payouts: Floats) -> Floats:
                 reach += rate[unplaced | (one << last)] * stacks[last]
                 placed &= placed - one
             rate[unplaced] = reach / chips[unplaced]
-            chips[unplaced] = rate[unplaced] * payouts[place]
-        else:
-            chips[unplaced] = 0.0
-    worth = chips
+            worth[unplaced] = rate[unplaced] * payouts[place]
     for player in range(players - 1, -1, -1):
         total = 0.0
         for members in range(1 << player):
@@ -90,6 +87,7 @@ def many_spots(stacks: Floats, prizes: Floats) -> Floats:
                     larger[lane] = smaller[lane] + added[lane]
         for placed in range(everyone):
             unplaced, place = everyone - placed, _SIZE[placed]
+            # A set's chips are used once, and then give way to its worth, which keeps the arrays in cache.
             here, worth = rate[unplaced], chips[unplaced]
             if place >= len(prizes):
                 worth[:] = 0.0

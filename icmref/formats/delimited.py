@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from icmref.formats.lists import BLANKS
-from icmref.formats.numerals import Column, Mark, tidy
+from icmref.formats.numerals import Column, Mark, is_fragment, tidy
 from icmref.formats.sheet import Sheet, amounts_in, claims_in
 from icmref.model.errors import InputError, UnsupportedError, quote
 from icmref.model.limits import MAX_PLAYERS
 
-# Header words for each column. An earlier word wins over a later one.
+# Header words for each column.
 _HEADERS = {
     "player": ("player", "playername", "name", "nickname", "nick"),
     "chips": ("chip", "chipcount", "stack", "chipstack", "stacksize"),
@@ -22,6 +22,7 @@ _HEADERS = {
 }
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
+_SCALE = re.compile(r"\b(k|m|000s?|thousands?|millions?)\b", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totale|totaal|итого):?", re.IGNORECASE)
 
 
@@ -51,18 +52,22 @@ def _word(header: str) -> str:
 
 
 def _columns(header: _Row) -> dict[str, int]:
-    words = [_word(cell) for cell in header.cells]
-    # `chips %` is a share of the chips, which stands in for the count only if there is no count.
-    ranks = {
-        role: sorted((role != "claimed" and "%" in header.cells[at], names.index(word), at)
-                     for at, word in enumerate(words) if word in names)
-        for role, names in _HEADERS.items()
-    }  # fmt: skip
-    for role, found in ranks.items():
-        if len(found) > 1 and found[0][:2] == found[1][:2]:
-            first, second = (at + 1 for _, _, at in found[:2])
-            raise InputError(f"row {header.number}: columns {first} and {second} could both be {role}; rename one")
-    return {role: found[0][2] for role, found in ranks.items() if found}
+    """The position of each column that the header names."""
+    columns = {}
+    for role, words in _HEADERS.items():
+        found = [at for at, cell in enumerate(header.cells) if _word(cell) in words]
+        # `stack` wins over `stack (bb)` and `chips %`, and then the column's own name over its other names.
+        found = [at for at in found if not re.search(r"[(\[%]", header.cells[at])] or found
+        found = [at for at in found if header.cells[at].lower() == role] or found
+        if len(found) > 1 and role != "player":
+            raise InputError(f"row {header.number}: columns {found[0] + 1} and {found[1] + 1} could both be {role}")
+        if found and role in ("prize", "claimed") and _SCALE.search(header.cells[found[0]]):
+            raise InputError(
+                f"row {header.number}: {quote(header.cells[found[0]])} has a scale; write 50k in the cells"
+            )
+        if found:
+            columns[role] = found[0]
+    return columns
 
 
 def _find_header(text: str) -> tuple[str, _Row, dict[str, int]]:
@@ -98,6 +103,12 @@ def _body(text: str, separator: str, header: _Row) -> list[_Row]:
 
 
 def _column(rows: Sequence[_Row], at: int | None, role: str, decimal: Mark | None) -> Column:
+    for row in rows:
+        if is_fragment(row.cell(at)):
+            raise InputError(
+                f"row {row.number}, {role}: {quote(row.cell(at))} looks like the end of a number; put quotes round "
+                "numbers that hold commas"
+            )
     return Column.parse([row.cell(at) for row in rows], lambda index: f"row {rows[index].number}, {role}", decimal)
 
 
@@ -110,21 +121,29 @@ def _filled(rows: Sequence[_Row], at: int | None, role: str) -> Sequence[_Row]:
     return rows[:count]
 
 
-def _without_total(rows: list[_Row], columns: dict[str, int], decimal: Mark | None) -> list[_Row]:
-    """Drop a last row that is called a total, or that has no name and sums the chips."""
+def _sums_up(rows: Sequence[_Row], at: int | None, role: str, decimal: Mark | None) -> bool:
+    """Whether the last row's value in this column is the sum of those above."""
+    *body, last = rows
+    if last.cell(at) in BLANKS:
+        return False
+    *values, total = amounts_in(_column([*_filled(body, at, role), last], at, role, decimal), ",")
+    return total == sum(values)
+
+
+def _without_total(rows: list[_Row], at: dict[str, int], decimal: Mark | None) -> list[_Row]:
+    """Drop a totals row. A real player can hold the sum of the others' chips, so that alone does not show one."""
     if len(rows) < 2:
         return rows
     *body, last = rows
-    name, chips = columns.get("player"), columns["chips"]
-    labelled = any(_TOTAL.fullmatch(cell) for cell in last.cells)
-    if not labelled and (name is None or last.cell(name) or not body[0].cell(name)):
-        return rows
-    if last.cell(chips) in BLANKS:
-        return body if labelled else rows
-    *stacks, total = amounts_in(_column([*_filled(body, chips, "chips"), last], chips, "chips", decimal), ",")
-    if labelled and total != sum(stacks):
+    if any(_TOTAL.fullmatch(cell) for cell in last.cells):
+        if last.cell(at["chips"]) in BLANKS or _sums_up(rows, at["chips"], "chips", decimal):
+            return body
         raise InputError(f"row {last.number}: the total is not the sum of the chips above it; mend or remove the row")
-    return body if total == sum(stacks) else rows
+    unnamed = body[0].cell(at.get("player")) and not last.cell(at.get("player"))
+    hinted = unnamed or any(_TOTAL.fullmatch(word) for cell in last.cells for word in cell.split())
+    if hinted or (len(body) > 1 and _sums_up(rows, at.get("prize"), "prize", decimal)):
+        return body if _sums_up(rows, at["chips"], "chips", decimal) else rows
+    return rows
 
 
 def read_delimited(text: str, decimal: Mark | None) -> Sheet:

@@ -29,6 +29,8 @@ def read_bytes(source: str | Path) -> bytes:
     """A whole file, or standard input for "-"."""
     try:
         if source == "-":
+            if sys.stdin is None:
+                raise OSError("it is closed")
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
         else:
             with open(source, "rb") as file:

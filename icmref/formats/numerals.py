@@ -5,7 +5,6 @@ such as `4658452` or `30.00%`, which keeps the printed precision.
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -22,11 +21,14 @@ _CODES = "usd|eur|gbp|cad|aud|nzd|chf|sek|nok|dkk|pln|czk|huf|rub|uah|brl|mxn|ar
 _UNIT = rf"(?:[a-z]{{0,2}}[$¢-¥\u20a0-\u20bf]|{_CODES}|kr\.?|zł|kč|chips)"
 _NUMBER = re.compile(
     rf"(?P<sign>[+-]?) ?(?:{_UNIT} ?)?(?P<inner_sign>[+-]?)(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)"
-    rf"(?P<exponent>e[+-]?[0-9]+)? ?(?P<scale>k|m|mio\.?|bn)? ?(?:(?P<percent>%)|{_UNIT})?",
+    rf"(?P<exponent>e[+-]?[0-9]{{1,3}})? ?(?P<scale>k|m|mio\.?|bn)? ?(?:(?P<percent>%)|{_UNIT})?",
     re.IGNORECASE,
 )
 _POWERS = {"k": 3, "m": 6, "b": 9}
-_LOOKALIKES = str.maketrans({"’": "'", "−": "-", "–": "-", "\u200b": "", "\u200e": "", "\u200f": "", "\ufeff": ""})
+# Not Unicode's own folding, which would turn the footnote mark in 5² into a digit.
+_LOOKALIKES = str.maketrans("’−–\xa0\u2007\u2009\u202f\u3000", "'--     ", "\u200b\u200e\u200f\ufeff") | {
+    wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)
+}
 # Thousands are grouped in threes, or in India by a three and then twos.
 _BODIES = {
     mark: re.compile(
@@ -40,7 +42,12 @@ _RATIO = re.compile(r"[0-9]+/[0-9]+")
 
 def tidy(text: str) -> str:
     """The text without invisible characters, typographic variants or space around it."""
-    return (text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)).strip()
+    return (text if text.isascii() else text.translate(_LOOKALIKES)).strip()
+
+
+def is_fragment(text: str) -> bool:
+    """Whether this looks like the `000` that is left when `5,000` is split at its comma."""
+    return len(text) > 1 and text[0] == "0" and text.isdigit()
 
 
 def _readings(text: str) -> dict[Mark, str]:
@@ -93,26 +100,27 @@ class Column:
         return next(iter(self.readings)) if len(self.readings) == 1 else None
 
     def values(self, likely: Mark | None = None, ceiling: float | None = None) -> list[str]:
-        """The plain numbers. Where `1,500` or `1.500` is all there is to go on, these decide, in order:
-
-        a reading that passes `ceiling` (100 for percentages) loses; a comma groups thousands; a point is a decimal
-        point before `k` or `M`; `likely` is the decimal mark; and failing all that, the user is asked.
-        """
+        """The plain numbers. `likely` and `ceiling` help where `1,500` or `1.500` is all there is to go on."""
         if self.shown_mark or self.readings["."] == self.readings[","]:
             return next(iter(self.readings.values()))
         point, comma = self.readings["."], self.readings[","]
         doubtful = [index for index in range(len(point)) if point[index] != comma[index]]
-        signs = {"," if "," in self.cells[index] else "." for index in doubtful}
-        if len(signs) == 1:
-            decimals, grouped = (comma, point) if signs == {","} else (point, comma)
-            limit = 100 if grouped[doubtful[0]].endswith("%") else ceiling
-            if limit is not None and all(abs(float(grouped[index].rstrip("%"))) > limit for index in doubtful):
-                return decimals
-            if signs == {","} or all("e" in point[index].lower() for index in doubtful):
-                return point
-            if likely:
-                return self.readings[likely]
+        if mark := self._settle(doubtful, likely, ceiling):
+            return self.readings[mark]
         index = doubtful[0]
-        options = sorted(as_written(values[index].rstrip("%"), self.place(index)) for values in (point, comma))
-        small, large = (f"{option.normalize():f}" for option in options if isinstance(option, Decimal))
+        options = sorted(Decimal(values[index].rstrip("%")) for values in (point, comma))
+        small, large = (f"{option.normalize():f}" for option in options)
         raise InputError(f"{self.place(index)}: {quote(self.cells[index])} could be {large} or {small}; pass --decimal")
+
+    def _settle(self, doubtful: Sequence[int], likely: Mark | None, ceiling: float | None) -> Mark | None:
+        """The decimal mark, for cells that each have one separator with three digits after it."""
+        separators: set[Mark] = {"," if "," in tidy(self.cells[index]) else "." for index in doubtful}
+        if len(separators) > 1:
+            return None
+        (separator,) = separators
+        as_thousands = [self.readings["." if separator == "," else ","][index] for index in doubtful]
+        limit = 100 if as_thousands[0].endswith("%") else ceiling
+        if limit is not None and all(abs(float(value.rstrip("%"))) > limit for value in as_thousands):
+            return separator
+        scaled = all("e" in value.lower() for value in as_thousands)  # As in 1.250M.
+        return "." if separator == "," or scaled else likely

@@ -33,4 +33,6 @@ class Claim:
         if not isinstance(written, Decimal):
             return cls(exact, Fraction(0), 0, percent)
         _, digits, exponent = written.as_tuple()
+        if not exact:  # 0e9 and 0M are no vaguer than 0.
+            exponent = min(int(exponent), 0)
         return cls(exact, Fraction(10) ** int(exponent), len(digits), percent)

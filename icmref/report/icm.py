@@ -31,7 +31,7 @@ def equities(table: Table, labels: Sequence[str], answer: Answer[Any], decimals:
 
     def row(label: str, stack: Fraction, value: Any) -> list[str]:
         money = f"{value:,f}" if isinstance(value, Decimal) else fixed_text(value, places, grouped=True)
-        share = f"{100 * float(value) / pool:.4f}" if pool else "-"
+        share = f"{100 * float(value) / pool:.4f}" if pool and (answer.relative_error or 0) < 1e-6 else "-"
         fraction = [fraction_text(value)] if exact else []
         return [label, text.given(stack), f"{100 * float(stack) / chips:.2f}", money, share, *fraction]
 

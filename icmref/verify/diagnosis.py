@@ -47,7 +47,7 @@ class Claimed:
 
     def fit_reordered(self, values: Floats) -> bool:
         """Whether each claim matches a different seat's value."""
-        if len(self.seats) < len(values) > _MAX_PARTIAL_REORDER:
+        if len(self.seats) < len(values) and len(values) > _MAX_PARTIAL_REORDER:
             return False
         unused = iter(np.sort(values).tolist())
         pairs = sorted(zip(self.values.tolist(), self.margins.tolist(), strict=True))

@@ -68,6 +68,8 @@ def _remarks(checks: Sequence[Check], players: int) -> Iterator[str]:
             more = f" and {len(seats) - _SEATS_NAMED:,} more" if len(seats) > _SEATS_NAMED else ""
             named = ", ".join(seats[:_SEATS_NAMED]) + more
             yield f"claim {named} is {remark}" if len(seats) == 1 else f"claims {named} are {remark}"
+    if coarse := [check for check in checks if check.outcome not in ("equal", "wrong") and check.unit > check.true]:
+        yield f"claim {coarse[0].seat + 1} says little: its last digit is worth more than the true value"
     if len(checks) < players:
         yield f"{players - len(checks):,} of {players:,} players had no claim to check"
 

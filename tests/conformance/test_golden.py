@@ -88,3 +88,8 @@ def test_a_later_format_is_refused(tmp_path):
     (tmp_path / "manifest.json").write_text('{"version": 2, "files": []}')
     with pytest.raises(InputError, match="a newer icmref may read it"):
         golden.load(tmp_path)
+
+
+def test_a_manifest_without_cases_does_not_verify(cli, tmp_path):
+    (tmp_path / "manifest.json").write_text('{"version": 1, "files": [{"name": "schema.json", "sha256": ""}]}')
+    assert cli(["golden", "verify", tmp_path]).status == 2

@@ -107,12 +107,24 @@ def test_pseudo_players_agree_with_the_passes_on_distinct_stacks(kind, monkeypat
 def test_bubble_factors(stacks, payouts):
     found, true = engine.bubble_factors(stacks, payouts), np.array(reference.bubble_factors(stacks, payouts), float)
     resolved = ~np.isnan(found)
+    if max(stacks) <= 10 and 0 < payouts[0] <= 100 and payouts[:2] != [payouts[0]] * 2:
+        assert (resolved == ~np.isnan(true)).all()
     np.testing.assert_allclose(found[resolved], true[resolved], rtol=1e-6, atol=1e-6)
 
 
 def test_bubble_factors_of_an_ordinary_table_are_all_resolved():
     table = [40, 0, 25, 20, 10, 5], [40, 25, 15, 10, 6, 4]
     np.testing.assert_allclose(engine.bubble_factors(*table), np.array(reference.bubble_factors(*table), float), 1e-10)
+
+
+def test_a_loser_who_keeps_one_chip_in_1e17_has_not_busted():
+    table = [10**17 + 1, 10**17, 1], [50, 30, 20]
+    assert engine.bubble_factors(*table)[0, 1] == pytest.approx(float(reference.bubble_factors(*table)[0][1]))
+
+
+def test_the_estimate_covers_giants_above_a_crowd_with_steep_prizes():
+    table = [115_090_406] * 6 + [6] * 600 + [8] * 520, [10**9] + [1] * 8
+    assert_honest(engine.icm_answer(*table), reference.icm_digits(*table).values)
 
 
 def table_of(case):

@@ -85,7 +85,7 @@ def test_a_million_players_match_closed_forms(kind):
 @pytest.mark.parametrize("kind", strategies.HARD_FIELDS)
 def test_everyone_paid_linearly_is_a_sum_of_duels(kind):
     # A prize of one for each player outlasted: i outlasts j with chance s_i / (s_i + s_j).
-    stacks = strategies.hard_field(kind, 100_000)
+    stacks = strategies.hard_field(kind, 1_000_000 if kind in ("lognormal", "one giant") else 100_000)
     answer = engine.icm_answer(stacks, np.arange(len(stacks) - 1, -1, -1))
     assert answer.accuracy == "estimated"
     assert answer.relative_error < 1e-12
@@ -134,5 +134,6 @@ def test_bubble_factors_can_pick_seats_from_a_large_field():
     )
     with pytest.raises(InputError, match="at most 24 seats"):
         engine.bubble_factors(stacks, [1])
-    with pytest.raises(InputError, match="indices from 0 to 499"):
-        engine.bubble_factors(stacks, [1], seats=[500])
+    for seats in ([500], [True, False], [1, 1], 3):
+        with pytest.raises(InputError, match="seats must be"):
+            engine.bubble_factors(stacks, [1], seats=seats)

@@ -86,6 +86,10 @@ def test_the_decimal_flag_settles_an_ambiguous_value():
         ("chips,prize\n5,50%\n3,30\n", "is a percentage, and others are not"),
         ("player,chips\nA,5\nB,3\nTotal,9\n", "row 4: the total is not the sum"),
         ("chips,chips\n1,2\n", "columns 1 and 2 could both be chips"),
+        ("player,stack (bb),chips (start)\nA,1,2\n", "columns 2 and 3 could both be chips"),
+        ("player,chips,prize,claimed\nA,5,000,50\n", 'row 2, prize: "000" looks like the end of a number'),
+        ("chips,prize (k)\n5,50\n", "has a scale"),
+        ("chips\n5\u00b2\n", "row 2, chips is not a number"),
         ("hello\n1\n", "no header row"),
         ("player,chips\n", "no chip counts"),
         ("", "it is empty"),
@@ -98,7 +102,7 @@ def test_the_decimal_flag_settles_an_ambiguous_value():
 )
 def test_a_bad_file_is_named_with_the_place_and_cause(tmp_path, text, message):
     path = tmp_path / "table.csv"
-    path.write_text(text)
+    path.write_text(text, encoding="utf-8")
     with pytest.raises(InputError, match=r"table\.csv") as caught:
         read_table(path)
     assert message in str(caught.value)
@@ -122,9 +126,25 @@ def test_list_flags(text):
     assert lists.read_amounts(text, "--stacks", "stack", None) == [4000, 3000]
 
 
-def test_thousands_commas_in_a_comma_list_are_caught():
-    with pytest.raises(InputError, match='"000" looks like part of a number'):
-        lists.read_amounts("4,000,3,000", "--stacks", "stack", None)
+@pytest.mark.parametrize("text", ["4,000,3,000", "5000,3000, 2000", "500,300, 200", "5000,3000 2000", "1/3,1/3,1/3"])
+def test_a_comma_that_could_part_values_or_belong_to_one_is_refused(text):
+    with pytest.raises(InputError, match="not clear where the values part"):
+        lists.read_amounts(text, "--stacks", "stack", None)
+
+
+def test_decimal_commas_in_a_flag():
+    assert lists.read_amounts("1,5; 2", "--stacks", "stack", None) == [Fraction(3, 2), 2]
+    assert lists.read_amounts("1,5 2", "--stacks", "stack", ",") == [Fraction(3, 2), 2]
+
+
+def test_one_slash_makes_a_fraction_only_where_two_claims_cannot_be_meant():
+    assert lists.read_claims("1265/28", "--claim", None, [70, 30]) == ["1265/28"]
+    assert lists.read_claims("65/35", "--claim", None, [70, 30]) == ["65", "35"]
+
+
+@pytest.mark.parametrize("text", ["player,chips\nA,5\nB,3\nTotal pool,8\n", "chips,prize\n5,70\n3,30\n8,100\n"])
+def test_a_totals_row_is_known_by_its_sums(text):
+    assert list(parse_table(text).stacks) == [5, 3]
 
 
 def test_claims_keep_their_zeros_and_may_skip_seats():

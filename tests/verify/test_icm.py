@@ -150,3 +150,8 @@ def test_the_reference_settles_what_the_engine_cannot():
 def test_bad_claims_are_refused(claims, message):
     with pytest.raises(InputError, match=message):
         verify.icm([3, 1], PRIZES, claims)
+
+
+def test_a_claim_too_coarse_to_mean_anything():
+    assert not verify.icm([5, 3, 2], PRIZES, ["0e400"])
+    assert any("says little" in note for note in verify.icm([5, 3, 2], PRIZES, ["1e2"]).notes)

@@ -1,0 +1,4 @@
+"""Gambler's ruin for several players. Knows nothing of poker; `icmref.ruin` is its public door.
+
+Each method is a module with a `solve` that takes positive stacks and trusts them. docs/ruin-methods.md derives them.
+"""

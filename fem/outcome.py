@@ -1,0 +1,35 @@
+"""What every method returns, and the step from elimination orders to places."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+# Players from the first out to the winner.
+Order = tuple[int, ...]
+# Called with the share of the work that is done.
+Progress = Callable[[float], None]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Chances as [player][place], first place first. `error` is absolute and holds for any place or order."""
+
+    places: list[list[Fraction]]
+    accuracy: Literal["exact", "bounded", "estimated", "sampled"]
+    error: Fraction
+    orders: dict[Order, Fraction] | None = None
+
+
+def quiet(done: float) -> None:
+    """A Progress that shows nothing."""
+
+
+def places_of(orders: Mapping[Order, Fraction]) -> list[list[Fraction]]:
+    """The chance of each player in each place."""
+    players = len(next(iter(orders)))
+    places = [[Fraction(0)] * players for _ in range(players)]
+    for order, chance in orders.items():
+        for place, player in enumerate(reversed(order)):
+            places[player][place] += chance
+    return places

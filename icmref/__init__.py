@@ -1,6 +1,7 @@
 """The referee for poker tournament maths.
 
-`reference` is exact, `engine` is fast, and `verify` judges a claimed number. Each loads only when imported.
+`reference` is exact, `engine` is fast, `verify` judges a claimed number, and `ruin` solves gambler's ruin. Each loads
+only when imported.
 """
 
 from icmref.model.answer import Answer
@@ -8,4 +9,4 @@ from icmref.model.errors import InputError
 
 __version__ = "0.1.0"
 
-__all__ = ["Answer", "InputError", "engine", "reference", "verify"]
+__all__ = ["Answer", "InputError", "engine", "reference", "ruin", "verify"]

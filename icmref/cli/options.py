@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -17,22 +19,32 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 
 
-def table_options(command: Command) -> Command:
-    """The flags that `TableSource` takes."""
-    options = (
-        click.argument("file", required=False),
-        click.option("--stacks", metavar="LIST", help="Chips in seat order, such as 4000,3000,2000."),
-        click.option("--payouts", metavar="LIST", help="Prizes from first place down; replaces those of the file."),
-        click.option(
-            "--zero-stacks",
-            type=click.Choice(["busted", "paid"]),
-            help="A zero stack has just busted and takes its prize (default), or has been paid already.",
-        ),
-        click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1.500 is ambiguous."),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+output_path = click.Path(dir_okay=False, path_type=Path)
+
+
+def options(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Several of click's decorators as one."""
+
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+# The flags that `TableSource` takes.
+table_options = options(
+    click.argument("file", required=False),
+    click.option("--stacks", metavar="LIST", help="Chips in seat order, such as 4000,3000,2000."),
+    click.option("--payouts", metavar="LIST", help="Prizes from first place down; replaces those of the file."),
+    click.option(
+        "--zero-stacks",
+        type=click.Choice(["busted", "paid"]),
+        help="A zero stack has just busted and takes its prize (default), or has been paid already.",
+    ),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1.500 is ambiguous."),
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +56,10 @@ class TableSource:
     payouts: str | None
     zero_stacks: str | None
     decimal: Mark | None
+
+    def number(self, flag: str | None, place: str) -> Fraction | None:
+        """Another flag's amount, in the same number style."""
+        return None if flag is None else lists.read_one(flag, place, self.decimal)
 
     def sheet(self) -> Sheet:
         if self.file is not None and self.stacks is not None:

@@ -39,8 +39,7 @@ def command(claim: str | None, percent: bool, tolerance: str | None, as_json: bo
     in_percent = percent or any(str(value).endswith("%") for value in claims)
     if tolerance is not None and "%" in tolerance and not in_percent:
         raise InputError("--tolerance is in the claims' unit, and these claims are money")
-    margin = None if tolerance is None else lists.read_one(tolerance, "the tolerance", source.decimal)
-    verdict, true = judge_table(table, claims, percent, margin)
+    verdict, true = judge_table(table, claims, percent, source.number(tolerance, "the tolerance"))
     if as_json:
         click.echo(exact_json.dumps(report.as_json(verdict)))
     else:

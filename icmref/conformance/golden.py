@@ -15,7 +15,6 @@ from icmref.conformance.operations import Result, perform
 from icmref.formats import exact_json, files
 from icmref.formats.documents import fields
 from icmref.model.errors import InputError, UnsupportedError, printable
-from icmref.model.numbers import amount
 
 VERSION = 1
 MANIFEST = "manifest.json"
@@ -41,8 +40,9 @@ def _decimal(value: Any) -> Any:
 def _solve(case: Case) -> Result:
     if "digits" not in case:
         return perform(case["op"], case["input"], "reference")
-    given = fields(case["input"], ["stacks", "payouts"])
-    digits = int(amount(case["digits"], "digits"))
+    if case["op"] == "ruin" and isinstance(case["input"], dict):
+        return perform("ruin", case["input"] | {"digits": case["digits"]}, "reference")
+    given, digits = fields(case["input"], ["stacks", "payouts"]), case["digits"]
     return operations.result("equities", reference.icm_digits(given["stacks"], given["payouts"], digits))
 
 
@@ -68,7 +68,8 @@ def _document(header: Mapping[str, Any], key: str, items: Sequence[Any]) -> byte
 
 
 def _render(questions: Sequence[Case]) -> bytes:
-    header = {"format": "icmref-golden", "version": VERSION, "generator": "reference"}
+    generator = "fem" if any(question["op"] == "ruin" for question in questions) else "reference"
+    header = {"format": "icmref-golden", "version": VERSION, "generator": generator}
     return _document(header, "cases", [answered(question) for question in questions])
 
 
@@ -119,7 +120,7 @@ def _difference(name: str, stored: bytes, fresh: bytes) -> Iterator[str]:
     for number, (old, new) in enumerate(zip_longest(stored.split(b"\n"), fresh.split(b"\n")), 1):
         if old != new:
             start = printable((old or new or b"")[:60].decode(errors="replace"))
-            yield f"{name}, line {number} differs from what the reference generates: {start}"
+            yield f"{name}, line {number} differs from what is generated now: {start}"
             return
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from icmref import reference
+from icmref import reference, ruin
 from icmref.engine import arrays, equity, places
 from icmref.formats.documents import fields
 from icmref.model.answer import Answer
-from icmref.model.errors import UnsupportedError, quote
+from icmref.model.errors import InputError, UnsupportedError, quote
+from icmref.model.ruin import Solution
 from icmref.model.table import Table, parse_stacks
 from icmref.reference.exact import table_equities
 
@@ -47,7 +48,28 @@ def _places(question: object, side: Side) -> Result:
     return result("places", places.answer(arrays.floats(stacks)))
 
 
-OPERATIONS: dict[str, Callable[[object, Side], Result]] = {"icm": _icm, "places": _places}
+def ruin_result(solution: Solution) -> Result:
+    """A solution as a protocol result. Orders are keyed by seats, counted from 1, from the first out to the winner."""
+    output: Result = {"places": solution.places, "method": solution.method, "accuracy": solution.accuracy}
+    output |= {"error": solution.error or 0, "bet": solution.bet}
+    if solution.equities:
+        output |= {"equities": solution.equities, "equity_error": solution.equity_error or 0}
+    if solution.orders:
+        output["orders"] = {",".join(str(seat + 1) for seat in key): value for key, value in solution.orders.items()}
+    return output
+
+
+def _ruin(question: object, side: Side) -> Result:
+    """Both sides answer from fem/."""
+    given = fields(
+        question, ["stacks"], ["method", "payouts", "bet", "digits", "error", "seed", "orders", "zero_stacks"]
+    )
+    if not isinstance(given.get("orders", False), bool):
+        raise InputError('"orders" must be true or false')
+    return ruin_result(ruin.solve(**given))
+
+
+OPERATIONS: dict[str, Callable[[object, Side], Result]] = {"icm": _icm, "places": _places, "ruin": _ruin}
 
 
 def perform(op: str, question: object, side: Side) -> Result:

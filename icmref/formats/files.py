@@ -4,6 +4,7 @@ import codecs
 import os
 import sys
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
 
 from icmref.model.errors import InputError, UnsupportedError, printable
@@ -58,14 +59,14 @@ def decode(data: bytes) -> str:
     raise InputError("not text in UTF-8, UTF-16 or Windows-1252; save it as CSV")
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Replace the file in one step, so that a reader or a crash never meets half of it."""
     temporary = path.parent / f".{uuid.uuid4().hex}.part"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with open(temporary, "xb") as file:
-                file.write(data)
+                file.writelines([data] if isinstance(data, bytes) else data)
                 file.flush()
                 os.fsync(file.fileno())
             os.replace(temporary, path)

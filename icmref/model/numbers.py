@@ -67,6 +67,14 @@ def amount(value: object, place: str) -> Fraction:
     return exact
 
 
+def whole(value: object, place: str, least: int, most: int) -> int:
+    """A whole number within these limits."""
+    exact = Fraction(as_written(value, place))
+    if exact.denominator != 1 or not least <= exact <= most:
+        raise InputError(f"{place} must be a whole number from {least:,} to {most:,}")
+    return exact.numerator
+
+
 def listed(values: object, noun: str) -> list[object]:
     """The items of an ordered, nonempty collection of at most MAX_PLAYERS."""
     if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from icmref.model.answer import Answer
-from icmref.model.errors import InputError, UnsupportedError
-from icmref.model.numbers import Number
+from icmref.model.errors import UnsupportedError
+from icmref.model.numbers import Number, whole
 from icmref.model.table import Table, ZeroStacks
 from icmref.reference import subsets
 
@@ -32,8 +32,7 @@ def icm_digits(
     import mpmath
 
     table = Table.parse(stacks, payouts, zero_stacks)
-    if type(digits) is not int or not 1 <= digits <= MAX_PRECISION:
-        raise InputError(f"digits must be a whole number from 1 to {MAX_PRECISION}")
+    digits = whole(digits, "digits", 1, MAX_PRECISION)
     counts, places = list(Counter(table.live).values()), subsets.paid_places(table)
     if subsets.count_steps(counts, places, MAX_STEPS) > MAX_STEPS:
         raise UnsupportedError(

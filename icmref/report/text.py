@@ -66,12 +66,12 @@ def equity_decimals(pool: Fraction, players: int) -> int:
     return max(2, _EQUITY_DIGITS - 1 - math.floor(math.log10(pool / players))) if pool else 2
 
 
-def error_text(error: float) -> str:
+def error_text(error: float | Decimal) -> str:
     """An error to two digits, rounded up so that a bound stays one."""
-    return f"{Context(prec=2, rounding=ROUND_CEILING).create_decimal(Decimal(repr(error))):.1e}"
+    return f"{Context(prec=2, rounding=ROUND_CEILING).create_decimal(Decimal(str(error))):.1e}"
 
 
-def accuracy(method: str, kind: Accuracy, error: float, relative_error: float | None = None) -> str:
+def accuracy(method: str, kind: Accuracy, error: float | Decimal, relative_error: float | None = None) -> str:
     """How an answer was obtained, as the end of a sentence."""
     if kind == "exact":
         return f"exact (method: {method})"

@@ -1,6 +1,6 @@
 """The questions of the golden corpus. Their answers are generated, never written here."""
 
-from icmref.conformance.corpus import icm, published
+from icmref.conformance.corpus import icm, published, ruin
 from icmref.conformance.corpus.case import Case
 
 
@@ -10,5 +10,7 @@ def questions() -> dict[str, list[Case]]:
         "icm.json": list(icm.equity_cases()),
         "icm-large.json": list(icm.large_cases()),
         "places.json": list(icm.place_cases()),
+        "ruin.json": list(ruin.cases()),
         "published.json": list(published.cases()),
+        "published-ruin.json": list(published.ruin_cases()),
     }

@@ -31,6 +31,9 @@ FLAGS = {
     "chip-unit": "fractional stacks; the answer must not depend on the unit",
     "large-field": "more than 12 players",
     "quadrature": "too few integration nodes give a wrong answer here",
+    "one-chip-walk": "gambler's ruin with flips for one chip",
+    "small-bets": "gambler's ruin in the limit of small bets",
+    "walk-scale": "the stacks have a common factor, which the walk must not divide out",
     "published": "holds a figure that someone else printed",
     "misprint": "a published figure is wrong",
 }

@@ -89,7 +89,7 @@ def _equity(name: str, flags: str, source: str, stacks: str, payouts: str) -> Ca
     return case("icm", name, f"{flags} {shape(stacks, payouts)}", source, question)
 
 
-def _small_tables(players: int, largest: int) -> Iterator[str]:
+def small_tables(players: int, largest: int) -> Iterator[str]:
     """Every table of small stacks, up to order and scale."""
     for stacks in combinations_with_replacement(range(largest, 0, -1), players):
         if gcd(*stacks) == 1:
@@ -104,7 +104,7 @@ def _drawn_table(seed: str, players: int) -> str:
 def equity_cases() -> Iterator[Case]:
     yield from (_equity(*named) for named in _NAMED)
     for players, largest in ((2, 4), (3, 5), (4, 4)):
-        for stacks in _small_tables(players, largest):
+        for stacks in small_tables(players, largest):
             for name, payouts in list(_STRUCTURES.items())[: players - 1]:
                 yield _equity(f"{stacks.replace(' ', '-')}/{name}", "", OWN, stacks, payouts)
     for players in range(4, 13):
@@ -121,7 +121,7 @@ def large_cases() -> Iterator[Case]:
 
 
 def place_cases() -> Iterator[Case]:
-    tables = {stacks.replace(" ", "-"): ("", stacks) for size in (3, 4, 2) for stacks in _small_tables(size, 4)}
+    tables = {stacks.replace(" ", "-"): ("", stacks) for size in (3, 4, 2) for stacks in small_tables(size, 4)}
     tables |= {f"drawn-{size}-players": ("", _drawn_table(f"places-{size}", size)) for size in range(5, 10)}
     tables |= {
         "one-bust": ("", "3 0 1"),

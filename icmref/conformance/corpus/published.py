@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+from icmref.conformance.corpus import ruin
 from icmref.conformance.corpus.case import Case, case, numbers
 from icmref.conformance.corpus.icm import shape
 
 _ICMIZER = '"How ICMIZER Makes Calculations", icmpoker.com'
 _WIKIPEDIA = '"Independent Chip Model", Wikipedia'
+_MARFIL = "Marfil and David, Matimyas Matematika 43(1), 2020"
 _WSOP = "the 2016 WSOP final nine, hochgepokert.com, 2016-07-29"
 
 _WSOP_STACKS = "74600000 67925000 49375000 43325000 31600000 27300000 26175000 10175000 6150000"
@@ -61,3 +63,17 @@ def cases() -> Iterator[Case]:
     yield from _wikipedia()
     figures = (_figure(["equities", seat], printed) for seat, printed in enumerate(_WSOP_VALUES.split()))
     yield _case("icm", "wsop-2016", _WSOP, _WSOP_STACKS, _WSOP_PRIZES, *figures)
+
+
+def ruin_cases() -> Iterator[Case]:
+    for source, method, stacks, seat, chances in (
+        (_MARFIL, "exact", "3 2 1", 1, "0.3333 0.4078 0.2589"),
+        (_MARFIL, "exact", "4 3 2 1", 3, "0.1000 0.1159 0.1841 0.6000"),
+        (_MARFIL, "markov", "20 15 10 5", 3, "0.1000 0.1160 0.1808 0.6032"),
+        (_WIKIPEDIA, "markov", "25 87 88", 0, "0.125 0.1584 0.7166"),
+        (_WIKIPEDIA, "markov", "21 89 90", 0, "0.105 0.1346 0.7604"),
+        (_WIKIPEDIA, "markov", "198 1 1", 0, "0.99 0.009999 0.000001"),
+    ):
+        name = f"{'marfil-david' if source == _MARFIL else 'wikipedia'}-{stacks.replace(' ', '-')}"
+        figures = [_figure(["places", seat, place], printed) for place, printed in enumerate(chances.split())]
+        yield ruin.question(method, stacks, name, "published", source) | {"published": figures}

@@ -1,0 +1,87 @@
+"""`icmref ruin`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from icmref import ruin
+from icmref.cli.options import TableSource, json_option, options, output_path, table_options
+from icmref.cli.progress import progress
+from icmref.conformance.operations import ruin_result
+from icmref.formats import exact_json
+from icmref.model.errors import InputError
+from icmref.model.table import Table
+from icmref.report import plots, text
+from icmref.report import ruin as report
+
+method_options = options(
+    click.option("--method", type=click.Choice(ruin.METHODS), help="By default, the best that fits."),
+    click.option(
+        "--bet", metavar="CHIPS", help="What changes hands in one flip (default 1); it must divide every stack."
+    ),
+    click.option(
+        "--error", metavar="X", help="For method sampled: the half-width of the 99.9% interval (default 5e-3)."
+    ),
+    click.option("--seed", type=int, default=0, help="For method sampled."),
+)
+
+
+def _draw_mesh(table: Table, path: Path) -> None:
+    from fem.elements import RESOLUTIONS
+
+    if len(table.live) not in RESOLUTIONS:
+        raise InputError("there is a mesh for 3 or 4 live players")
+    resolution = RESOLUTIONS[len(table.live)][0]
+    plots.mesh(
+        resolution.mesh().points, [float(stack / sum(table.live)) for stack in table.live], resolution.degree, path
+    )
+
+
+@click.command()
+@table_options
+@method_options
+@click.option("--digits", type=int, metavar="N", help="Significant digits, from method markov or conformal.")
+@click.option("--orders", is_flag=True, help="Add the chance of each elimination order, for up to 4 players.")
+@click.option("--mesh", type=output_path, help="Draw the mesh that method fem uses (.png, .svg or .pdf).")
+@json_option
+def command(
+    method: str | None,
+    bet: str | None,
+    error: str | None,
+    seed: int,
+    digits: int | None,
+    orders: bool,
+    mesh: Path | None,
+    as_json: bool,
+    **table_flags: Any,
+) -> None:
+    """Places and equities under gambler's ruin.
+
+    Random pairs of players flip for one bet until one has all the chips. Payouts are optional.
+
+    \b
+    Example:
+      icmref ruin --stacks 16900000,30100000,81700000 --payouts 50,30,20
+    """
+    source = TableSource(**table_flags)
+    sheet = source.sheet()
+    table = Table.parse(sheet.stacks, sheet.payouts or [0], sheet.zero_stacks or "busted")
+    if mesh:
+        plots.check(mesh)
+        _draw_mesh(table, mesh)
+    with progress("Solving") as advance:
+        solution = ruin.solve(
+            table.stacks,
+            method,
+            payouts=sheet.payouts or None,
+            bet=source.number(bet, "the bet"),
+            digits=digits,
+            error=source.number(error, "the error"),
+            seed=seed,
+            orders=orders,
+            zero_stacks=table.zero_stacks,
+            progress=advance,
+        )
+    labels = text.labels(sheet.names, len(table.stacks))
+    click.echo(exact_json.dumps(ruin_result(solution)) if as_json else report.solution(table, labels, solution))

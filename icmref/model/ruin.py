@@ -1,0 +1,85 @@
+"""The answers of the gambler's-ruin model, alone and beside ICM."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from icmref.model.answer import Accuracy
+
+# Fractions from the exact method, Decimals where digits were asked for, and floats otherwise.
+Value: TypeAlias = Fraction | Decimal | float
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Gambler's ruin for one table.
+
+    `places` is [player][place]. `bet` is the chips that change hands in one flip, or None for the limit of small bets.
+    `orders` maps players, from the first out to the winner, to the chance of that order. `error` is absolute, on any
+    place or order, and `equity_error` on any equity.
+    """
+
+    places: list[list[Value]]
+    method: str
+    accuracy: Accuracy
+    error: float | Decimal
+    bet: Fraction | None
+    equities: list[Value] | None = None
+    equity_error: float | Decimal | None = None
+    orders: dict[tuple[int, ...], Value] | None = None
+
+
+@dataclass(frozen=True)
+class Gap:
+    """One quantity under both models. `error` covers the errors of both."""
+
+    icm: float
+    ruin: float
+    error: float
+
+    @property
+    def difference(self) -> float:
+        """ICM minus ruin."""
+        return self.icm - self.ruin
+
+    @property
+    def relative(self) -> float | None:
+        """The difference over the ruin value, or None where that value is too uncertain to divide by."""
+        return self.difference / self.ruin if self.ruin > 10 * self.error else None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """ICM beside gambler's ruin: `places[player][place]`, `equities[player]`, and how ruin was solved."""
+
+    places: list[list[Gap]]
+    equities: list[Gap]
+    solution: Solution
+
+
+@dataclass(frozen=True)
+class Extreme:
+    """The state at which the models differ most by one measure, with the first player's places and equity there."""
+
+    measure: str
+    size: float
+    stacks: tuple[int, ...]
+    places: list[Gap]
+    equity: Gap
+
+
+@dataclass(frozen=True)
+class Scan:
+    """The first player's prospects at every state of a game, up to the order of the other stacks.
+
+    `stacks`, `icm` and `ruin` are numpy arrays of [state][player] and [state][place]. `error` bounds the error of any
+    chance.
+    """
+
+    stacks: Any
+    icm: Any
+    ruin: Any
+    prizes: list[float]
+    error: float
+    extremes: list[Extreme]

@@ -1,0 +1,209 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+from decimal import Decimal
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+from icmref import InputError, reference, ruin
+from icmref.conformance import golden
+from icmref.report import plots
+from tests import strategies
+
+PRIZES = [50, 30, 20]
+
+
+@pytest.mark.parametrize(
+    ("stacks", "options", "method", "bet"),
+    [
+        ([3, 2, 1], {}, "exact", 1),
+        ([25, 87, 88], {}, "markov", 1),
+        ([16_900_000, 30_100_000, 81_700_000], {}, "conformal", None),
+        ([16_900_000, 30_100_000, 81_700_000], {"bet": 400_000 // 4}, "markov", 100_000),
+        (["0.5", "1.5", 1], {}, "conformal", None),
+        (["0.5", "1.5", 1], {"bet": "0.5"}, "exact", F(1, 2)),
+        ([400, 300, 200, 100], {}, "fem", None),
+        ([500, 400, 300, 200, 100], {"error": 0.05}, "sampled", None),
+        ([1, 1, 1, 2, 2, 2, 3], {}, "exact", 1),
+        ([10**9, 0, 3], {}, "exact", 1),
+    ],
+)
+def test_the_best_method_that_fits_is_chosen_and_named(stacks, options, method, bet):
+    found = ruin.solve(stacks, **options)
+    assert (found.method, found.bet) == (method, bet)
+
+
+@given(strategies.stacks(largest=2), strategies.payouts(falling=False))
+def test_two_players_equal_icm(stacks, payouts):
+    assert ruin.solve(stacks, payouts=payouts).equities == reference.icm(stacks, payouts)
+
+
+def test_zero_stacks_follow_the_icm_convention():
+    found = ruin.solve([0, 2, 1, 1, 0], payouts=[50, 30, 20, 6, 2])
+    assert found.places[:2] == [[0, 0, 0, F(1, 2), F(1, 2)], [F(1, 2), F(5, 14), F(1, 7), 0, 0]]
+    assert found.equities[:2] == [4, F(270, 7)]
+    assert ruin.solve([0, 3, 1], payouts=PRIZES, zero_stacks="paid").equities == [0, 45, 35]
+    assert ruin.solve([0, 3, 0], orders=True).orders == {(0, 2, 1): F(1, 2), (2, 0, 1): F(1, 2)}
+
+
+@pytest.mark.parametrize("digits", [None, 1, 7, 50])
+def test_the_stated_errors_include_the_last_rounding(digits):
+    found = ruin.solve([5, 7, 11], "markov", payouts=PRIZES, digits=digits, orders=True)
+    true = ruin.solve([5, 7, 11], "exact", payouts=PRIZES, orders=True)
+    exact = np.vectorize(F)
+    assert np.abs(exact(found.places) - true.places).max() <= F(found.error) < F(1, 10 ** (digits or 16))
+    assert np.abs(exact(found.equities) - true.equities).max() <= F(found.equity_error)
+    assert max(abs(F(found.orders[order]) - chance) for order, chance in true.orders.items()) <= F(found.error)
+
+
+def test_an_error_too_small_for_a_double_is_still_stated():
+    assert 0 < ruin.solve([1, 2, 3], "conformal", digits=400).error < Decimal("1e-400")
+
+
+def test_a_sampled_equitys_interval_covers_the_closed_form():
+    found, true = (ruin.solve([25, 87, 88], method, payouts=PRIZES) for method in ("sampled", "conformal"))
+    assert (found.accuracy, found.error) == ("sampled", 5e-3)
+    assert np.abs(np.subtract(found.equities, true.equities)).max() <= found.equity_error == 0.15
+
+
+@pytest.mark.parametrize("name", ["exact", "markov", "conformal"])
+def test_another_method_confirms_every_golden_case(name):
+    for case in golden.load():
+        if case["op"] == "ruin" and case["input"].get("method") == name:
+            stacks, stored = case["input"]["stacks"], np.array(case["decimal"]["places"], float)
+            total = sum(map(F, stacks))
+            if name == "markov" and total > (20 if len(stacks) > 3 else 60):
+                continue  # Past `exact`; the tests of fem/ hold these to published figures and to the limit.
+            other = ruin.solve(stacks, {"exact": "markov", "markov": "exact", "conformal": "fem"}[name])
+            assert np.abs(np.array(other.places, float) - stored).max() <= other.error + 2e-16, case["id"]
+
+
+@pytest.mark.parametrize(
+    ("stacks", "options", "message"),
+    [
+        ([25, 87, 88], {"method": "exact"}, "takes 3 players to 80 chips, not 200; method markov fits"),
+        ([10**9] * 3, {"method": "markov"}, "to 3,000 chips, not 3,000,000,000; method conformal fits"),
+        ([10**9] * 4, {"method": "conformal"}, "takes 3 players; method fem fits"),
+        ([10**9] * 5, {"method": "fem"}, "takes 3 or 4 players; method sampled fits"),
+        ([1] * 7, {"method": "markov"}, "at most 6 players; method exact fits"),
+        ([0.5, 1, 1], {"method": "exact"}, "whole number of bets; method conformal fits"),
+        ([10**6] * 3, {"bet": 10}, "choose a larger bet"),
+        (
+            [1000] * 3,
+            {"method": "markov", "digits": 1000},
+            "cannot give 1000 digits at this size; method conformal fits",
+        ),
+        ([10**6] * 4, {"digits": 30}, "no method gives 30 digits"),
+        ([1] * 11, {}, "at most 10 players"),
+        ([1] * 5, {"orders": True}, "at most 4 players"),
+        ([4, 6, 7], {"bet": 2}, "stack 3 is not a whole number of bets"),
+        ([4, 6, 7], {"bet": 0}, "the bet is zero"),
+        ([4, 6, 7], {"bet": 1, "method": "fem"}, "takes no bet"),
+        ([4, 6, 7], {"method": "guess"}, "unknown method"),
+        ([4, 6, 7], {"error": 1e-9}, "at least 0.0001"),
+        ([4, 6, 7], {"seed": -1}, "the seed must be"),
+        ([4, 6, -7], {}, "stack 3 is negative"),
+    ],
+)
+def test_a_size_past_a_limit_is_refused_with_a_way_out(stacks, options, message):
+    with pytest.raises(InputError, match=message):
+        ruin.solve(stacks, **options)
+
+
+def test_the_scan_finds_wikipedias_states_and_the_corrected_percentages():
+    chance, equity, relative_equity, relative_chance = ruin.scan(3, 200, PRIZES).extremes
+    assert chance.stacks == equity.stacks == (25, 87, 88)
+    assert (relative_equity.stacks, relative_chance.stacks) == ((21, 89, 90), (198, 1, 1))
+    assert chance.places[1].relative == pytest.approx(0.2275, abs=5e-5)
+    assert relative_equity.places[1].relative == pytest.approx(0.2634, abs=5e-5)
+    assert relative_equity.size == pytest.approx(0.01447, abs=5e-6)
+    assert relative_chance.size == pytest.approx(43.08, abs=5e-3)
+    assert equity.equity.ruin == pytest.approx(25.33408007, abs=5e-9)
+
+
+def test_a_comparison_subtracts_ruin_from_icm():
+    found = ruin.compare([2, 1, 1], PRIZES)
+    assert found.places[0][2].difference == pytest.approx(1 / 6 - 1 / 7)
+    assert found.places[0][2].relative == pytest.approx(1 / 6)
+    assert found.equities[0].difference == pytest.approx(115 / 3 - 270 / 7)
+
+
+def test_a_relative_difference_is_withheld_when_ruin_is_lost_in_its_error():
+    assert ruin.compare([198, 1, 1], PRIZES, "sampled", error=0.02).places[0][2].relative is None
+
+
+def test_json_and_the_protocol_give_the_same_result(cli):
+    printed = json.loads(cli("ruin --stacks 2,1,1 --orders --json").out)
+    served = cli("serve", '{"id": 1, "op": "ruin", "input": {"stacks": [2, 1, 1], "orders": true}}')
+    assert json.loads(served.out)["result"] == printed
+    assert (printed["places"][0], printed["method"], printed["error"]) == (["1/2", "5/14", "1/7"], "exact", 0)
+    assert printed["orders"]["1,2,3"] == "1/14"
+    assert json.loads(cli("compare --stacks 2,1,1 --payouts 1 --json").out)["places"][0][2]["ruin"] == 1 / 7
+
+
+def test_a_scan_exports_every_state(cli, tmp_path):
+    run = cli(["compare", "--scan", "--chips", 4, "--payouts", "50,30,20", "--csv", tmp_path / "scan.csv", "--json"])
+    rows = {row["stack_1"]: row for row in csv.DictReader((tmp_path / "scan.csv").read_text().splitlines())}
+    assert json.loads(run.out)["states"] == len(rows) == 2
+    assert float(rows["2"]["ruin_place_3"]) == pytest.approx(1 / 7)
+    assert float(rows["2"]["icm_equity"]) == pytest.approx(115 / 3)
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("compare --scan --chips 40 --payouts 5,3,2 --plot", "A has all 40"),
+        ("compare --scan --chips 3 --payouts 1 --plot", "A has all 3"),
+        ("compare --scan --players 4 --chips 24 --payouts 4,3,2,1 --plot", "the others hold"),
+        ("compare - --plot", "$a_{$"),
+        ("ruin --stacks 1,2,3 --mesh", "144 cells"),
+        ("ruin --stacks 1,2,3,4 --mesh", "1,331 cells"),
+    ],
+)
+def test_pictures(cli, tmp_path, line, text):
+    run = cli([*line.split(), tmp_path / "picture.svg"], "player,chips,prize\n$a_{$,2,5\n李,1,3\nC,1,2\n")
+    assert (run.status, run.err) == (0, "")
+    assert text in (tmp_path / "picture.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("compare --stacks 1,2,3 --payouts 1 --plot x.gif", "ends in .png"),
+        ("compare --scan --payouts 1", "a scan takes"),
+        ("compare --scan --chips 9", "needs --payouts"),
+        ("compare --scan --chips 9 --payouts 0", "no place pays"),
+        ("compare --scan --players 4 --chips 9999999999 --payouts 1", "from 4 to 200"),
+        ("compare --stacks 1,2,3 --payouts 1 --chips 5", "go with --scan"),
+        ("ruin --stacks 1,2 --mesh x.png", "3 or 4 live players"),
+    ],
+)
+def test_bad_flags(cli, line, message):
+    run = cli(line)
+    assert (run.status, message in run.err) == (2, True)
+
+
+def test_a_missing_extra_gets_a_hint(cli, monkeypatch):
+    monkeypatch.setattr(plots, "find_spec", lambda name: None)
+    assert "icmref[plot]" in cli("compare --stacks 1,2,3 --payouts 1 --plot x.png").err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_long_solve_shows_progress_on_a_terminal():
+    ours, theirs = os.openpty()
+    command = [sys.executable, "-m", "icmref", "ruin", "--stacks", "1,2,3,4,5,6,7", "--error", "1e-4", "--json"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=theirs, env=os.environ | {"TERM": "xterm"}
+    ) as process:
+        os.close(theirs)
+        shown = b""
+        while b"Solving" not in shown:
+            shown += os.read(ours, 1000)
+        process.terminate()
+        assert process.stdout.read() == b""
+    os.close(ours)

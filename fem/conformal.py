@@ -91,7 +91,7 @@ def _out_first_and_winner(shares: Sequence[Fraction], order: Order, mapping: _Ma
 
 
 def solve(stacks: Sequence[Fraction], digits: int, orders: bool = False) -> Outcome:
-    """Places to `digits` significant digits, in interval arithmetic. Orders take a quadrature, so they are estimates."""
+    """Places to `digits` significant digits, in interval arithmetic. Orders, by quadrature, are estimates."""
     shares = [stack / sum(stacks) for stack in stacks]
     # A leader's chance of going out first falls like the cube of the others' share, and the map has a triple pole.
     working = digits + _GUARD_DIGITS + 6 * ceil(-log10(min(shares)))

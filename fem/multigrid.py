@@ -19,6 +19,13 @@ _SWEEPS, _COARSE_SWEEPS = 2, 4
 
 
 @kernel
+def _six(rows: Integers, row: int, column: int) -> tuple[np.uint64, ...]:
+    """Unsigned, which spares the loops a check for negative indices."""
+    n0, n1, n2 = np.uint64(rows[row, column]), np.uint64(rows[row, column + 1]), np.uint64(rows[row, column + 2])
+    return n0, n1, n2, np.uint64(rows[row, column + 3]), np.uint64(rows[row, column + 4]), np.uint64(rows[row, column + 5])
+
+
+@kernel
 def _apply(rows: Integers, v: Floats, own: float, others: float, b: Floats, of_b: float, out: Floats) -> None:
     """out = own * v + others * (the sum of v over neighbours) + of_b * b, at live states.
 
@@ -26,12 +33,20 @@ def _apply(rows: Integers, v: Floats, own: float, others: float, b: Floats, of_b
     """
     for row in range(len(rows)):
         first, length = np.uint64(rows[row, 0]), np.uint64(rows[row, 1])
+        # Rows are short, so a pass takes six neighbours where it can. Every game has at least six.
+        n0, n1, n2, n3, n4, n5 = _six(rows, row, 2)
         for i in range(length):
-            out[first + i] = own * v[first + i] + of_b * b[first + i]
-        for column in range(2, rows.shape[1], 2):
-            one, other = np.uint64(rows[row, column]), np.uint64(rows[row, column + 1])
+            near = (v[n0 + i] + v[n1 + i]) + (v[n2 + i] + v[n3 + i]) + (v[n4 + i] + v[n5 + i])
+            out[first + i] = own * v[first + i] + of_b * b[first + i] + others * near
+        column = 8
+        while column + 6 <= rows.shape[1]:
+            n0, n1, n2, n3, n4, n5 = _six(rows, row, column)
             for i in range(length):
-                out[first + i] += others * (v[one + i] + v[other + i])
+                out[first + i] += others * ((v[n0 + i] + v[n1 + i]) + (v[n2 + i] + v[n3 + i]) + (v[n4 + i] + v[n5 + i]))
+            column += 6
+        for last in range(column, rows.shape[1]):
+            for i in range(length):
+                out[first + i] += others * v[np.uint64(rows[row, last]) + i]
 
 
 @kernel
@@ -51,6 +66,12 @@ def _prolong(rows: Integers, parents: Integers, coarse: Floats, fine: Floats) ->
         for total in range(1, rows[row, 1] + 1):
             mean = 0.5 * (coarse[np.uint64(lower + (total >> 1))] + coarse[np.uint64(upper + (total + 1 >> 1))])
             fine[np.uint64(before + total)] += mean
+
+
+@kernel
+def _first_sweep(step: float, live: Floats, b: Floats, out: Floats) -> None:
+    for i in range(len(b)):
+        out[i] = step * live[i] * b[i]
 
 
 @kernel
@@ -86,7 +107,8 @@ class Grid:
         gain = np.triu(np.ones((players, players), np.int64))
         moves = [lattice.rank(first + gain[winner] - gain[loser]) for winner, loser in permutations(range(players), 2)]
         self.rows = np.column_stack([lattice.rank(first), starts[:, 1] - 1, *moves])
-        self._bare_rows = self.rows[:, :2].copy()
+        self._live = np.zeros(self.size)
+        _apply(self.rows, self._live.copy(), 0.0, 0.0, np.ones(self.size), 1.0, self._live)
         self._rhs, self._smoothed, self._spare = np.zeros((3, self.size))
         self._coarse = Grid(players, width / 2) if half >= players else None
         # A state lies midway between the coarse states with its totals halved down and halved up. With odd chips, the
@@ -105,7 +127,7 @@ class Grid:
         # A's eigenvalues lie under k², so Jacobi steps of this length damp the rough ones well and amplify none.
         step = 1.5 / self.players**2
         v, spare, damping = self._smoothed, self._spare, 1 - step * self.degree
-        _apply(self._bare_rows, b, 0.0, 0.0, b, step, v)
+        _first_sweep(step, self._live, b, v)
         for sweep in range(1, 2 * sweeps):
             if sweep == sweeps and (coarse := self._coarse):
                 _apply(self.rows, v, -float(self.degree), 1.0, b, 1.0, spare)

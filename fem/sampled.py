@@ -57,6 +57,16 @@ def _play(shares: Floats, tiny: float, games: int, random: np.random.Generator) 
     return orders
 
 
+def _batches(players: int, error: Fraction) -> int:
+    entries = players**2 + players + (math.factorial(players) if players <= 4 else 0)
+    return math.ceil(math.log(2 * entries / MISS_CHANCE) / (2 * ((1 - _BIAS_SHARE) * float(error)) ** 2) / _BATCH)
+
+
+def seconds(players: int, error: Fraction) -> float:
+    """A forecast of the time that `solve` takes, fitted on the machine of docs/benchmarks.md."""
+    return _batches(players, error) * _BATCH * 5e-8 * players**3 / (os.cpu_count() or 1)
+
+
 def solve(
     stacks: Sequence[Fraction], error: Fraction, seed: int, orders: bool = False, progress: Progress = quiet
 ) -> Outcome:
@@ -66,8 +76,7 @@ def solve(
     """
     players = len(stacks)
     shares = np.array([float(stack / sum(stacks)) for stack in stacks])
-    entries = players**2 + players + (math.factorial(players) if players <= 4 else 0)
-    batches = math.ceil(math.log(2 * entries / MISS_CHANCE) / (2 * ((1 - _BIAS_SHARE) * float(error)) ** 2) / _BATCH)
+    batches = _batches(players, error)
     tiny = _BIAS_SHARE * float(error) / (2 * (players - 2))
     listed = list(permutations(range(players))) if orders else []
 

@@ -12,6 +12,7 @@ from fem.outcome import Outcome, Progress, quiet
 from icmref.engine import arrays, layers
 from icmref.model.errors import InputError, UnsupportedError, quote
 from icmref.model.numbers import Number, amount, amounts, whole
+from icmref.model.progress import duration, remark
 from icmref.model.ruin import Comparison, Extreme, Gap, Scan, Solution, Value
 from icmref.model.table import Table, ZeroStacks
 
@@ -25,8 +26,8 @@ _EXACT = {3: 80, 4: 36, 5: 24, 6: 21, 7: 20, 8: 20, 9: 20, 10: 20}
 _EXACT_ORDERS = {3: 60, 4: 24}
 _MARKOV = {3: 3000, 4: 300, 5: 80, 6: 40}
 _SCAN = {3: 3000, 4: 200, 5: 50}
-# Unasked, the exact method is used only while it takes about a second.
-_QUICK_EXACT = {3: 60, 4: 30, 5: 22, 6: 20, 7: 20, 8: 20, 9: 20, 10: 20}
+# Where `markov` fits too, the exact method is used unasked only while it takes about a second.
+_QUICK_EXACT = {3: 60, 4: 30, 5: 22, 6: 20}
 # Digits times states, which is what `markov` pays for: 50 digits at its largest game.
 _MARKOV_WORK = 250_000_000
 _MAX_DIGITS = 2000
@@ -34,6 +35,7 @@ _MAX_ORDER_DIGITS = 60
 _DOUBLE_DIGITS = 16
 _SAMPLED_ERROR = Fraction(5, 1000)
 _LEAST_SAMPLED_ERROR = Fraction(1, 10_000)
+_WORTH_SAYING_SECONDS, _MAX_SAMPLED_SECONDS = 20, 3600
 _ROUND_UP = Context(prec=2, rounding=ROUND_CEILING)
 
 
@@ -67,16 +69,16 @@ def _choose(method: str | None, bets: list[Fraction], walk: bool, digits: int | 
     ranked = ["exact", "markov", "conformal", "fem", "sampled"]
     obstacles = {name: _obstacle(name, len(bets), total, digits, orders) for name in ranked}
     fitting = [name for name in ranked if not obstacles[name]]
-    if "markov" in fitting and (total or 0) * (1.5 if orders else 1) > _QUICK_EXACT[len(bets)]:
+    if "markov" in fitting and (digits or (total or 0) * (1.5 if orders else 1) > _QUICK_EXACT[len(bets)]):
         fitting.sort(key=lambda name: name != "markov")
     wanted = method or ("markov" if walk and not {"exact", "markov"} & set(fitting) else None)
     if wanted and wanted not in fitting:
-        way_out = f"method {fitting[0]} fits" if fitting else "no method fits; ask for fewer digits"
-        if walk and fitting and fitting[0] not in ("exact", "markov"):
-            way_out = f"choose a larger bet that divides every stack, or no bet and method {fitting[0]}"
+        way_out = f"method {fitting[0]} fits" if fitting else "ask for no digits"
+        if walk and not {"exact", "markov"} & set(fitting):
+            way_out = "choose a larger bet that divides every stack" + (f", or no bet: {way_out}" if fitting else "")
         raise UnsupportedError(f"method {wanted} {obstacles[wanted]}; {way_out}")
     if not fitting:
-        raise UnsupportedError(f"no method gives {digits} digits for this table; ask for fewer, or for none")
+        raise UnsupportedError(f"no method gives {digits} digits for this table; ask for none, or choose a larger bet")
     return wanted or fitting[0]
 
 
@@ -111,6 +113,11 @@ def _run(
         return elements.solve(bets, progress)
     from fem import sampled
 
+    forecast = sampled.seconds(len(bets), error)
+    if forecast > _MAX_SAMPLED_SECONDS:
+        raise UnsupportedError(f"sampling to that error would take {duration(forecast)}; ask for a larger error")
+    if forecast > _WORTH_SAYING_SECONDS:
+        remark(f"Sampling will take {duration(forecast)}.")
     return sampled.solve(bets, error, seed, orders, progress)
 
 
@@ -190,7 +197,10 @@ def solve(
     if not _LEAST_SAMPLED_ERROR <= margin < 1:
         raise InputError(f"the error to sample to must be at least {float(_LEAST_SAMPLED_ERROR)}, and under 1")
     name = "exact" if len(bets) <= 2 else _choose(method, bets, bet is not None, digits, orders)
-    outcome = _run(name, bets, digits, orders, margin, whole(seed, "the seed", 0, 2**64 - 1), progress)
+    seed = whole(seed, "the seed", 0, 2**64 - 1)
+    outcome = _run(name, bets, digits, orders, margin, seed, progress)
+    if method is None and name == "fem" and outcome.error > margin:
+        name, outcome = "sampled", _run("sampled", bets, digits, orders, margin, seed, progress)
     outcome = _with_busts(table.stacks, outcome if orders else Outcome(outcome.places, outcome.accuracy, outcome.error))
     each_order = dict(sorted((outcome.orders or {}).items()))
     rows = [*outcome.places, list(each_order.values())]
@@ -289,5 +299,7 @@ def scan(players: int, chips: int, payouts: Iterable[Number], *, progress: Progr
         places, equity = list(map(gap, icm[state], ruin[state])), gap(icm[state] @ prizes, ruin[state] @ prizes)
         return Extreme(measure, float(sizes[measure][state]), tuple(stacks[state].tolist()), places, equity)
 
+    if len(set(prizes[1:])) == 1:  # Both models give first place by chip share, so their equities are equal.
+        del sizes["equity"], sizes["relative equity"]
     extremes = [extreme(measure, int(size.argmax())) for measure, size in sizes.items()]
     return Scan(stacks, icm, ruin, prizes.tolist(), error, extremes)

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import select
 import subprocess
 import sys
 from decimal import Decimal
@@ -29,6 +30,8 @@ PRIZES = [50, 30, 20]
         (["0.5", "1.5", 1], {"bet": "0.5"}, "exact", F(1, 2)),
         ([400, 300, 200, 100], {}, "fem", None),
         ([500, 400, 300, 200, 100], {"error": 0.05}, "sampled", None),
+        ([99_000, 100, 200, 400], {"error": 1e-3}, "sampled", None),
+        ([10, 20, 30], {"digits": 30}, "markov", 1),
         ([1, 1, 1, 2, 2, 2, 3], {}, "exact", 1),
         ([10**9, 0, 3], {}, "exact", 1),
     ],
@@ -99,6 +102,7 @@ def test_another_method_confirms_every_golden_case(name):
             "cannot give 1000 digits at this size; method conformal fits",
         ),
         ([10**6] * 4, {"digits": 30}, "no method gives 30 digits"),
+        (range(100, 110), {"error": 1e-4}, "would take about"),
         ([1] * 11, {}, "at most 10 players"),
         ([1] * 5, {"orders": True}, "at most 4 players"),
         ([4, 6, 7], {"bet": 2}, "stack 3 is not a whole number of bets"),
@@ -110,7 +114,8 @@ def test_another_method_confirms_every_golden_case(name):
         ([4, 6, -7], {}, "stack 3 is negative"),
     ],
 )
-def test_a_size_past_a_limit_is_refused_with_a_way_out(stacks, options, message):
+def test_a_size_past_a_limit_is_refused_with_a_way_out(stacks, options, message, monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
     with pytest.raises(InputError, match=message):
         ruin.solve(stacks, **options)
 
@@ -124,6 +129,15 @@ def test_the_scan_finds_wikipedias_states_and_the_corrected_percentages():
     assert relative_equity.size == pytest.approx(0.01447, abs=5e-6)
     assert relative_chance.size == pytest.approx(43.08, abs=5e-3)
     assert equity.equity.ruin == pytest.approx(25.33408007, abs=5e-9)
+
+
+def test_a_winner_take_all_scan_has_no_extreme_equity():
+    assert [extreme.measure for extreme in ruin.scan(3, 20, [100]).extremes] == ["chance", "relative chance"]
+
+
+def test_a_difference_within_its_error_is_marked(cli):
+    lines = cli("compare --stacks 25,87,88 --payouts 50,30,20 --method sampled").out.splitlines()
+    assert (lines[1][-1], lines[2][-1]) == ("~", "%")
 
 
 def test_a_comparison_subtracts_ruin_from_icm():
@@ -158,7 +172,7 @@ def test_a_scan_exports_every_state(cli, tmp_path):
     ("line", "text"),
     [
         ("compare --scan --chips 40 --payouts 5,3,2 --plot", "A has all 40"),
-        ("compare --scan --chips 3 --payouts 1 --plot", "A has all 3"),
+        ("compare --scan --chips 3 --payouts 2,1 --plot", "A has all 3"),
         ("compare --scan --players 4 --chips 24 --payouts 4,3,2,1 --plot", "the others hold"),
         ("compare - --plot", "$a_{$"),
         ("ruin --stacks 1,2,3 --mesh", "144 cells"),
@@ -196,14 +210,14 @@ def test_a_missing_extra_gets_a_hint(cli, monkeypatch):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_long_solve_shows_progress_on_a_terminal():
     ours, theirs = os.openpty()
-    command = [sys.executable, "-m", "icmref", "ruin", "--stacks", "1,2,3,4,5,6,7", "--error", "1e-4", "--json"]
+    command = [sys.executable, "-m", "icmref", "ruin", "--stacks", "1,2,3,4,5,6,7", "--error", "1e-3", "--json"]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=theirs, env=os.environ | {"TERM": "xterm"}
     ) as process:
         os.close(theirs)
         shown = b""
-        while b"Solving" not in shown:
+        while b"Solving" not in shown and select.select([ours], [], [], 30)[0]:
             shown += os.read(ours, 1000)
         process.terminate()
-        assert process.stdout.read() == b""
+        assert (b"Solving" in shown, process.stdout.read()) == (True, b"")
     os.close(ours)

@@ -9,6 +9,7 @@ from icmref import ruin
 from icmref.cli.options import TableSource, json_option, output_path, table_of, table_options
 from icmref.cli.progress import progress
 from icmref.cli.ruin import method_options
+from icmref.model.storage import write_atomically
 from icmref.formats import exact_json, files, lists
 from icmref.model.errors import InputError
 from icmref.report import plots, text
@@ -24,7 +25,7 @@ def _scan(source: TableSource, players: int, chips: int, plot: Path | None, csv:
         if plot:
             plots.heat_map(scan, plot)
         if csv:
-            files.write_atomically(csv, report.scan_csv(scan))
+            write_atomically(csv, report.scan_csv(scan))
     return exact_json.dumps(report.scan_json(scan)) if as_json else report.scan(scan)
 
 

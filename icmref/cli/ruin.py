@@ -84,4 +84,4 @@ def command(
             progress=advance,
         )
     labels = text.labels(sheet.names, len(table.stacks))
-    click.echo(exact_json.dumps(ruin_result(solution)) if as_json else report.solution(table, labels, solution))
+    click.echo(exact_json.dumps(ruin_result(solution)) if as_json else report.solution(table, labels, solution, digits))

@@ -12,8 +12,9 @@ from icmref import reference
 from icmref.conformance import corpus, operations
 from icmref.conformance.corpus.case import FLAGS, Case
 from icmref.conformance.operations import Result, perform
+from icmref.model.storage import write_atomically
 from icmref.formats import exact_json, files
-from icmref.formats.documents import fields
+from icmref.model.fields import fields
 from icmref.model.errors import InputError, UnsupportedError, printable
 
 VERSION = 1
@@ -159,5 +160,5 @@ def export(folder: Path, regenerate: bool = False) -> list[str]:
         if path.is_file() and (old := files.read_bytes(path)) != data and b'"icmref-golden' not in old[:400]:
             raise InputError(f"{files.label(path)} exists and is not a golden file; choose another folder")
     for name, data in contents.items():
-        files.write_atomically(folder / name, data)
+        write_atomically(folder / name, data)
     return list(contents)

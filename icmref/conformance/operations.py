@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from icmref import reference, ruin
 from icmref.engine import arrays, equity, places
-from icmref.formats.documents import fields
+from icmref.model.fields import fields
 from icmref.model.answer import Answer
 from icmref.model.errors import InputError, UnsupportedError, quote
 from icmref.model.ruin import Solution

@@ -7,6 +7,7 @@ from typing import Any
 from icmref.formats import exact_json
 from icmref.formats.sheet import Sheet
 from icmref.model.errors import InputError, quote
+from icmref.model.fields import fields
 from icmref.model.numbers import amounts, listed
 from icmref.model.table import parse_zero_stacks
 
@@ -17,21 +18,6 @@ def load_toml(text: str) -> dict[str, Any]:
         return tomllib.loads(text, parse_float=lambda number: exact_json.Numeral(number.replace("_", "")))
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid TOML: {error}") from None
-
-
-def fields(document: object, required: Collection[str], optional: Collection[str] = ()) -> dict[str, Any]:
-    """The document's keys and values. An unknown key is refused, since ignoring it could change the answer."""
-    known = [*required, *optional]
-    if not isinstance(document, dict):
-        raise InputError(f"expected an object with {', '.join(required)}")
-    for key in document:
-        if key not in known:
-            raise InputError(f"unknown key {quote(key)}; the keys are {', '.join(known)}")
-    present = {key: value for key, value in document.items() if value is not None}
-    for key in required:
-        if key not in present:
-            raise InputError(f"{quote(key)} is missing")
-    return present
 
 
 def read_document(document: object) -> Sheet:

@@ -1,4 +1,4 @@
-"""Files in and out: text in any common encoding, and writes that are all or nothing."""
+"""Files as bytes, and as text in any common encoding."""
 
 import codecs
 import os
@@ -59,18 +59,3 @@ def decode(data: bytes) -> str:
     raise InputError("not text in UTF-8, UTF-16 or Windows-1252; save it as CSV")
 
 
-def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """Replace the file in one step, so that a reader or a crash never meets half of it."""
-    temporary = path.parent / f".{uuid.uuid4().hex}.part"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with open(temporary, "xb") as file:
-                file.writelines([data] if isinstance(data, bytes) else data)
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(temporary, path)
-        finally:
-            temporary.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write {label(path)}: {error.strerror or error}") from None

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from icmref.model.storage import write_atomically
 from icmref.formats import files
 from icmref.model.errors import InputError
 from icmref.model.ruin import Comparison, Scan
@@ -41,7 +42,7 @@ def _save(figure: Any, path: Path) -> None:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure.savefig(data, format=path.suffix[1:].lower())
-    files.write_atomically(path, data.getvalue())
+    write_atomically(path, data.getvalue())
 
 
 def _triangle(axes: Any, names: Sequence[str]) -> None:
@@ -54,7 +55,9 @@ def _triangle(axes: Any, names: Sequence[str]) -> None:
 
 def _slice(scan: Scan) -> tuple[Any, Any, tuple[int, ...]]:
     """Three stacks and the equity difference at each state. Any later stacks are held where the difference peaks."""
-    peak = next(extreme.stacks for extreme in scan.extremes if extreme.measure == "equity")
+    peak = next((extreme.stacks for extreme in scan.extremes if extreme.measure == "equity"), None)
+    if not peak:
+        raise InputError("there is nothing to draw: with equal prizes after first place, the models' equities are equal")
     difference, found = (scan.icm - scan.ruin) @ scan.prizes, []
     for pair in combinations(range(1, len(peak)), 2):
         rest = [seat for seat in range(1, len(peak)) if seat not in pair]

@@ -39,7 +39,7 @@ def model(solution: Solution) -> list[str]:
     ]
 
 
-def solution(table: Table, labels: Sequence[str], found: Solution) -> str:
+def solution(table: Table, labels: Sequence[str], found: Solution, digits: int | None) -> str:
     """Places, and equities and orders where there are any."""
     values = [
         *(value for row in found.places for value in row),
@@ -51,7 +51,7 @@ def solution(table: Table, labels: Sequence[str], found: Solution) -> str:
     relative = found.method in ("markov", "conformal") and found.accuracy == "bounded"
 
     def chance(value: Value) -> str:
-        return fraction_text(Fraction(value)) if short else _number(value, 0 if relative else found.error)
+        return fraction_text(Fraction(value)) if short else _number(value, 0 if relative else found.error, digits or _DECIMALS)
 
     header = ["player", "chips", *(f"place {place + 1}" for place in range(len(labels)))]
     rows = [[labels[seat], text.given(table.stacks[seat]), *map(chance, row)] for seat, row in enumerate(found.places)]
@@ -79,6 +79,8 @@ def _gap_row(name: str, gap: Gap, most: int) -> list[str]:
     difference = _number(gap.difference if abs(gap.difference) > gap.error * 1e-3 else 0.0, gap.error, most)
     relative = "-" if gap.relative is None else f"{100 * gap.relative:+,.2f}%"
     relative = "0.00%" if relative[1:] == "0.00%" else relative
+    if abs(gap.difference) <= gap.error and gap.error > 10.0**-most:
+        relative = "~"
     sign = "+" if difference[0] != "-" and difference.strip("0.") else ""
     return [name, _number(gap.icm, 0, most), _number(gap.ruin, gap.error, most), sign + difference, relative]
 
@@ -105,6 +107,7 @@ def comparison(table: Table, labels: Sequence[str], found: Comparison) -> str:
         text.columns(["player (chips)", *_GAP_HEADER], rows, left=(0, 1)),
         [
             *model(found.solution),
+            *(["A difference marked ~ is no larger than its error."] if any(row[-1] == "~" for row in rows) else []),
             *([f"Its equities are within {text.error_text(error)} ({found.solution.accuracy})."] if error else []),
             "ICM is bounded, error at most 1e-12 relative (method: subsets).",
             icm.payouts(table),
@@ -147,7 +150,7 @@ def scan_csv(found: Scan) -> Iterator[bytes]:
         stacks, ours, theirs = (part[first : first + _CSV_ROWS] for part in (found.stacks, found.icm, found.ruin))
         fields = (*stacks.T, *ours.T, *theirs.T, ours @ found.prizes, theirs @ found.prizes)
         rows = zip(*(field.tolist() for field in fields), strict=True)
-        yield "".join(",".join(f"{value:.12g}" for value in row) + "\n" for row in rows).encode()
+        yield "".join(",".join(f"{value:.16g}" for value in row) + "\n" for row in rows).encode()
 
 
 def _gap_json(gap: Gap) -> dict[str, float | None]:

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from icmref import InputError
+from icmref.model.storage import write_atomically
 from icmref.formats import files, lists
 from icmref.formats.tables import parse_table, read_table
 
@@ -173,5 +174,5 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch)
 
     monkeypatch.setattr("os.fsync", full_disk)
     with pytest.raises(InputError, match="No space left"):
-        files.write_atomically(path, b"new")
+        write_atomically(path, b"new")
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("kept", b"old")]

@@ -1,0 +1,23 @@
+"""The keys of a question that is given as a mapping."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from icmref.model.errors import InputError, quote
+
+
+def fields(document: object, required: Collection[str], optional: Collection[str] = ()) -> dict[str, Any]:
+    """The document's keys and values. An unknown key is refused, since ignoring it could change the answer."""
+    known = [*required, *optional]
+    if not isinstance(document, Mapping):
+        raise InputError(f"expected an object with {', '.join(required)}")
+    for key in document:
+        if key not in known:
+            raise InputError(f"unknown key {quote(str(key))}; the keys are {', '.join(known)}")
+    present = {key: value for key, value in document.items() if value is not None}
+    for key in required:
+        if key not in present:
+            raise InputError(f"{quote(key)} is missing")
+    return present
+
+

@@ -22,7 +22,14 @@ _SWEEPS, _COARSE_SWEEPS = 2, 4
 def _six(rows: Integers, row: int, column: int) -> tuple[np.uint64, ...]:
     """Unsigned, which spares the loops a check for negative indices."""
     n0, n1, n2 = np.uint64(rows[row, column]), np.uint64(rows[row, column + 1]), np.uint64(rows[row, column + 2])
-    return n0, n1, n2, np.uint64(rows[row, column + 3]), np.uint64(rows[row, column + 4]), np.uint64(rows[row, column + 5])
+    return (
+        n0,
+        n1,
+        n2,
+        np.uint64(rows[row, column + 3]),
+        np.uint64(rows[row, column + 4]),
+        np.uint64(rows[row, column + 5]),
+    )
 
 
 @kernel

@@ -6,7 +6,9 @@ only when imported.
 
 from icmref.model.answer import Answer
 from icmref.model.errors import InputError
+from icmref.model.pushfold import HandValue, Leaf, PushFold
+from icmref.model.showdown import Showdown
 
 __version__ = "0.1.0"
 
-__all__ = ["Answer", "InputError", "engine", "reference", "ruin", "verify"]
+__all__ = ["Answer", "HandValue", "InputError", "Leaf", "PushFold", "Showdown", "engine", "reference", "ruin", "verify"]

@@ -21,6 +21,11 @@ settings.register_profile(
 settings.load_profile("icmref")
 
 
+def pytest_configure(config):
+    """Tests keep their tables apart from the user's, and from run to run."""
+    os.environ["ICMREF_CACHE"] = str(config.rootpath / ".pytest_cache" / "tables")
+
+
 @dataclass
 class Run:
     status: int

@@ -3,6 +3,8 @@
 import numpy as np
 from hypothesis import strategies as st
 
+CARDS = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
+
 chips = st.one_of(st.integers(1, 10), st.integers(1, 100_000), st.integers(0, 18).map(lambda power: 10**power))
 prize = st.one_of(st.integers(0, 100), st.integers(0, 12).map(lambda power: 10**power))
 
@@ -49,3 +51,49 @@ def hard_field(kind, players, seed=0):
 
 
 HARD_FIELDS = ["lognormal", "every scale", "one giant", "one crumb", "two camps", "equal"]
+
+
+def _range(draw, deck, weighted):
+    combos = draw(
+        st.lists(st.lists(st.sampled_from(deck), min_size=2, max_size=2, unique=True), min_size=1, max_size=4)
+    )
+    weights = st.sampled_from(["", "", ":0.5", "@37", ":0.123456789012345678"] if weighted else [""])
+    return ",".join("".join(combo) + draw(weights) for combo in combos)
+
+
+@st.composite
+def matchups(draw):
+    """Ranges, a board and dead cards, from a deck of 12 to 22 cards that is rich in flushes and pairs."""
+    players, deck = draw(st.integers(2, 6)), draw(st.permutations(CARDS[draw(st.sampled_from([0, 20, 28])) :]))
+    deck = deck[: 2 * players + draw(st.integers(8, 10))]
+    shown = draw(st.integers(0, 5))
+    ranges = [_range(draw, deck[shown:], True) for _ in range(players)]
+    return {"ranges": ranges, "board": "".join(deck[:shown]), "dead": "".join(sorted(set(CARDS) - set(deck)))}
+
+
+@st.composite
+def tables(draw, seats=(2, 10)):
+    """A spot without cards, often with stacks short of a blind or ante."""
+    stack = st.one_of(st.integers(1, 30), st.integers(10, 200), st.integers(10, 200), st.just(50))
+    spot = {
+        "stacks": draw(st.lists(stack, min_size=seats[0], max_size=seats[1])),
+        "blinds": [draw(st.integers(0, 9)), 9],
+    }
+    spot |= draw(st.sampled_from([{}, {"ante": 2}, {"bb_ante": 9}, {"bb_ante": 7, "bb_ante_order": "ante first"}]))
+    spot |= draw(st.sampled_from([{}, {"payouts": [50, 30, 20]}, {"payouts": [9, 7, 4, 3, 1], "other_stacks": [40]}]))
+    return spot | {"odd_chip": draw(st.sampled_from(["split", "whole"]))}
+
+
+@st.composite
+def spots(draw):
+    """A whole spot, and hands to ask for, in a deck of 12 cards."""
+    spot, deck = draw(tables((2, 5))), draw(st.permutations(CARDS[24:]))[:12]
+    seats = ["HJ", "CO", "BTN", "SB", "BB"][-len(spot["stacks"]) :]
+    hero = draw(st.integers(0, len(seats) - 1))
+    before = [seat for seat in seats[:hero] if draw(st.booleans())][:2]
+    spot["decision"] = " ".join([seats[hero], *["vs"] * bool(before), *before])
+    spot["ranges"] = {name: _range(draw, deck, True) for name in ("open", "call", "overcall", "SB", "BB vs SB")}
+    spot["max_all_in"] = draw(st.sampled_from([3, 3, 3, 2]))
+    if len(seats) <= 3:
+        spot["card_removal"] = draw(st.sampled_from(["active", "full"]))
+    return spot | {"dead": "".join(sorted(set(CARDS) - set(deck)))}, [_range(draw, deck, False).split(",")[0]]

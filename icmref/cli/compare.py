@@ -9,9 +9,9 @@ from icmref import ruin
 from icmref.cli.options import TableSource, json_option, output_path, table_of, table_options
 from icmref.cli.progress import progress
 from icmref.cli.ruin import method_options
-from icmref.model.storage import write_atomically
-from icmref.formats import exact_json, files, lists
+from icmref.formats import exact_json, lists
 from icmref.model.errors import InputError
+from icmref.model.storage import write_atomically
 from icmref.report import plots, text
 from icmref.report import ruin as report
 

@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from icmref.formats import lists
+from icmref.formats import files, lists
 from icmref.formats.numerals import Mark
 from icmref.formats.sheet import Sheet
+from icmref.formats.tables import parse_table
 from icmref.model.errors import InputError
 from icmref.model.table import Table
 
@@ -33,17 +35,20 @@ def options(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-# The flags that `TableSource` takes.
-table_options = options(
+# The flags that `TableSource` takes. A spot has no use for --zero-stacks.
+source_options = options(
     click.argument("file", required=False),
     click.option("--stacks", metavar="LIST", help="Chips in seat order, such as 4000,3000,2000."),
     click.option("--payouts", metavar="LIST", help="Prizes from first place down; replaces those of the file."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1.500 is ambiguous."),
+)
+table_options = options(
+    source_options,
     click.option(
         "--zero-stacks",
         type=click.Choice(["busted", "paid"]),
         help="A zero stack has just busted and takes its prize (default), or has been paid already.",
     ),
-    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1.500 is ambiguous."),
 )
 
 
@@ -54,8 +59,13 @@ class TableSource:
     file: str | None
     stacks: str | None
     payouts: str | None
-    zero_stacks: str | None
     decimal: Mark | None
+    zero_stacks: str | None = None
+
+    @cached_property
+    def text(self) -> str:
+        """The file, read once, since standard input cannot be read again."""
+        return files.read_text(self.file) if self.file is not None else ""
 
     def number(self, flag: str | None, place: str) -> Fraction | None:
         """Another flag's amount, in the same number style."""
@@ -65,9 +75,9 @@ class TableSource:
         if self.file is not None and self.stacks is not None:
             raise InputError("give a file or --stacks, not both; a list with spaces needs quotes")
         if self.file is not None:
-            from icmref.formats.tables import read_table
-
-            sheet = read_table(self.file, self.decimal)
+            text = self.text
+            with files.named(self.file):
+                sheet = parse_table(text, self.decimal)
         elif self.stacks is not None:
             sheet = Sheet(lists.read_amounts(self.stacks, "--stacks", "stack", self.decimal))
         else:

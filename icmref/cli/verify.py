@@ -1,47 +1,136 @@
 """`icmref verify`."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import click
 
+from icmref import verify
 from icmref.cli.options import TableSource, json_option, table_of, table_options
-from icmref.formats import exact_json, lists
+from icmref.cli.progress import progress
+from icmref.cli.spots import spot_of, spot_options, take_spot_flags, unit_option
+from icmref.formats import exact_json, lists, spots
 from icmref.model.errors import InputError
-from icmref.report import text
+from icmref.model.pushfold import in_unit
+from icmref.model.showdown import Matchup
+from icmref.model.spot import Spot
+from icmref.report import pushfold, showdown, text
 from icmref.report import verdict as report
 from icmref.verify.equities import judge_table
+from icmref.verify.pushfolds import QUANTITIES
+from icmref.verify.showdowns import judge_matchup
+
+Judged = tuple[verify.Verdict | verify.RangeVerdict, str]
+
+
+@dataclass(frozen=True)
+class _Claims:
+    """The flags that say what is claimed, and how to judge it."""
+
+    source: TableSource
+    typed: str | None
+    percent: bool
+    tolerance: str | None
+
+    def values(self, ceiling: Sequence[Fraction]) -> list[str | None]:
+        if self.typed is None:
+            raise InputError("there is nothing to verify; pass --claim, or add a claimed column")
+        return lists.read_claims(self.typed, "--claim", self.source.decimal, ceiling, self.percent)
+
+    def margin(self, claims: Sequence[object]) -> Fraction | None:
+        if "%" in (self.tolerance or "") and not (self.percent or any(str(value).endswith("%") for value in claims)):
+            raise InputError("--tolerance is in the claims' unit, and these claims are not marked as percent")
+        return self.source.number(self.tolerance, "the tolerance")
+
+
+def _table(claims: _Claims) -> Judged:
+    sheet = claims.source.sheet()
+    table = table_of(sheet)
+    values = sheet.claims if sheet.claims and claims.typed is None else claims.values(table.payouts)
+    verdict, true = judge_table(table, values, claims.percent, claims.margin(values))
+    return verdict, report.equities(table, text.labels(sheet.names, len(table.stacks)), verdict, true)
+
+
+def _showdown(claims: _Claims, matchup: Matchup) -> Judged:
+    values = claims.values([Fraction(100)])
+    verdict = judge_matchup(matchup, values, claims.percent, claims.margin(values))
+    return verdict, report.labelled("range", showdown.labels(matchup), verdict, showdown.context(matchup))
+
+
+def _values(claims: _Claims, spot: Spot, hands: Sequence[str], of: str, unit: str | None) -> Judged:
+    values = claims.values(in_unit(spot, unit)[0].payouts or [sum(spot.stacks, Fraction(0))])
+    if len(values) != len(set(hands)) or len(values) != len(hands):
+        raise InputError("give one --hand for each claim, as in --hand AA --claim 44.30, or pass --claim-range")
+    verdict = verify.push_fold(
+        spot, dict(zip(hands, values, strict=True)), of=of, unit=unit, tolerance=claims.margin(values)
+    )
+    unit_name = in_unit(spot, "percent" if verdict.checks[0].percent else unit)[2]
+    labels = [f"{hand} {of}" for hand in text.labels(hands, len(hands))]
+    return verdict, report.labelled("hand", labels, verdict, [*pushfold.describe(spot), f"Values are in {unit_name}."])
+
+
+def _range(claims: _Claims, spot: Spot, claimed: str, unit: str | None) -> Judged:
+    if claims.typed is not None:
+        raise InputError("pass --claim or --claim-range, not both")
+    verdict = verify.push_range(spot, claimed, unit=unit, tolerance=claims.margin([]))
+    return verdict, report.of_range(verdict, [*pushfold.describe(spot), f"Values are in {in_unit(spot, unit)[2]}."])
 
 
 @click.command()
 @table_options
-@click.option("--claim", metavar="LIST", help="Claimed equities in seat order. Fewer than the seats is fine; _ skips.")
-@click.option("--percent", is_flag=True, help="The claims are percent of the pool, as a % sign also says.")
+@click.option("--claim", metavar="LIST", help="Claimed values in order. Fewer than the seats is fine; _ skips one.")
+@click.option("--percent", is_flag=True, help="The claims are percent of the pool or pot, as a % sign also says.")
 @click.option("--tolerance", metavar="X", help="Allow this much, in the claims' unit, not the printed precision.")
+@spot_options
+@click.option("--board", metavar="CARDS", help="For a showdown: the board so far.")
+@click.option("--hand", "hands", multiple=True, metavar="HAND", help="For a spot: the hand that each claim is for.")
+@click.option("--of", type=click.Choice(list(QUANTITIES)), help="For a spot: what is claimed (default push).")
+@click.option("--claim-range", metavar="RANGE", help="For a spot: the range that is claimed to be best.")
+@unit_option
 @json_option
-def command(claim: str | None, percent: bool, tolerance: str | None, as_json: bool, **table_flags: Any) -> int:
-    """Judge claimed equities, and explain a mismatch.
+def command(
+    claim: str | None,
+    percent: bool,
+    tolerance: str | None,
+    board: str | None,
+    hands: tuple[str, ...],
+    of: str | None,
+    claim_range: str | None,
+    unit: str | None,
+    as_json: bool,
+    **flags: Any,
+) -> int:
+    """Judge claimed equities, values or ranges, and explain a mismatch.
 
-    FILE is a table in CSV, JSON or TOML with a claimed column, or - for standard input. Exit status: 0 agrees,
-    1 disagrees, 2 bad input.
+    FILE is a table or a spot, or - for standard input. A --range for each player, without a table, is a showdown. Exit
+    status: 0 agrees, 1 disagrees, 2 bad input.
 
     \b
     Example:
       icmref verify --stacks 2000,2875,4125 --payouts 65,35 --claim 24.68
+      icmref verify --range AcAs --range KhKd --claim 81.26%
+      icmref verify docs/examples/button-aces.toml --hand AA --claim 44.30
     """
-    source = TableSource(**table_flags)
-    sheet = source.sheet()
-    table = table_of(sheet)
-    claims = (
-        sheet.claims if claim is None else lists.read_claims(claim, "--claim", source.decimal, table.payouts, percent)
-    )
-    if not claims:
-        raise InputError("there is nothing to verify; pass --claim, or add a claimed column")
-    in_percent = percent or any(str(value).endswith("%") for value in claims)
-    if tolerance is not None and "%" in tolerance and not in_percent:
-        raise InputError("--tolerance is in the claims' unit, and these claims are money")
-    verdict, true = judge_table(table, claims, percent, source.number(tolerance, "the tolerance"))
-    if as_json:
-        click.echo(exact_json.dumps(report.as_json(verdict)))
-    else:
-        click.echo(report.equities(table, text.labels(sheet.names, len(table.stacks)), verdict, true))
+    spot_flags, source = take_spot_flags(flags), TableSource(**flags)
+    if percent and unit not in (None, "percent"):
+        raise InputError(f"--percent contradicts --unit {unit}")
+    claims = _Claims(source, claim, percent or unit == "percent", tolerance)
+    unit = "percent" if percent else unit
+    for_spots = hands or of or claim_range is not None or unit not in (None, "percent")
+    with progress("Verifying"):
+        if source.file is None and source.stacks is None and set(spot_flags) - {"dead"} == {"ranges"} and not for_spots:
+            verdict, shown = _showdown(claims, Matchup.parse(spot_flags["ranges"], board, spot_flags.get("dead")))
+        elif board is not None:
+            raise InputError("--board goes with a showdown: a --range for each player, and no table")
+        elif spot_flags or for_spots or (source.file is not None and spots.is_spot(source.text)):
+            spot = spot_of(source, spot_flags)
+            if claim_range is None:
+                verdict, shown = _values(claims, spot, hands, of or "push", unit)
+            else:
+                verdict, shown = _range(claims, spot, claim_range, unit)
+        else:
+            verdict, shown = _table(claims)
+    click.echo(exact_json.dumps(report.as_json(verdict)) if as_json else shown)
     return 0 if verdict.agrees else 1

@@ -12,16 +12,17 @@ from icmref import reference
 from icmref.conformance import corpus, operations
 from icmref.conformance.corpus.case import FLAGS, Case
 from icmref.conformance.operations import Result, perform
-from icmref.model.storage import write_atomically
 from icmref.formats import exact_json, files
-from icmref.model.fields import fields
 from icmref.model.errors import InputError, UnsupportedError, printable
+from icmref.model.fields import fields
+from icmref.model.storage import write_atomically
 
 VERSION = 1
 MANIFEST = "manifest.json"
 SCHEMA = "schema.json"
 # Enough to give any double correctly rounded.
 _DECIMALS = Context(prec=20)
+_VALUES = ("equities", "places", "hands")
 _GENERATED = ("result", "decimal", "rejected")
 
 
@@ -34,6 +35,8 @@ def locate() -> Path:
 def _decimal(value: Any) -> Any:
     if isinstance(value, list):
         return [_decimal(item) for item in value]
+    if isinstance(value, dict) or value is None:
+        return value and {key: _decimal(item) for key, item in value.items()}
     exact = Fraction(value)
     return f"{_DECIMALS.divide(Decimal(exact.numerator), Decimal(exact.denominator)).normalize(_DECIMALS):f}"
 
@@ -51,14 +54,14 @@ def answered(question: Case) -> Case:
     """The case with the reference's answer, or its refusal."""
     case = {key: value for key, value in question.items() if key not in _GENERATED}
     try:
-        result = _solve(case)
+        result = {key: value for key, value in _solve(case).items() if key != "notes"}
     except UnsupportedError:
         raise
     except InputError as error:
         return case | {"rejected": str(error)}
     return case | {
         "result": result,
-        "decimal": {key: _decimal(rows) for key, rows in result.items() if type(rows) is list},
+        "decimal": {key: _decimal(rows) for key, rows in result.items() if key in _VALUES},
     }
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from icmref import reference, ruin
+from icmref import engine, reference, ruin
 from icmref.engine import arrays, equity, places
-from icmref.model.fields import fields
 from icmref.model.answer import Answer
 from icmref.model.errors import InputError, UnsupportedError, quote
+from icmref.model.fields import fields
+from icmref.model.pushfold import PushFold
 from icmref.model.ruin import Solution
+from icmref.model.showdown import Showdown
+from icmref.model.spot import OPTIONAL_KEYS
 from icmref.model.table import Table, parse_stacks
 from icmref.reference.exact import table_equities
 
@@ -69,7 +72,40 @@ def _ruin(question: object, side: Side) -> Result:
     return ruin_result(ruin.solve(**given))
 
 
-OPERATIONS: dict[str, Callable[[object, Side], Result]] = {"icm": _icm, "places": _places, "ruin": _ruin}
+def showdown_result(found: Showdown) -> Result:
+    """A showdown as a protocol result. A whole count is a JSON number, even from weighted ranges."""
+    counts = {",".join(map(str, places)): n if n % 1 else int(n) for places, n in found.orderings.items()}
+    return result("equities", Answer(found.equities, found.method, found.accuracy)) | {"orderings": counts}
+
+
+def _showdown(question: object, side: Side) -> Result:
+    solve = reference.showdown if side == "reference" else engine.showdown
+    return showdown_result(solve(**fields(question, ["ranges"], ["board", "dead"])))
+
+
+def push_fold_result(found: PushFold) -> Result:
+    """A push/fold answer as a protocol result. A hand that cannot occur is null."""
+    hands = {name: value and {"push": value.push, "fold": value.fold} for name, value in found.hands.items()}
+    return result("hands", Answer(hands, found.method, found.accuracy, found.error)) | {"notes": found.notes}
+
+
+def _push_fold(question: object, side: Side) -> Result:
+    spot = fields(question, ["stacks", "blinds"], [*OPTIONAL_KEYS, "hands", "samples", "seed", "bounties"])
+    if "bounties" in spot:
+        raise UnsupportedError("bounties are not supported")
+    hands, sampling = spot.pop("hands", None), {key: spot.pop(key) for key in ("samples", "seed") if key in spot}
+    return push_fold_result(
+        reference.push_fold(spot, hands) if side == "reference" else engine.push_fold(spot, hands, **sampling)
+    )
+
+
+OPERATIONS: dict[str, Callable[[object, Side], Result]] = {
+    "icm": _icm,
+    "places": _places,
+    "ruin": _ruin,
+    "showdown": _showdown,
+    "pushfold": _push_fold,
+}
 
 
 def perform(op: str, question: object, side: Side) -> Result:

@@ -1,12 +1,11 @@
 """Tables as JSON or TOML, in the keys of the protocol's `icm` input."""
 
 import tomllib
-from collections.abc import Collection
 from typing import Any
 
 from icmref.formats import exact_json
 from icmref.formats.sheet import Sheet
-from icmref.model.errors import InputError, quote
+from icmref.model.errors import InputError
 from icmref.model.fields import fields
 from icmref.model.numbers import amounts, listed
 from icmref.model.table import parse_zero_stacks

@@ -1,10 +1,9 @@
 """Files as bytes, and as text in any common encoding."""
 
 import codecs
-import os
 import sys
-import uuid
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from icmref.model.errors import InputError, UnsupportedError, printable
@@ -59,3 +58,17 @@ def decode(data: bytes) -> str:
     raise InputError("not text in UTF-8, UTF-16 or Windows-1252; save it as CSV")
 
 
+@contextmanager
+def named(source: str | Path) -> Iterator[None]:
+    """Put the file's name in front of any InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{label(source)}{',' if str(error).startswith('row ') else ':'} {error}") from None
+
+
+def read_text(source: str | Path) -> str:
+    """A whole file as text."""
+    data = read_bytes(source)
+    with named(source):
+        return decode(data)

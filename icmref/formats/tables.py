@@ -26,8 +26,6 @@ def parse_table(text: str, decimal: Mark | None = None) -> Sheet:
 
 def read_table(source: str | Path, decimal: Mark | None = None) -> Sheet:
     """A table from a file, or from standard input for "-". Errors name the file."""
-    data = files.read_bytes(source)
-    try:
-        return parse_table(files.decode(data), decimal)
-    except InputError as error:
-        raise type(error)(f"{files.label(source)}{',' if str(error).startswith('row ') else ':'} {error}") from None
+    text = files.read_text(source)
+    with files.named(source):
+        return parse_table(text, decimal)

@@ -19,5 +19,3 @@ def fields(document: object, required: Collection[str], optional: Collection[str
         if key not in present:
             raise InputError(f"{quote(key)} is missing")
     return present
-
-

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from icmref.model.storage import write_atomically
 from icmref.formats import files
 from icmref.model.errors import InputError
 from icmref.model.ruin import Comparison, Scan
+from icmref.model.storage import write_atomically
 
 _FORMATS = ("png", "svg", "pdf")
 _ICM, _RUIN = "#2166ac", "#e08214"
@@ -57,7 +57,9 @@ def _slice(scan: Scan) -> tuple[Any, Any, tuple[int, ...]]:
     """Three stacks and the equity difference at each state. Any later stacks are held where the difference peaks."""
     peak = next((extreme.stacks for extreme in scan.extremes if extreme.measure == "equity"), None)
     if not peak:
-        raise InputError("there is nothing to draw: with equal prizes after first place, the models' equities are equal")
+        raise InputError(
+            "there is nothing to draw: with equal prizes after first place, the models' equities are equal"
+        )
     difference, found = (scan.icm - scan.ruin) @ scan.prizes, []
     for pair in combinations(range(1, len(peak)), 2):
         rest = [seat for seat in range(1, len(peak)) if seat not in pair]

@@ -51,7 +51,11 @@ def solution(table: Table, labels: Sequence[str], found: Solution, digits: int |
     relative = found.method in ("markov", "conformal") and found.accuracy == "bounded"
 
     def chance(value: Value) -> str:
-        return fraction_text(Fraction(value)) if short else _number(value, 0 if relative else found.error, digits or _DECIMALS)
+        return (
+            fraction_text(Fraction(value))
+            if short
+            else _number(value, 0 if relative else found.error, digits or _DECIMALS)
+        )
 
     header = ["player", "chips", *(f"place {place + 1}" for place in range(len(labels)))]
     rows = [[labels[seat], text.given(table.stacks[seat]), *map(chance, row)] for seat, row in enumerate(found.places)]

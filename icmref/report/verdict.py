@@ -8,7 +8,7 @@ from typing import Any
 from icmref.model.numbers import fixed_text, fraction_text
 from icmref.model.table import Table
 from icmref.report import icm, text
-from icmref.verify.verdict import Check, Verdict
+from icmref.verify.verdict import Check, RangeVerdict, Verdict
 
 # True values show this many digits more than the claim, so that its rounding can be seen.
 _EXTRA_DECIMALS = 3
@@ -32,49 +32,84 @@ def _difference(check: Check, decimals: int) -> str:
     return shown if shown.startswith("-") or not shown.strip("0.") else f"+{shown}"
 
 
+def _explained(summary: str, verdict: Verdict | RangeVerdict) -> list[str]:
+    causes = [f"Reproduced by the {cause.kind} {cause.name}: {cause.description}." for cause in verdict.causes]
+    return [f"DISAGREES: {summary}.", *(causes or ["No known convention or fault reproduces it."])]
+
+
 def conclusion(verdict: Verdict) -> list[str]:
     """The verdict in a sentence, and what explains a mismatch."""
     wrong, claims = sum(not check.agrees for check in verdict.checks), len(verdict.checks)
     if not wrong:
         return [f"AGREES: every claim matches ({claims:,} checked)."]
     summary = "the claim is" if claims == 1 else f"{wrong:,} of {claims:,} claims {'is' if wrong == 1 else 'are'}"
-    causes = [f"Reproduced by the {cause.kind} {cause.name}: {cause.description}." for cause in verdict.causes]
-    return [f"DISAGREES: {summary} wrong.", *(causes or ["No known convention or fault reproduces it."])]
+    return _explained(f"{summary} wrong", verdict)
+
+
+def _shown_decimals(verdict: Verdict) -> int:
+    printed = max(_decimals(check.unit) if check.unit else _EXTRA_DECIMALS for check in verdict.checks)
+    return min(printed + _EXTRA_DECIMALS, _MAX_DECIMALS)
+
+
+def _header(verdict: Verdict) -> list[str]:
+    unit = " %" * verdict.checks[0].percent
+    return [f"claimed{unit}", f"true{unit}", "difference", "verdict"]
+
+
+def _cells(check: Check, decimals: int) -> list[str]:
+    outcome = {"wrong": "WRONG", "equal": "ok", "rounded": "ok"}.get(check.outcome, f"ok, {check.outcome}")
+    return [_claimed(check), fixed_text(check.true, decimals, grouped=True), _difference(check, decimals), outcome]
+
+
+def _footer(verdict: Verdict | RangeVerdict) -> list[str]:
+    how = text.accuracy(verdict.method, verdict.accuracy, verdict.error)
+    return [f"True values are {how}.", *text.notes(verdict.notes)]
 
 
 def equities(table: Table, labels: Sequence[str], verdict: Verdict, true: Sequence[Fraction]) -> str:
     """Claimed, true and difference for each player."""
-    checks = {check.seat: check for check in verdict.checks}
-    percent = verdict.checks[0].percent
-    printed = max(_decimals(check.unit) if check.unit else _EXTRA_DECIMALS for check in verdict.checks)
-    decimals = min(printed + _EXTRA_DECIMALS, _MAX_DECIMALS)
+    checks, decimals = {check.seat: check for check in verdict.checks}, _shown_decimals(verdict)
+    scale = 100 / table.pool if verdict.checks[0].percent else 1
 
     def row(seat: int) -> list[str]:
-        value = fixed_text(true[seat] * 100 / table.pool if percent else true[seat], decimals, grouped=True)
         start = [labels[seat], text.given(table.stacks[seat])]
-        if not (check := checks.get(seat)):
-            return [*start, "-", value, "-", "no claim"]
-        outcome = {"wrong": "WRONG", "equal": "ok", "rounded": "ok"}.get(check.outcome, f"ok, {check.outcome}")
-        return [*start, _claimed(check), value, _difference(check, decimals), outcome]
+        if seat in checks:
+            return [*start, *_cells(checks[seat], decimals)]
+        return [*start, "-", fixed_text(true[seat] * scale, decimals, grouped=True), "-", "no claim"]
 
-    unit = " %" * percent
-    header = ["player", "chips", f"claimed{unit}", f"true{unit}", "difference", "verdict"]
-    how = f"True values are {text.accuracy(verdict.method, verdict.accuracy, verdict.error)}."
+    body = text.columns(["player", "chips", *_header(verdict)], map(row, range(len(labels))), left=(0, 5))
+    return text.paragraphs(body, [icm.payouts(table), *_footer(verdict)], conclusion(verdict))
+
+
+def labelled(title: str, labels: Sequence[str], verdict: Verdict, context: Sequence[str]) -> str:
+    """Claimed, true and difference for each claim about a showdown or a spot."""
+    rows = ([labels[check.seat], *_cells(check, _shown_decimals(verdict))] for check in verdict.checks)
+    body = text.columns([title, *_header(verdict)], rows, left=(0, 4))
+    return text.paragraphs(body, [*context, *_footer(verdict)], conclusion(verdict))
+
+
+def of_range(verdict: RangeVerdict, context: Sequence[str]) -> str:
+    """The hands that a claimed range misplays."""
+    rows = [
+        [each.hand, f"{float(each.played):.0%}", f"{each.difference:+,.6g}", f"{each.loss:,.6g}"]
+        for each in verdict.mistakes
+    ]
+    count = f"the range misplays {len(rows):,} hand{'s' * (len(rows) > 1)}; --tolerance allows for small losses"
     return text.paragraphs(
-        text.columns(header, map(row, range(len(labels))), left=(0, 5)),
-        [icm.payouts(table), how, *text.notes(verdict.notes)],
-        conclusion(verdict),
+        text.columns(["hand", "claimed all in", "push minus fold", "loses"], rows) if rows else "",
+        [*context, f"The best range is {verdict.best}", *_footer(verdict)],
+        _explained(count, verdict) if rows else "AGREES: no hand loses more than the tolerance.",
     )
 
 
-def as_json(verdict: Verdict) -> dict[str, Any]:
+def as_json(verdict: Verdict | RangeVerdict) -> dict[str, Any]:
     """The verdict for `--json`. Seats count from 1, as they do in messages."""
 
     def number(value: Fraction) -> Fraction | float:
         return value if verdict.accuracy == "exact" else float(value)
 
-    checks = [
-        {
+    def check_json(check: Check) -> dict[str, Any]:
+        return {
             "seat": check.seat + 1,
             "claimed": _claimed(check).replace(",", ""),
             "true": number(check.true),
@@ -82,11 +117,15 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
             "percent": check.percent,
             "outcome": check.outcome,
         }
-        for check in verdict.checks
-    ]
+
+    findings: dict[str, Any]
+    if isinstance(verdict, Verdict):
+        findings = {"checks": list(map(check_json, verdict.checks))}
+    else:
+        findings = {"mistakes": list(map(vars, verdict.mistakes)), "best": verdict.best}
     return {
         "agrees": verdict.agrees,
-        "checks": checks,
+        **findings,
         "causes": [vars(cause) for cause in verdict.causes],
         "notes": verdict.notes,
         "method": verdict.method,

@@ -1,21 +1,16 @@
 """Why claimed equities are wrong: the causes that reproduce them, and failing that, what they look like."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from icmref.engine.arrays import Floats, floats
-from icmref.model.claim import Claim
 from icmref.model.table import Table
+from icmref.verify.claims import SLACK, Claimed
 from icmref.verify.faults import CATALOGUE
 from icmref.verify.verdict import Cause, Check
 
-# Imitations are computed in doubles, and so were the claims that they imitate.
-_SLACK = 1e-11
-# In a larger field, some other seat matches a lone claim by chance.
-_MAX_PARTIAL_REORDER = 10
 # Relative differences under this are typical of a few thousand sampled tournaments.
 _SAMPLING_NOISE = 0.02
 
@@ -29,39 +24,6 @@ PERCENT_OF_ALL_PRIZES = Cause(
 WITHOUT_LAST_PRIZE = Cause(
     "without-locked-prize", "convention", "the last prize, which every player has locked up, is left out"
 )
-
-
-@dataclass(frozen=True)
-class Claimed:
-    """Claims as arrays: the seats that they are for, their values, and how far off each may be."""
-
-    seats: Sequence[int]
-    values: Floats
-    margins: Floats
-    percent: bool = False
-
-    def fit(self, values: Floats) -> bool:
-        """Whether these values, one for each seat of the table, reproduce every claim."""
-        gaps = np.abs(self.values - values[list(self.seats)])
-        return bool(((gaps < self.margins * (1 - _SLACK)) | (gaps <= _SLACK * np.abs(self.values))).all())
-
-    def fit_reordered(self, values: Floats) -> bool:
-        """Whether each claim matches a different seat's value."""
-        if len(self.seats) < len(values) and len(values) > _MAX_PARTIAL_REORDER:
-            return False
-        unused = iter(np.sort(values).tolist())
-        pairs = sorted(zip(self.values.tolist(), self.margins.tolist(), strict=True))
-        return all(
-            any(abs(claim - value) < margin + _SLACK * abs(claim) or claim == value for value in unused)
-            for claim, margin in pairs
-        )
-
-
-def claimed(claims: Mapping[int, Claim], tolerance: Fraction | None) -> Claimed:
-    """The claims, each with its printed precision or the tolerance as its margin."""
-    values = np.array([float(claim.value) for claim in claims.values()])
-    margins = np.array([float(claim.unit if tolerance is None else tolerance) for claim in claims.values()])
-    return Claimed(list(claims), values, margins, any(claim.percent for claim in claims.values()))
 
 
 def causes(table: Table, true: Floats, claims: Claimed) -> Iterator[Cause]:
@@ -94,7 +56,7 @@ def symptoms(checks: Sequence[Check], total: Fraction | None) -> Iterator[str]:
         yield "an equity cannot be negative; look for an overflowing integer or a negative stack"
     if total is not None:
         claimed_total = sum(check.claimed for check in checks)
-        if abs(claimed_total - total) > sum(check.unit for check in checks) + total * Fraction(_SLACK):
+        if abs(claimed_total - total) > sum(check.unit for check in checks) + total * Fraction(SLACK):
             yield f"the claims sum to {float(claimed_total):,.10g}, and the pool is {float(total):,.10g}"
         elif all(abs(check.difference) <= Fraction(_SAMPLING_NOISE) * check.true for check in checks):
             yield "the claims sum to the pool and are all within 2%, as sampled values are; --tolerance allows for that"

@@ -1,6 +1,6 @@
 """Judge claimed ICM equities."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
@@ -9,34 +9,18 @@ from icmref.engine.arrays import floats
 from icmref.model.answer import Answer
 from icmref.model.claim import Claim
 from icmref.model.errors import InputError, UnsupportedError
-from icmref.model.numbers import Number, amount, listed
+from icmref.model.numbers import Number
 from icmref.model.table import Table, ZeroStacks
 from icmref.reference import exact, subsets
 from icmref.verify import diagnosis
-from icmref.verify.verdict import REMARKS, Check, Verdict, judge
+from icmref.verify.claims import as_arrays, parse_claims, parse_tolerance, remarks
+from icmref.verify.verdict import Check, Verdict, judge
 
 # The reference gives the truth when it takes under about a second. Beyond that it is asked only if the engine's
 # answer leaves a claim unresolved.
 _QUICK_EFFORT = 1_000_000_000
-_SEATS_NAMED = 6
 
 Truth = Answer[list[Fraction]]
-
-
-def _parse_claims(table: Table, claim: object, percent: bool) -> dict[int, Claim]:
-    values = listed(claim, "claim")
-    if len(values) > len(table.stacks):
-        raise InputError(f"there are {len(values):,} claims for {len(table.stacks):,} players")
-    claims = {
-        seat: Claim.parse(value, f"claim {seat + 1}", percent) for seat, value in enumerate(values) if value is not None
-    }
-    if not claims:
-        raise InputError("there are no claims")
-    if len({claim.percent for claim in claims.values()}) > 1:
-        raise InputError("some claims have a percent sign and some do not; give them all in one unit")
-    if not table.pool and next(iter(claims.values())).percent:
-        raise InputError("the claims are percent of the pool, and the pool is zero")
-    return claims
 
 
 def _exact_truth(table: Table) -> Truth:
@@ -62,31 +46,20 @@ def _checks(table: Table, truth: Truth, claims: Mapping[int, Claim], tolerance: 
         yield Check(seat, claim.value, true, claim.unit, claim.percent, judge(claim, true, error, tolerance))
 
 
-def _remarks(checks: Sequence[Check], players: int) -> Iterator[str]:
-    for outcome, remark in REMARKS.items():
-        if seats := [str(check.seat + 1) for check in checks if check.outcome == outcome]:
-            more = f" and {len(seats) - _SEATS_NAMED:,} more" if len(seats) > _SEATS_NAMED else ""
-            named = ", ".join(seats[:_SEATS_NAMED]) + more
-            yield f"claim {named} is {remark}" if len(seats) == 1 else f"claims {named} are {remark}"
-    if coarse := [check for check in checks if check.outcome not in ("equal", "wrong") and check.unit > check.true]:
-        yield f"claim {coarse[0].seat + 1} says little: its last digit is worth more than the true value"
-    if len(checks) < players:
-        yield f"{players - len(checks):,} of {players:,} players had no claim to check"
-
-
 def judge_table(table: Table, claim: object, percent: bool, tolerance: object) -> tuple[Verdict, list[Fraction]]:
     """`icm` for a table that is already parsed, with every seat's true equity in money."""
-    claims = _parse_claims(table, claim, percent)
-    margin = None if tolerance is None else amount(tolerance, "the tolerance")
+    claims, margin = parse_claims(claim, len(table.stacks), "players", percent), parse_tolerance(tolerance)
+    if not table.pool and next(iter(claims.values())).percent:
+        raise InputError("the claims are percent of the pool, and the pool is zero")
     truth = _quick_truth(table)
     checks = tuple(_checks(table, truth, claims, margin))
     if any(check.outcome == "unresolved" for check in checks):
         with suppress(UnsupportedError):
             truth = _exact_truth(table)
             checks = tuple(_checks(table, truth, claims, margin))
-    causes, notes = [], [*table.notes(), *_remarks(checks, len(table.stacks))]
+    causes, notes = [], [*table.notes(), *remarks(checks, len(table.stacks), "players")]
     if not all(check.agrees for check in checks):
-        true, claimed = floats(truth.values), diagnosis.claimed(claims, margin)
+        true, claimed = floats(truth.values), as_arrays(claims, margin)
         # A claim that only exact arithmetic tells from the truth would fit every harmless imitation as well.
         if not claimed.fit(true * (100 / float(table.pool) if claimed.percent else 1)):
             causes = list(diagnosis.causes(table, true, claimed))

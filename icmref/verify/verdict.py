@@ -26,7 +26,7 @@ REMARKS: dict[Outcome, str] = {
 
 @dataclass(frozen=True)
 class Check:
-    """One claim beside the truth. Both are in percent if `percent` is set. `seat` counts from 0."""
+    """One claim beside the truth. Both are in percent if `percent` is set. `seat` is the claim's position, from 0."""
 
     seat: int
     claimed: Fraction
@@ -67,6 +67,36 @@ class Verdict:
     @property
     def agrees(self) -> bool:
         return all(check.agrees for check in self.checks)
+
+    def __bool__(self) -> bool:
+        return self.agrees
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A hand that a claimed range misplays. `difference` is push minus fold, and `loss` what the range gives up."""
+
+    hand: str
+    played: Fraction
+    difference: float
+    loss: float
+
+
+@dataclass(frozen=True)
+class RangeVerdict:
+    """The hands that lose more than the tolerance, worst first, and the best range. It is true if there are none."""
+
+    mistakes: tuple[Mistake, ...]
+    best: str
+    causes: tuple[Cause, ...]
+    notes: tuple[str, ...]
+    method: str
+    accuracy: Accuracy
+    error: float
+
+    @property
+    def agrees(self) -> bool:
+        return not self.mistakes
 
     def __bool__(self) -> bool:
         return self.agrees

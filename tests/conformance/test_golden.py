@@ -50,6 +50,23 @@ def test_the_engine_reproduces_every_case(op):
             )
 
 
+@pytest.mark.parametrize("case", [c for c in CASES if c["op"] in ("showdown", "pushfold")], ids=lambda case: case["id"])
+def test_the_engine_reproduces_the_cases_with_cards(case):
+    if "rejected" in case:
+        with pytest.raises(InputError):
+            perform(case["op"], case["input"], "engine")
+        return
+    found, stored = perform(case["op"], case["input"], "engine"), case["result"]
+    if case["op"] == "showdown":
+        assert found["orderings"] == {key: Fraction(count) for key, count in stored["orderings"].items()}
+        assert found["equities"] == list(map(Fraction, stored["equities"]))
+        return
+    assert found["hands"].keys() == stored["hands"].keys()
+    for hand, values in stored["hands"].items():
+        expected = values and pytest.approx({key: Fraction(v) for key, v in values.items()}, abs=found["error"], rel=0)
+        assert found["hands"][hand] == expected
+
+
 @pytest.mark.parametrize("case", [case for case in CASES if "published" in case], ids=lambda case: case["id"])
 def test_published_figures_are_reproduced_or_marked_as_misprints(case):
     for figure in case["published"]:
@@ -63,6 +80,10 @@ def test_an_export_is_a_copy_and_verifies(cli, tmp_path):
     assert cli(["golden", "export", tmp_path / "new"]).status == 0
     assert golden.load(tmp_path / "new") == CASES
     assert cli(["golden", "export", tmp_path / "new"]).status == 0
+    # The slow files are regenerated once already, above.
+    manifest = json.loads((tmp_path / "new/manifest.json").read_text())
+    manifest["files"] = [entry for entry in manifest["files"] if entry["name"] in ("places.json", "ruin.json")]
+    (tmp_path / "new/manifest.json").write_text(json.dumps(manifest))
     assert cli(["golden", "verify", tmp_path / "new"]).status == 0
 
 

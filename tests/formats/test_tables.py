@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from icmref import InputError
-from icmref.model.storage import write_atomically
 from icmref.formats import files, lists
 from icmref.formats.tables import parse_table, read_table
+from icmref.model.storage import write_atomically
 
 CLEAN = "player,chips,prize,claimed\nZoë,74600,800.50,612.30\nBo,6150,100,\n"
 

@@ -4,6 +4,7 @@ import pokerkit
 import pytest
 
 from icmref import InputError, reference, verify
+from icmref.verify import Cause, diagnosis, pushfolds, showdowns, tree_faults
 from icmref.verify.faults import CATALOGUE
 
 PRIZES = [50, 30, 20]
@@ -100,7 +101,14 @@ def test_the_default_convention_is_named_when_the_other_was_asked_for():
 
 def test_every_cause_is_documented(pytestconfig):
     page = (pytestconfig.rootpath / "docs/verify.md").read_text(encoding="utf-8")
-    assert [cause.name for cause in CATALOGUE if f"`{cause.name}`" not in page] == []
+    others = [value for module in (diagnosis, showdowns, pushfolds) for value in vars(module).values()]
+    causes = [
+        *CATALOGUE,
+        *tree_faults.OTHER_SPOTS,
+        *tree_faults.OTHER_ENDINGS,
+        *(c for c in others if type(c) is Cause),
+    ]
+    assert [cause.name for cause in causes if f"`{cause.name}`" not in page] == []
 
 
 @pytest.mark.parametrize(

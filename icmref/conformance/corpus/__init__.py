@@ -1,6 +1,6 @@
 """The questions of the golden corpus. Their answers are generated, never written here."""
 
-from icmref.conformance.corpus import icm, published, ruin
+from icmref.conformance.corpus import cards, icm, published, ruin
 from icmref.conformance.corpus.case import Case
 
 
@@ -11,6 +11,8 @@ def questions() -> dict[str, list[Case]]:
         "icm-large.json": list(icm.large_cases()),
         "places.json": list(icm.place_cases()),
         "ruin.json": list(ruin.cases()),
+        "showdown.json": list(cards.showdown_cases()),
+        "pushfold.json": list(cards.push_fold_cases()),
         "published.json": list(published.cases()),
         "published-ruin.json": list(published.ruin_cases()),
     }

@@ -9,6 +9,7 @@ from icmref.formats.exact_json import Numeral
 Case = dict[str, Any]
 
 OWN = "icmref"
+FAULT = "a fault seen in public code"
 
 FLAGS = {
     "invalid": "the input must be refused",
@@ -34,6 +35,25 @@ FLAGS = {
     "one-chip-walk": "gambler's ruin with flips for one chip",
     "small-bets": "gambler's ruin in the limit of small bets",
     "walk-scale": "the stacks have a common factor, which the walk must not divide out",
+    "ties": "split pots are common; a tie is neither a win nor half of one",
+    "mirror": "one of a pair of cases with the players swapped",
+    "second-place": "the order of the losers matters",
+    "ranking": "an edge of hand ranking",
+    "board": "some of the board is given",
+    "dead-cards": "some cards are out of the deck",
+    "weights": "hands in a range have weights",
+    "range-notation": "a range with a plus or a dash",
+    "card-removal": "one hand's cards change the odds of another's",
+    "full-card-removal": "folded ranges count too",
+    "overcall": "a third player may go all in",
+    "max-all-in": "at most two players go all in",
+    "after-fold": "the others play on after a fold",
+    "side-pot": "all-in stacks differ",
+    "odd-chip": "a split pot has an odd chip",
+    "same-hand-busts": "two players can bust in one hand",
+    "short-stack": "posting puts a player all in",
+    "bb-ante": "the big blind pays the ante",
+    "other-stacks": "there are players at other tables",
     "published": "holds a figure that someone else printed",
     "misprint": "a published figure is wrong",
 }

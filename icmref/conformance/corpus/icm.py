@@ -5,22 +5,20 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, pairwise
 from math import gcd
 
-from icmref.conformance.corpus.case import OWN, Case, case, draws, numbers
-
-_FAULT = "a fault seen in public ICM code"
+from icmref.conformance.corpus.case import FAULT, OWN, Case, case, draws, numbers
 
 # Name, flags that the input does not show by itself, source, stacks, payouts.
 _NAMED = (
-    ("third-place", "uneven", _FAULT, "2 1 1", "50 30 20"),
-    ("chip-share", "chip-share", _FAULT, "5000 3000 2000", "50 30 20"),
-    ("bust-in-the-money", "", _FAULT, "3 1 0", "50 30 20"),
-    ("two-busts", "", _FAULT, "3 1 0 0", "50 30 20"),
-    ("surplus-prizes", "", _FAULT, "3 1", "50 30 20"),
-    ("fewer-prizes", "", _FAULT, "5 3 2", "100"),
-    ("cancellation", "cancellation", _FAULT, "1000000000000000 1 2", "50 30 20"),
-    ("overflow", "overflow", _FAULT, "1500000000 900000000 600000000", "50 30 20"),
-    ("underflow", "underflow", _FAULT, "1000000000 1 1", "50 30 20"),
-    ("chip-unit", "chip-unit", _FAULT, "0.001 0.499 0.5", "50 30 20"),
+    ("third-place", "uneven", FAULT, "2 1 1", "50 30 20"),
+    ("chip-share", "chip-share", FAULT, "5000 3000 2000", "50 30 20"),
+    ("bust-in-the-money", "", FAULT, "3 1 0", "50 30 20"),
+    ("two-busts", "", FAULT, "3 1 0 0", "50 30 20"),
+    ("surplus-prizes", "", FAULT, "3 1", "50 30 20"),
+    ("fewer-prizes", "", FAULT, "5 3 2", "100"),
+    ("cancellation", "cancellation", FAULT, "1000000000000000 1 2", "50 30 20"),
+    ("overflow", "overflow", FAULT, "1500000000 900000000 600000000", "50 30 20"),
+    ("underflow", "underflow", FAULT, "1000000000 1 1", "50 30 20"),
+    ("chip-unit", "chip-unit", FAULT, "0.001 0.499 0.5", "50 30 20"),
     ("one-player", "", OWN, "7", "100"),
     ("one-player-left", "", OWN, "0 9 0", "50 30 20"),
     ("bust-in-first-seat", "", OWN, "0 5 3 2", "40 30 20 10"),
@@ -37,7 +35,7 @@ _NAMED = (
     ("overflow-in-the-sum", "overflow", OWN, "2000000000 1900000000 1800000000 7", "50 30 20"),
 )
 _INVALID = (
-    ("negative-stack", _FAULT, "5 3 -2", "50 30 20"),
+    ("negative-stack", FAULT, "5 3 -2", "50 30 20"),
     ("negative-total", OWN, "-5 -3 -2", "50 30 20"),
     ("negative-prize", OWN, "5 3 2", "50 30 -20"),
     ("no-chips", OWN, "0 0 0", "50 30 20"),
@@ -48,13 +46,13 @@ _LARGE = (
     ("20-players-all-paid", "", OWN, "9*5 5*5 2*5 1*5", "20 19 18 17 16 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1"),
     ("33-equal", "bit-mask", OWN, "1000*33", "50 30 20"),
     ("33-uneven", "bit-mask", OWN, "1*16 5*16 40", "50 30 20"),
-    ("65-equal", "bit-mask", _FAULT, "1000*65", "50 30 20"),
+    ("65-equal", "bit-mask", FAULT, "1000*65", "50 30 20"),
     ("65-uneven", "bit-mask", OWN, "1*32 5*32 40", "50 30 20"),
     ("100-all-paid", "quadrature", OWN, "7*40 2*60", "900 500 300 100*7 40*20 20*70"),
     ("180-satellite", "quadrature", OWN, "30*20 10*60 3*100", "1*27"),
     ("1000-one-giant", "cancellation quadrature", OWN, "1000000000000 3*499 1*500", "500 300 200 50*7 10*40"),
     ("1000-three-sizes", "quadrature", OWN, "200*5 30*195 7*800", "900 500 300 100*7 40*20 20*120"),
-    ("10000-equal", "quadrature", _FAULT, "1000*10000", "1*1500"),
+    ("10000-equal", "quadrature", FAULT, "1000*10000", "1*1500"),
 )
 # These fields' fractions would fill megabytes, so their answers are decimals with a proven bound.
 _TOO_LONG = ("100-all-paid", "180-satellite", "1000-one-giant", "1000-three-sizes")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from icmref.conformance.corpus import ruin
+from icmref.conformance.corpus import cards, ruin
 from icmref.conformance.corpus.case import Case, case, numbers
 from icmref.conformance.corpus.icm import shape
 
@@ -43,6 +43,17 @@ def _icmizer() -> Iterator[Case]:
     yield _case("icm", "icmizer-loss-as-printed", _ICMIZER, "1975 2875 4150", "65 35", misprint)
 
 
+def _icmizer_trees() -> Iterator[Case]:
+    # The article gives no ranges for the blinds after a fold, and values that fold as a walk.
+    ranges = {"SB vs BTN": "TT+,AQs+,AKo", "BB vs BTN": "66+,A8s+,A9o+", "BB vs BTN SB": "AA", "SB": "none"}
+    aces = cards.spot("4000 3000 2000", "100 200", "65 35", {"ante": 25, "ranges": ranges, "hands": ["AA"]})
+    figures = [_figure(["hands", "AA", "push"], "44.30"), _figure(["hands", "AA", "fold"], "40.82")]
+    yield case("pushfold", "icmizer-button-aces", "published overcall card-removal", _ICMIZER, aces, published=figures)
+    fold = cards.spot("1500*4", "50 100", "", {"decision": "BB vs SB", "ranges": {"SB": "AcAs"}, "hands": ["KhQd"]})
+    figures = [_figure(["hands", "KhQd", "fold"], "1400")]
+    yield case("pushfold", "icmizer-chip-ev-fold", "published", _ICMIZER, fold, published=figures)
+
+
 def _wikipedia() -> Iterator[Case]:
     worked = (_figure(["equities", seat], printed) for seat, printed in enumerate(("45", "32", "22")))
     *rounded, last = worked
@@ -60,6 +71,7 @@ def _wikipedia() -> Iterator[Case]:
 
 def cases() -> Iterator[Case]:
     yield from _icmizer()
+    yield from _icmizer_trees()
     yield from _wikipedia()
     figures = (_figure(["equities", seat], printed) for seat, printed in enumerate(_WSOP_VALUES.split()))
     yield _case("icm", "wsop-2016", _WSOP, _WSOP_STACKS, _WSOP_PRIZES, *figures)

@@ -1,0 +1,32 @@
+"""`icmref equity`."""
+
+import click
+
+from icmref.cli.options import json_option
+from icmref.cli.progress import progress
+from icmref.conformance.operations import showdown_result
+from icmref.engine.cards import solve_matchup
+from icmref.formats import exact_json
+from icmref.model.showdown import Matchup
+from icmref.reference import showdowns
+from icmref.report import showdown as report
+
+
+@click.command()
+@click.argument("ranges", nargs=-1, required=True)
+@click.option("--board", default="", metavar="CARDS", help="The board so far, such as Ks7d2c.")
+@click.option("--dead", default="", metavar="CARDS", help="Cards that are out of the deck.")
+@click.option("--orders", is_flag=True, help="Add the count of every finishing order.")
+@click.option("--exact", is_flag=True, help="Use the reference, and print fractions.")
+@json_option
+def command(ranges: tuple[str, ...], board: str, dead: str, orders: bool, exact: bool, as_json: bool) -> None:
+    """Exact pot shares of 2 to 6 hands or ranges.
+
+    \b
+    Example:
+      icmref equity AA "66+,A8s+,A9o+"
+    """
+    matchup = Matchup.parse(ranges, board, dead)
+    with progress("Counting boards"):
+        found = showdowns.solve(matchup) if exact else solve_matchup(matchup)
+    click.echo(exact_json.dumps(showdown_result(found)) if as_json else report.showdown(matchup, found, exact, orders))

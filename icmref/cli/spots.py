@@ -1,0 +1,58 @@
+"""The flags that describe a push/fold spot."""
+
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from icmref.cli.options import TableSource, options
+from icmref.formats import files, lists, spots
+from icmref.model.errors import InputError
+from icmref.model.pushfold import UNITS
+from icmref.model.spot import Spot, parse_ranges, parse_spot
+
+# Beside those of `TableSource`. Each is named after the spot's key.
+spot_options = options(
+    click.option("--blinds", metavar="SB,BB", help="The blinds, such as 100,200."),
+    click.option("--ante", metavar="CHIPS", help="An ante from each player."),
+    click.option("--bb-ante", metavar="CHIPS", help="One ante from the big blind."),
+    click.option("--decision", metavar="NAME", help='Who decides, against whom: BTN or "BB vs BTN SB".'),
+    click.option("--range", "ranges", multiple=True, metavar="NAME=RANGE", help='Such as "BB vs BTN=66+" or call=TT+.'),
+    click.option("--other-stacks", metavar="LIST", help="Players at other tables."),
+    click.option("--dead", metavar="CARDS", help="Cards that are out of the deck."),
+    click.option("--card-removal", type=click.Choice(["active", "full"]), help="full counts folded ranges too."),
+    click.option("--max-all-in", type=int, metavar="N", help="2, or 3 (the default)."),
+    click.option("--odd-chip", type=click.Choice(["split", "whole"])),
+    click.option("--bb-ante-order", type=click.Choice(["blind first", "ante first"])),
+)
+unit_option = click.option("--unit", type=click.Choice(list(UNITS)), help="chips and bb mean chip EV.")
+
+_AS_GIVEN = ("decision", "dead", "card_removal", "max_all_in", "odd_chip", "bb_ante_order")
+
+
+def take_spot_flags(flags: dict[str, Any]) -> dict[str, Any]:
+    """Remove the spot's flags from a command's, and return those that were given."""
+    taken = {key: flags.pop(key) for key in ("blinds", "ante", "bb_ante", "ranges", "other_stacks", *_AS_GIVEN)}
+    return {key: value for key, value in taken.items() if value not in (None, ())}
+
+
+def spot_of(source: TableSource, flags: dict[str, Any]) -> Spot:
+    """The spot in the file, if there is one, with the flags put over it."""
+    if source.file is None and (source.stacks is None or "blinds" not in flags):
+        raise InputError("give a spot: a file, or --stacks 4000,3000,2000 --blinds 100,200 and ranges")
+    given = {key: flags[key] for key in _AS_GIVEN if key in flags}
+    given |= {key: source.number(flags[key], key) for key in ("ante", "bb_ante") if key in flags}
+    for key, typed in {"stacks": source.stacks, "payouts": source.payouts, **flags}.items():
+        if key in ("stacks", "payouts", "blinds", "other_stacks") and typed is not None:
+            given[key] = lists.read_amounts(
+                typed, f"--{key.replace('_', '-')}", key[:-1].replace("_", " "), source.decimal
+            )
+    if source.file is None:
+        spot = parse_spot(given)
+    else:
+        text = source.text
+        with files.named(source.file):
+            spot = parse_spot(spots.spot_keys(text) | given)
+    # Parsed apart, so that a flag replaces the file's range however each spells the decision.
+    typed_ranges = parse_ranges(spot, spots.named_ranges(flags.get("ranges", ())))
+    return replace(spot, ranges={**spot.ranges, **typed_ranges})

@@ -1,0 +1,86 @@
+"""Showdown counts by the cheaper route: a table where one applies, and otherwise enumeration. Both are exact."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from icmref.engine.holdem import contract, deals, orders, tables
+from icmref.model.cards import class_of
+from icmref.model.errors import InputError
+from icmref.model.ranges import Range
+from icmref.model.showdown import NO_DEAL, Matchup, Showdown
+
+# Divisible by any number of players who can split a pot.
+_POT = 60
+
+
+def table_for(players: int) -> tables.Stored | None:
+    """The table for this many ranges."""
+    return {2: tables.HEADS_UP, 3: tables.THREE_WAY}.get(players)
+
+
+def of_range(hands: Range, by_class: NDArray[Any]) -> NDArray[Any]:
+    """The counts for a range, from those for each whole class. Against whole classes, a class's combos fare alike."""
+    totals = np.array(contract.class_totals(hands), object)
+    (held,) = totals.nonzero()
+    return np.asarray(totals[held] @ (by_class[held] // contract.CLASS_SIZES[held, None]).astype(object))
+
+
+def _from_table(matchup: Matchup, table: tables.Stored) -> NDArray[Any] | None:
+    """None if two ranges tell suits apart, or if building the table would take longer than doing without it."""
+    weights = [contract.class_weights(hands) for hands in matchup.ranges]
+    seating = sorted(range(len(weights)), key=lambda player: weights[player] is not None)
+    others = [by_class for player in seating[1:] if (by_class := weights[player])]
+    if len(others) + 1 < len(weights) or not (table.at_hand() or deals.seconds(matchup) > table.seconds / 4):
+        return None
+    seated = of_range(matchup.ranges[seating[0]], contract.against(others))
+    return seated[orders.view(len(seating), tuple(seating))]
+
+
+def counts(matchup: Matchup) -> tuple[NDArray[Any], str]:
+    """Deals × boards for each order, not yet divided by the ranges' scales, and the method that gave them."""
+    table = table_for(len(matchup.ranges))
+    known_hands = all(len(hands.weights) == 1 for hands in matchup.ranges)
+    if (
+        table
+        and not (known_hands or matchup.board or matchup.dead)
+        and (found := _from_table(matchup, table)) is not None
+    ):
+        return found, "table"
+    if not known_hands:
+        deals.announce(deals.seconds(matchup))
+    return deals.counts(matchup), "enumeration"
+
+
+def solve(matchup: Matchup) -> Showdown:
+    """`engine.showdown` for a matchup that is already parsed."""
+    found, method = counts(matchup)
+    every, (reached,) = orders.orders(len(matchup.ranges)), found.nonzero()
+    tally = {every[order]: count for order, count in zip(reached.tolist(), found[reached].tolist(), strict=True)}
+    if not tally:
+        raise InputError(NO_DEAL)
+    won = [0] * len(matchup.ranges)
+    for places, count in tally.items():
+        share = count * _POT // places.count(1)
+        for player, place in enumerate(places):
+            won[player] += share * (place == 1)
+    scale, total = prod(hands.scale for hands in matchup.ranges), sum(won)
+    weighted = tally if scale == 1 else {places: Fraction(count, scale) for places, count in tally.items()}
+    return Showdown([Fraction(part, total) for part in won], weighted, method)
+
+
+def by_hand(hands: Sequence[Range], others: tuple[Range, ...], dead: tuple[int, ...]) -> NDArray[np.float64]:
+    """[hand][order] with each of `hands` as the first player. A hand lies within one class, and has no weights."""
+    table, weights = table_for(1 + len(others)), [contract.class_weights(each) for each in others]
+    by_class = [each for each in weights if each]
+    if table and not dead and len(by_class) == len(others) and (table.at_hand() or len(hands) > 1):
+        classes = [class_of(next(iter(hand.weights))) for hand in hands]
+        shares = np.array([len(hand.weights) for hand in hands]) / contract.CLASS_SIZES[classes]
+        found = contract.against(by_class)[classes].astype(np.float64) * shares[:, None]
+    else:
+        found = np.array([counts(Matchup((hand, *others), (), dead))[0] for hand in hands], np.float64)
+    return np.asarray(found / float(prod(each.scale for each in others)))

@@ -1,0 +1,74 @@
+"""A showdown between ranges: the question and its answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from icmref.model.answer import Accuracy
+from icmref.model.cards import DECK, cards_text, parse_cards
+from icmref.model.errors import InputError, UnsupportedError
+from icmref.model.numbers import listed
+from icmref.model.ranges import Range, parse_range
+
+MAX_HANDS = 6
+
+# Each player's place, from 1. Tied players share the better one, as in (1, 1, 3).
+Places = tuple[int, ...]
+
+NO_DEAL = "the ranges cannot be dealt together: every way to do so uses a card twice"
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """Ranges that play to the river, with the board so far and the cards that are out of the deck."""
+
+    ranges: tuple[Range, ...]
+    board: tuple[int, ...] = ()
+    dead: tuple[int, ...] = ()
+
+    @classmethod
+    def parse(cls, ranges: object, board: object = "", dead: object = "") -> "Matchup":
+        if not isinstance(ranges, list | tuple):
+            raise InputError('the ranges must be a list, such as ["AA", "TT+,AQs+"]')
+        texts = listed(ranges, "range")
+        if not 2 <= len(texts) <= MAX_HANDS:
+            raise (InputError if len(texts) < 2 else UnsupportedError)(f"a showdown takes 2 to {MAX_HANDS} ranges")
+        parsed = tuple(parse_range(text, f"range {player}") for player, text in enumerate(texts, 1))
+        matchup = cls(parsed, parse_cards(board or "", "the board"), parse_cards(dead or "", "the dead cards"))
+        matchup._check()
+        return matchup
+
+    def _check(self) -> None:
+        if len(self.board) > 5:
+            raise InputError(f"the board has {len(self.board)} cards; it holds at most 5")
+        if len(self.dead) + 5 + 2 * len(self.ranges) > len(DECK):
+            raise InputError(f"{len(self.dead)} dead cards leave too few for {len(self.ranges)} hands and a board")
+        holders = [("the board", self.board), ("the dead cards", self.dead)]
+        for player, hands in enumerate(self.ranges, 1):
+            if not hands.weights:
+                raise InputError(f"range {player} is empty")
+            if len(hands.weights) == 1:
+                holders.append((f"range {player}", next(iter(hands.weights))))
+        seen: dict[int, str] = {}
+        for holder, cards in holders:
+            for card in cards:
+                if seen.setdefault(card, holder) != holder:
+                    raise InputError(f"{cards_text((card,))} is used twice: in {seen[card]} and in {holder}")
+
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for hands in self.ranges for note in hands.notes))
+
+
+@dataclass(frozen=True)
+class Showdown:
+    """Each player's share of the pot, and the deals × boards that end in each finishing order.
+
+    A deal counts as the product of its hands' weights, so counts are whole unless the ranges are weighted. Orders that
+    never happen are left out.
+    """
+
+    equities: list[Fraction]
+    orderings: Mapping[Places, int | Fraction]
+    method: str
+    accuracy: Accuracy = "exact"
+    error: float = 0.0

@@ -1,0 +1,119 @@
+"""Judge a push/fold calculator's values, or the range that it recommends."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+import numpy as np
+
+from icmref import engine
+from icmref.engine.arrays import Floats
+from icmref.model.cards import CLASS_COMBOS, cards_text
+from icmref.model.errors import InputError, quote
+from icmref.model.numbers import Number
+from icmref.model.pushfold import best_range, in_unit, parse_hands
+from icmref.model.range_text import range_text
+from icmref.model.ranges import Range, parse_range
+from icmref.model.spot import Spot, parse_spot
+from icmref.verify import tree_faults
+from icmref.verify.claims import as_arrays, parse_claims, parse_tolerance, remarks
+from icmref.verify.diagnosis import PERCENT_OF_POOL
+from icmref.verify.verdict import Cause, Check, Mistake, RangeVerdict, Verdict, judge
+
+# What a claim may be of, as weights on a hand's push and fold values.
+QUANTITIES = {"push": (1, 0), "fold": (0, 1), "difference": (1, -1)}
+
+CHIP_EV = Cause("chip-ev", "convention", "the range is the best one for chips, and ignores the payouts")
+
+
+def _one_hand(text: str) -> str:
+    (name, *others) = parse_hands([text])
+    if others:
+        raise InputError(f"{quote(text)} is more than one hand; name one, such as AKs or AsKh")
+    return name
+
+
+def push_fold(
+    spot: Mapping[str, object] | Spot,
+    claim: Mapping[str, Number | None],
+    *,
+    of: str = "push",
+    unit: str | None = None,
+    tolerance: Number | None = None,
+) -> Verdict:
+    """Judge claimed values, by hand, `of` a push, a fold or their difference.
+
+    `unit` is money, percent, chips or bb. By default it is that of the spot, or percent for claims with a percent sign.
+
+    >>> spot = {"stacks": [1000] * 4, "blinds": [50, 100], "payouts": [50, 30, 20], "decision": "BB vs SB"}
+    >>> push_fold(spot | {"ranges": {"SB": "AdKc"}}, {"AsKh": "19.167"}).causes[0].name
+    'tie-as-half-a-win'
+    """
+    if not isinstance(claim, Mapping) or of not in QUANTITIES:
+        raise InputError(
+            'claims map hands to values, as in {"AA": "44.30"}, and are of a push, a fold or their difference'
+        )
+    names, margin = [_one_hand(hand) for hand in claim], parse_tolerance(tolerance)
+    if len(set(names)) < len(names):
+        raise InputError("a hand is claimed twice")
+    claims = parse_claims(claim.values(), len(names), "hands", unit == "percent")
+    percent = next(iter(claims.values())).percent
+    if percent and unit not in (None, "percent"):
+        raise InputError(f"the claims have a percent sign, and the unit is {unit}")
+    game, scale, _ = in_unit(parse_spot(spot), "percent" if percent else unit)
+    found, weights = engine.push_fold(game, names), np.array(QUANTITIES[of])
+    if impossible := [names[at] for at in claims if not found.hands[names[at]]]:
+        raise InputError(f"{impossible[0]} cannot occur at this decision, so it has no value")
+    true, error = tree_faults.values(found) @ weights, Fraction(found.error) * int(abs(weights).sum()) * scale
+    checks = tuple(
+        Check(at, each.value, value, each.unit, percent, judge(each, value, error, margin))
+        for at, each in claims.items()
+        for value in [Fraction(true[at]) * scale]
+    )
+    claimed, causes = as_arrays(claims, margin), []
+    if not all(check.agrees for check in checks):
+        imitations = tree_faults.imitations(game, found)
+        causes = [cause for cause, values in imitations if claimed.fit(values @ weights * float(scale))]
+        causes += [PERCENT_OF_POOL] * bool(game.payouts and not percent and claimed.fit(true * float(100 / game.pool)))
+    notes = (*found.notes, *remarks(checks, len(names), "hands"))
+    return Verdict(checks, tuple(causes), notes, found.method, found.accuracy, float(error))
+
+
+def _frequencies(hands: Range) -> dict[str, Fraction]:
+    """How often each class is played, or each combo of a class that is played unevenly."""
+    played: dict[str, Fraction] = {}
+    for name, combos in CLASS_COMBOS.items():
+        weights = {cards_text(combo): Fraction(hands.weights.get(combo, 0), hands.scale) for combo in combos}
+        first, *others = set(weights.values())
+        played |= weights if others else {name: first}
+    return played
+
+
+def push_range(
+    spot: Mapping[str, object] | Spot, claim: str, *, unit: str | None = None, tolerance: Number | None = None
+) -> RangeVerdict:
+    """Judge a range that is claimed to be the best one to go all in with, by what each hand loses.
+
+    A hand is a mistake if it gives up more than `tolerance` (by default nothing), in `unit`, beyond the answer's error.
+    """
+    hands, margin = parse_range(claim, "the claimed range"), float(parse_tolerance(tolerance) or 0)
+    played, (game, scale, _) = _frequencies(hands), in_unit(parse_spot(spot), unit)
+    found, pushes = engine.push_fold(game, list(played)), np.array(list(played.values()), float)
+    error = 2 * found.error * float(scale)
+
+    def losses(values: Floats) -> tuple[Floats, Floats]:
+        gains = np.nan_to_num(values[:, 0] - values[:, 1]) * float(scale)
+        return gains, np.maximum(gains, 0) - gains * pushes
+
+    gains, lost = losses(tree_faults.values(found))
+    rows = zip(played.items(), gains.tolist(), lost.tolist(), strict=True)
+    mistakes = [Mistake(name, often, gain, loss) for (name, often), gain, loss in rows if loss > margin + error]
+    causes = []
+    if mistakes:
+        imitations = tree_faults.imitations(game, found)
+        causes = [cause for cause, values in imitations if losses(values)[1].max() <= margin + error]
+        if game.payouts and found.accuracy != "sampled":
+            in_chips = engine.push_fold(in_unit(game, "chips")[0], list(played))
+            causes += [CHIP_EV] * bool(losses(tree_faults.values(in_chips))[1].max() <= 2 * in_chips.error * scale)
+    mistakes.sort(key=lambda mistake: -mistake.loss)
+    best, notes = range_text(best_range(found)), (*found.notes, *hands.notes)
+    return RangeVerdict(tuple(mistakes), best, tuple(causes), notes, found.method, found.accuracy, error)

@@ -1,0 +1,54 @@
+from collections import Counter
+from itertools import combinations
+from math import comb
+
+import numpy as np
+import pokerfast.equity
+import pokerkit
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from icmref.model.cards import COMBOS, cards_text
+from icmref.reference import boards, ranking
+
+# The usual frequencies of poker hands, from high card to straight flush.
+FIVE_CARD_CENSUS = [1_302_540, 1_098_240, 123_552, 54_912, 10_200, 5_108, 3_744, 624, 40]
+SEVEN_CARD_CENSUS = [23_294_460, 58_627_800, 31_433_400, 6_461_620, 6_180_020, 4_047_644, 3_473_184, 224_848, 41_584]
+
+decks = st.sampled_from([range(52), range(28, 52), [*range(16), *range(48, 52)], [c for c in range(52) if c % 4 < 2]])
+
+
+def test_the_census_of_five_card_hands():
+    ranks = Counter(map(ranking.rank_five, combinations(range(52), 5)))
+    assert len(ranks) == len(boards.strengths()) == 7462
+    assert [sum(n for rank, n in ranks.items() if rank[0] == category) for category in range(9)] == FIVE_CARD_CENSUS
+
+
+@pytest.mark.slow
+def test_the_census_of_seven_card_hands():
+    category = np.array([0, *(rank[0] for rank in boards.strengths())])
+    everything, tally = boards.all_boards((), ()), np.zeros(7463, int)
+    for hand in COMBOS:
+        tally += np.bincount(everything.without(hand).strength(hand), minlength=7463)
+    assert (np.bincount(category, tally) / comb(7, 2)).tolist() == SEVEN_CARD_CENSUS
+    assert np.count_nonzero(tally) == 4824
+
+
+@given(decks.flatmap(lambda deck: st.permutations(list(deck))))
+def test_every_board_at_once_equals_the_best_of_21(cards):
+    hand, live = tuple(sorted(cards[:2], reverse=True)), sorted(cards[2:10])
+    found = boards.all_boards((), tuple(set(range(52)) - set(live))).strength(hand)
+    assert found.tolist() == [boards.strengths()[ranking.rank_best([*hand, *board])] for board in combinations(live, 5)]
+
+
+def test_all_7462_ranks_are_in_the_order_of_two_outside_evaluators():
+    examples = {}
+    for ranks in boards._RANK_SETS:
+        for suits in ([0, 1, 2, 3, 0], [0] * 5)[: 1 + (len(set(ranks)) == 5)]:
+            cards = tuple(4 * rank + suit for rank, suit in zip(ranks, suits, strict=True))
+            examples[ranking.rank_five(cards)] = cards_text(cards)
+    rising = [examples[rank] for rank in boards.strengths()]
+    assert (np.diff([pokerkit.StandardHighHand(hand).entry.index for hand in rising]) > 0).all()
+    if pokerfast.equity.available():
+        assert (np.diff(pokerfast.equity.evaluate(rising)) > 0).all()

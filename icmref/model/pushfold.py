@@ -117,7 +117,7 @@ def notes(spot: Spot, lines: Sequence[Line], leaves: Sequence[Leaf]) -> list[str
         f"the big blind cannot cover both blind and ante, and posts the {spot.bb_ante_order}": short,
         "odd chips are split exactly": spot.odd_chip == "split" and any(c % 1 for leaf in ties for c in leaf.stacks),
         "odd chips go one each to the first winners left of the button, pot by pot": spot.odd_chip == "whole" and ties,
-        "of players who bust together, the larger starting stack finishes higher, and equal ones share": (
+        "of those who bust together, the larger starting stack finishes higher; equal ones share": (
             any(spot.payouts[players - 2 : players])
             and any(list(leaf.stacks).count(Fraction(0)) > 1 for leaf in leaves)
         ),

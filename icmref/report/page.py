@@ -1,6 +1,7 @@
 """The push/fold answer as one self-contained HTML page."""
 
 import json
+import re
 from html import escape
 from importlib.resources import files
 from string import Template
@@ -39,7 +40,7 @@ def page(view: View) -> bytes:
     data = {"hands": hands, "leaves": leaves, "tree": shape, "seats": spot.seats, "decimals": view.decimals}
 
     def lines(items: list[str]) -> str:
-        return "".join(f"<p>{escape(item)}</p>" for item in items)
+        return "".join(f"<p>{re.sub(r',(?=[^ ]{2}[so+,:-])', ',<wbr>', escape(item))}</p>" for item in items)
 
     description = describe(spot)
     return (

@@ -110,7 +110,9 @@ def push_range(
     causes = []
     if mistakes:
         imitations = tree_faults.imitations(game, found)
-        causes = [cause for cause, values in imitations if losses(values)[1].max() <= margin + error]
+        # A wide tolerance would let a cause fit by chance, so it must also remove most of the loss.
+        explained = min(margin, float(lost.max()) / 10) + error
+        causes = [cause for cause, values in imitations if losses(values)[1].max() <= explained]
         if game.payouts and found.accuracy != "sampled":
             in_chips = engine.push_fold(in_unit(game, "chips")[0], list(played))
             causes += [CHIP_EV] * bool(losses(tree_faults.values(in_chips))[1].max() <= 2 * in_chips.error * scale)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 from math import prod
 from typing import Any
 
@@ -56,6 +57,13 @@ def counts(matchup: Matchup) -> tuple[NDArray[Any], str]:
     return deals.counts(matchup), "enumeration"
 
 
+@cache
+def _pot_shares(players: int) -> NDArray[Any]:
+    """[order][player]: the parts of the pot won."""
+    first = np.array(orders.orders(players)) == 1
+    return np.asarray(first * _POT // first.sum(axis=1, keepdims=True))
+
+
 def solve(matchup: Matchup) -> Showdown:
     """`engine.showdown` for a matchup that is already parsed."""
     found, method = counts(matchup)
@@ -63,11 +71,8 @@ def solve(matchup: Matchup) -> Showdown:
     tally = {every[order]: count for order, count in zip(reached.tolist(), found[reached].tolist(), strict=True)}
     if not tally:
         raise InputError(NO_DEAL)
-    won = [0] * len(matchup.ranges)
-    for places, count in tally.items():
-        share = count * _POT // places.count(1)
-        for player, place in enumerate(places):
-            won[player] += share * (place == 1)
+    fits = max(tally.values()) * len(tally) * _POT < 2**63
+    won = (found[reached].astype(np.int64 if fits else object) @ _pot_shares(len(matchup.ranges))[reached]).tolist()
     scale, total = prod(hands.scale for hands in matchup.ranges), sum(won)
     weighted = tally if scale == 1 else {places: Fraction(count, scale) for places, count in tally.items()}
     return Showdown([Fraction(part, total) for part in won], weighted, method)

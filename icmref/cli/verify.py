@@ -62,7 +62,10 @@ def _showdown(claims: _Claims, matchup: Matchup) -> Judged:
 def _values(claims: _Claims, spot: Spot, hands: Sequence[str], of: str, unit: str | None) -> Judged:
     values = claims.values(in_unit(spot, unit)[0].payouts or [sum(spot.stacks, Fraction(0))])
     if len(values) != len(set(hands)) or len(values) != len(hands):
-        raise InputError("give one --hand for each claim, as in --hand AA --claim 44.30, or pass --claim-range")
+        raise InputError(
+            f"--claim lists {len(values)} and --hand {len(set(hands))}: give one --hand for each claim, and write "
+            "4486.83 without a comma"
+        )
     verdict = verify.push_fold(
         spot, dict(zip(hands, values, strict=True)), of=of, unit=unit, tolerance=claims.margin(values)
     )
@@ -119,8 +122,9 @@ def command(
     claims = _Claims(source, claim, percent or unit == "percent", tolerance)
     unit = "percent" if percent else unit
     for_spots = hands or of or claim_range is not None or unit not in (None, "percent")
+    no_table = source.file is None and source.stacks is None and source.payouts is None
     with progress("Verifying"):
-        if source.file is None and source.stacks is None and set(spot_flags) - {"dead"} == {"ranges"} and not for_spots:
+        if no_table and set(spot_flags) - {"dead"} == {"ranges"} and not for_spots:
             verdict, shown = _showdown(claims, Matchup.parse(spot_flags["ranges"], board, spot_flags.get("dead")))
         elif board is not None:
             raise InputError("--board goes with a showdown: a --range for each player, and no table")
@@ -128,6 +132,8 @@ def command(
             spot = spot_of(source, spot_flags)
             if claim_range is None:
                 verdict, shown = _values(claims, spot, hands, of or "push", unit)
+            elif hands or of:
+                raise InputError("--claim-range judges every hand, so it takes no --hand or --of")
             else:
                 verdict, shown = _range(claims, spot, claim_range, unit)
         else:

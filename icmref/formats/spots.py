@@ -24,7 +24,12 @@ def spot_keys(text: str) -> dict[str, Any]:
 
 def named_ranges(flags: Sequence[str]) -> dict[str, str]:
     """Ranges from flags such as `BB vs SB=22+,A2s+`."""
+    ranges: dict[str, str] = {}
     for flag in flags:
-        if "=" not in flag:
-            raise InputError(f'--range {quote(flag)} does not name its decision; write "BB vs SB=22+,A2s+"')
-    return {name.strip(): hands for name, _, hands in (flag.partition("=") for flag in flags)}
+        name, _, hands = (part.strip() for part in flag.partition("="))
+        if not hands:
+            raise InputError(f'--range {quote(flag)} needs a decision and hands, as in "BB vs SB=22+,A2s+" or SB=none')
+        if name in ranges:
+            raise InputError(f"the range for {quote(name)} is given twice")
+        ranges[name] = hands
+    return ranges

@@ -21,10 +21,11 @@ _TOKEN = re.compile(
 )
 _GAP = re.compile(r"[\s,;]*")
 # HoldemResources puts the range's size in front of it.
-_SIZE_PREFIX = re.compile(rf"\s*{_NUMBER}%,?\s+(?=[^\s(])")
+_SIZE_PREFIX = re.compile(rf"\s*(?!100(?:\.0*)?%)({_NUMBER})%,\s*(?=[^\s(])")
+_DECIMAL_COMMA = re.compile(r":\s*0,[0-9]+(?![^\s,;)\[])")
 _SHAPE = re.compile(r"([2-9TJQKA])([2-9TJQKAX])([SO]?)")
 _COMBO = re.compile(r"(?:(?:10|[2-9TJQKA])[CDHS♣♦♥♠]){2}")
-_EVERYTHING = ("RANDOM", "ANYTWO", "ANY", "100%")
+_EVERYTHING = ("RANDOM", "ANYTWO", "ANY", "100%", "100.0%")
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +146,8 @@ def parse_range(text: object, place: str = "the range") -> Range:
         raise InputError(f'{place} must be text, such as "TT+,AQs+"')
     if len(text) > MAX_RANGE_LENGTH:
         raise InputError(f"{place} is longer than {MAX_RANGE_LENGTH:,} characters")
+    if comma := _DECIMAL_COMMA.search(text):
+        raise InputError(f"{place}: {quote(comma[0])} at position {comma.start() + 1} could be a weight; use a point")
     tokens = list(_tokens(text.replace("–", "-"), place))
     scale = lcm(*(weight.denominator for _, _, weight in tokens))
     weights: dict[Combo, int] = {}
@@ -154,4 +157,7 @@ def parse_range(text: object, place: str = "the range") -> Range:
         shape = _shape(token[:-1].upper()) if token.endswith("+") else None
         if shape and shape[0] - shape[1] == 1 and 0 <= shape[1] < 11:
             notes.append(f"{token} is read as {token[:-1]} alone; some tools add the higher connectors")
+    size = Fraction(100 * sum(weights.values()), scale * len(COMBOS))
+    if (prefix := _SIZE_PREFIX.match(text)) and abs(Fraction(prefix[1]) - size) >= 1:
+        notes.append(f"warning: a range is headed {prefix[1]}%, and the hands that it lists are {float(size):.1f}%")
     return Range({combo: weight for combo, weight in weights.items() if weight}, scale, tuple(notes))

@@ -85,14 +85,15 @@ def _chances(spot: Spot, line: Line, known: Seen, count: Count) -> dict[Places, 
 
 def _forecast(spot: Spot, tree: Sequence[Line], hands: Sequence[Range]) -> float:
     """Seconds, from the showdown at the end of each line. Hands with as many combos are taken to cost alike."""
-    full, seconds = spot.card_removal == "full", 0.0
-    for hand, alike in Counter(
-        {len(hand.weights): hand for hand in hands}[len(hand.weights)] for hand in hands
-    ).items():
+    full, sizes = spot.card_removal == "full", Counter(len(hand.weights) for hand in hands)
+    repeats: dict[tuple[Range, ...], int] = {}
+    for hand in {len(hand.weights): hand for hand in hands}.values():
+        known = list(_known(spot, hand).values())
         for line in tree:
-            steps = [step for step in line.steps if step.all_in or full]
-            seen = [*_known(spot, hand).values(), *(s.hands if s.all_in else s.hands.complement() for s in steps)]
-            seconds += alike * showdowns.seconds(Matchup(tuple(seen if full else seen[-MAX_ALL_IN:]), (), spot.dead))
+            seen = known + [s.hands if s.all_in else s.hands.complement() for s in line.steps if s.all_in or full]
+            counted = tuple(seen if full else seen[-MAX_ALL_IN:])
+            repeats[counted] = sizes[len(hand.weights)] if hand in counted else 1
+    seconds = sum(count * showdowns.seconds(Matchup(ranges, (), spot.dead)) for ranges, count in repeats.items())
     if spot.payouts:
         table = Table((*spot.stacks, *spot.other_stacks), spot.payouts)
         seconds += 13 * len(tree) * exact.effort(table.live, subsets.paid_places(table)) * _SECONDS_AN_EFFORT

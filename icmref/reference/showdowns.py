@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import permutations
 from math import comb, prod
+from random import Random
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from icmref.reference.boards import all_boards
 # For forecasts, measured on the machine of docs/benchmarks.md.
 _SECONDS_A_BOARD_A_HAND = 1.5e-8
 _SECONDS_A_HAND = 4e-5
+_TRIALS = 300
 _WORTH_SAYING = 5
 _MAX_SECONDS = 86_400
 
@@ -59,8 +61,12 @@ def boards_a_deal(matchup: Matchup) -> int:
 
 def seconds(matchup: Matchup) -> float:
     """A forecast of the time that `orderings` takes."""
-    gone, players = set(matchup.board + matchup.dead), len(matchup.ranges)
-    deals = prod(sum(gone.isdisjoint(combo) for combo in hands.weights) for hands in matchup.ranges)
+    gone, players, draw = set(matchup.board + matchup.dead), len(matchup.ranges), Random(0)
+    choices = [[combo for combo in hands.weights if gone.isdisjoint(combo)] for hands in matchup.ranges]
+    deals = float(prod(map(len, choices)))
+    if deals > _TRIALS:  # A sample shows how many are lost to clashes.
+        dealt = ({card for combos in choices for card in draw.choice(combos)} for _ in range(_TRIALS))
+        deals *= max(1, sum(len(cards) == 2 * players for cards in dealt)) / _TRIALS
     each = players * (_SECONDS_A_HAND + _SECONDS_A_BOARD_A_HAND * boards_a_deal(matchup))
     return deals / len(_symmetries(matchup)) * each
 

@@ -1,5 +1,6 @@
 """Judge claimed shares of a pot."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -10,7 +11,7 @@ from icmref.engine.arrays import Floats, floats
 from icmref.engine.cards import solve_matchup
 from icmref.model.numbers import Number
 from icmref.model.ranges import Range
-from icmref.model.showdown import Matchup, Showdown
+from icmref.model.showdown import Matchup, Places, Showdown
 from icmref.verify.claims import as_arrays, parse_claims, parse_tolerance, remarks
 from icmref.verify.diagnosis import SEATS_OUT_OF_ORDER
 from icmref.verify.verdict import Cause, Check, Verdict, judge
@@ -20,6 +21,22 @@ TIES_AS_WINS = Cause("ties-as-wins", "fault", "a tie counts as a whole win")
 TIES_HALVED = Cause("ties-halved", "fault", "every tie counts as half the pot, however many share it")
 WEIGHTS_IGNORED = Cause("weights-ignored", "fault", "every hand in a range is played in full, whatever its weight")
 DEAD_CARDS_IGNORED = Cause("dead-cards-ignored", "fault", "the dead cards are left in the deck")
+TIES_AS_SHARES = Cause("ties-as-shares", "convention", "a tied board is counted as part of a win for each tied player")
+WINNERS_ONLY = Cause("winners-only", "convention", "the counts record who won, and not the order of the losers")
+
+
+def count_imitations(true: Showdown) -> Iterator[tuple[Cause, dict[Places, Fraction]]]:
+    """The counts of finishing orders that each would give, where the pot shares are right."""
+    shared: dict[Places, Fraction] = defaultdict(Fraction)
+    winners: dict[Places, Fraction] = defaultdict(Fraction)
+    for places, count in true.orderings.items():
+        tied = places.count(1)
+        winners[tuple(1 if place == 1 else tied + 1 for place in places)] += count
+        for winner in (player for player, place in enumerate(places) if place == 1):
+            broken = tuple(2 if place == 1 and player != winner else place for player, place in enumerate(places))
+            shared[broken] += Fraction(count, tied)
+    yield TIES_AS_SHARES, shared
+    yield WINNERS_ONLY, winners
 
 
 def imitations(matchup: Matchup, true: Showdown) -> Iterator[tuple[Cause, Floats]]:

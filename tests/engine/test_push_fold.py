@@ -152,6 +152,10 @@ def test_bad_showdowns(side, ranges, cards, message):
         side.showdown(ranges, **cards)
 
 
+def test_ranges_that_mostly_clash_are_not_refused_as_too_long():
+    assert engine.showdown(["QQ+"] * 6).equities == [F(1, 6)] * 6
+
+
 def test_the_reference_says_how_long_a_big_job_will_take(cli, monkeypatch):
     def interrupt(matchup):
         raise KeyboardInterrupt

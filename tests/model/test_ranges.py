@@ -35,7 +35,8 @@ from icmref.model.ranges import Range, parse_range
         ("Ax", 192, "A2s+,A2o+"),
         ("Kx+", 368, "A2s+,K2s+,A2o+,K2o+"),
         ("Qxs", 40, "Q2s+"),
-        ("65.6%, 22+", 78, "22+"),
+        ("5.9%,22+", 78, "22+"),
+        ("100%, 72o:0,AA:0,KK-22:0,Ax:0,Kx:0,Qx:0,Jx:0,Tx:0,9x:0,8x:0,7x:0,6x:0,5x:0,4x:0", 16, "32s,32o"),
         ("AKs:0.5", 2, "AKs:0.5"),
         ("[50]AKs,KK[/50],AA", 11, "AA,KK:0.5,AKs:0.5"),
         ("QQ@50", 3, "QQ:0.5"),
@@ -62,6 +63,11 @@ def test_a_connector_with_a_plus_gets_a_note_only_where_tools_differ():
     assert parse_range("AKs+,97s+,22+").notes == ()
 
 
+def test_a_size_in_front_that_is_not_the_ranges_gets_a_warning():
+    assert "headed 15%" in parse_range("15%, 22+").notes[0]
+    assert parse_range("5.9%, 22+").notes == ()
+
+
 def test_the_grid_has_suited_hands_above_the_diagonal():
     assert CLASSES[:2] + CLASSES[13:15] + CLASSES[-1:] == ("AA", "AKs", "AKo", "KK", "22")
 
@@ -79,7 +85,8 @@ def test_the_grid_has_suited_hands_above_the_diagonal():
         ("AA:2", "more than the whole"),
         ("AA@150", "more than the whole"),
         ("AA:-1", "position 1"),
-        ("AA:0,5", "position 6"),
+        ("AKs:0,25", "position 4 could be a weight"),
+        ("50% AKs", "list them"),
         ("[50]AA", "never closed"),
         ("AA)", "position 3"),
         ("0.5(0.5(AA))", "position 5"),

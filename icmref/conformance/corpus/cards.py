@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from icmref.conformance.corpus.case import FAULT, OWN, Case, case, numbers
+from icmref.conformance.corpus.case import FAULT, OWN, Case, case, draws, numbers
+from icmref.model.cards import cards_text
 
 # Name, flags, source, ranges parted by spaces, board, dead cards.
 _SHOWDOWNS = (
@@ -37,6 +38,7 @@ _SHOWDOWNS = (
 
 _THREE = {"BTN": "AsKs", "SB vs BTN": "QsQh", "BB vs BTN": "7h6h", "BB vs BTN SB": "7h6h"}
 _OVERCALL: dict[str, Any] = {"decision": "BB vs BTN SB", "ranges": _THREE, "hands": ["7h6h", "AdKd"]}
+_SMALL_BLIND_FOLDS: dict[str, Any] = {"decision": "BB vs BTN", "ranges": {"BTN": "9d9c"}, "hands": ["9s9h"]}
 _BUTTON: dict[str, Any] = {
     "decision": "BTN",
     "hands": ["AsKs"],
@@ -75,13 +77,16 @@ _SPOTS: tuple[tuple[str, str, str, str, str, str, dict[str, Any]], ...] = (
     ),
     (
         "three-way-split",
-        "ties",
+        "ties three-way-split",
         FAULT,
         "10100*3",
         "100 200",
         "",
         {"decision": "BB vs BTN SB", "ranges": {"BTN": "AsKh", "SB vs BTN": "AdKc"}, "hands": ["AhKs"]},
     ),
+    ("odd-pot-icm", "ties odd-chip", OWN, "800 1000 1200", "50 100", "65 35", _call("QdJc", "QsJh") | {"ante": 25}),
+    ("odd-pot-small-blind", "ties odd-chip", OWN, "900 700 500", "25 50", "", _SMALL_BLIND_FOLDS),
+    ("odd-pot-small-blind-icm", "ties odd-chip", OWN, "900 700 500", "25 50", "50 30 20", _SMALL_BLIND_FOLDS),
     ("side-pot", "side-pot second-place", FAULT, "500 2000 3000", "50 100", "", _OVERCALL),
     ("side-pot-icm", "side-pot second-place", FAULT, "2500 900 1700", "50 100", "50 30 20", _OVERCALL),
     ("double-bust", "same-hand-busts side-pot", OWN, "3000 700 1000", "50 100", "50 30 20", _OVERCALL),
@@ -135,6 +140,13 @@ def showdown_cases() -> Iterator[Case]:
     for name, flags, source, ranges, board, dead in _SHOWDOWNS:
         cards = {key: held.replace(" ", "") for key, held in (("board", board), ("dead", dead)) if held}
         yield case("showdown", name, flags, source, {"ranges": ranges.split(), **cards})
+    for number in range(60):
+        # Half are dealt from the eights and higher, where straights, full houses and ties are common.
+        lowest, players, shown = 24 * (number % 2), 2 + number % 5, 3 + number % 3
+        deck = [card for _, card in sorted(zip(draws(f"showdown-{number}"), range(lowest, 52), strict=False))]
+        hands = [cards_text(tuple(deck[2 * player : 2 * player + 2])) for player in range(players)]
+        question = {"ranges": hands, "board": cards_text(tuple(deck[-shown:]))}
+        yield case("showdown", f"drawn-{number}", "board" + " second-place" * (players > 2), OWN, question)
 
 
 def push_fold_cases() -> Iterator[Case]:

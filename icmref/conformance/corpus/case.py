@@ -12,7 +12,7 @@ OWN = "icmref"
 FAULT = "a fault seen in public code"
 
 FLAGS = {
-    "invalid": "the input must be refused",
+    "invalid": "the input is invalid, and must be refused",
     "uneven": "distinct stacks with three or more places paid, where a wrong recursion shows",
     "equal-stacks": "players with the same stack must get the same answer",
     "unsorted": "stacks are not in order of size, so results must be returned by seat",
@@ -24,7 +24,7 @@ FLAGS = {
     "fewer-prizes": "fewer prizes than players; the rest get nothing",
     "rising-prizes": "a lower place pays more; prizes are taken by position",
     "satellite": "equal prizes",
-    "chip-share": "chip share and chip chop are far from ICM here",
+    "not-chip-share": "chip share and chip chop are far from ICM here",
     "cancellation": "subtracting a stack from the total loses its digits",
     "overflow": "the chips overflow a 32-bit integer",
     "bit-mask": "more players than a machine word has bits",
@@ -48,6 +48,7 @@ FLAGS = {
     "overcall": "a third player may go all in",
     "max-all-in": "at most two players go all in",
     "after-fold": "the others play on after a fold",
+    "three-way-split": "three players can split one pot",
     "side-pot": "all-in stacks differ",
     "odd-chip": "a split pot has an odd chip",
     "same-hand-busts": "two players can bust in one hand",

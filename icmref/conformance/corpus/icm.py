@@ -9,16 +9,16 @@ from icmref.conformance.corpus.case import FAULT, OWN, Case, case, draws, number
 
 # Name, flags that the input does not show by itself, source, stacks, payouts.
 _NAMED = (
-    ("third-place", "uneven", FAULT, "2 1 1", "50 30 20"),
-    ("chip-share", "chip-share", FAULT, "5000 3000 2000", "50 30 20"),
+    ("third-place", "", FAULT, "2 1 1", "50 30 20"),
+    ("chip-share", "not-chip-share", FAULT, "5000 3000 2000", "50 30 20"),
     ("bust-in-the-money", "", FAULT, "3 1 0", "50 30 20"),
     ("two-busts", "", FAULT, "3 1 0 0", "50 30 20"),
     ("surplus-prizes", "", FAULT, "3 1", "50 30 20"),
     ("fewer-prizes", "", FAULT, "5 3 2", "100"),
-    ("cancellation", "cancellation", FAULT, "1000000000000000 1 2", "50 30 20"),
-    ("overflow", "overflow", FAULT, "1500000000 900000000 600000000", "50 30 20"),
-    ("underflow", "underflow", FAULT, "1000000000 1 1", "50 30 20"),
-    ("chip-unit", "chip-unit", FAULT, "0.001 0.499 0.5", "50 30 20"),
+    ("cancellation", "", FAULT, "1000000000000000 1 2", "50 30 20"),
+    ("overflow", "", FAULT, "1500000000 900000000 600000000", "50 30 20"),
+    ("underflow", "", FAULT, "1000000000 1 1", "50 30 20"),
+    ("chip-unit", "", FAULT, "0.001 0.499 0.5", "50 30 20"),
     ("one-player", "", OWN, "7", "100"),
     ("one-player-left", "", OWN, "0 9 0", "50 30 20"),
     ("bust-in-first-seat", "", OWN, "0 5 3 2", "40 30 20 10"),
@@ -29,10 +29,10 @@ _NAMED = (
     ("unpaid-second", "", OWN, "5 3 2 1", "60 0 40"),
     ("trailing-zero-prizes", "", OWN, "5 3 2 1", "60 40 0 0"),
     ("satellite-bubble", "", OWN, "40 25 20 10 5", "25*4"),
-    ("cents", "chip-unit", OWN, "12.5 7.25 30.75 4.1", "270.15 162.09 108.06"),
-    ("two-giants", "cancellation", OWN, "1 1000000000000000 3 2000000000000000", "40 30 20 10"),
-    ("every-scale", "cancellation", OWN, "1 1000 1000000 1000000000 1000000000000 1000000000000000", "6 5 4 3 2 1"),
-    ("overflow-in-the-sum", "overflow", OWN, "2000000000 1900000000 1800000000 7", "50 30 20"),
+    ("cents", "", OWN, "12.5 7.25 30.75 4.1", "270.15 162.09 108.06"),
+    ("two-giants", "", OWN, "1 1000000000000000 3 2000000000000000", "40 30 20 10"),
+    ("every-scale", "", OWN, "1 1000 1000000 1000000000 1000000000000 1000000000000000", "6 5 4 3 2 1"),
+    ("overflow-in-the-sum", "", OWN, "2000000000 1900000000 1800000000 7", "50 30 20"),
 )
 _INVALID = (
     ("negative-stack", FAULT, "5 3 -2", "50 30 20"),
@@ -44,15 +44,20 @@ _INVALID = (
 _LARGE = (
     ("13-players", "", OWN, "13 12 11 10 9 8 7 6 5 4 3 2 1", "30 20 14 10 8 6 5 4 3"),
     ("20-players-all-paid", "", OWN, "9*5 5*5 2*5 1*5", "20 19 18 17 16 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1"),
-    ("33-equal", "bit-mask", OWN, "1000*33", "50 30 20"),
-    ("33-uneven", "bit-mask", OWN, "1*16 5*16 40", "50 30 20"),
-    ("65-equal", "bit-mask", FAULT, "1000*65", "50 30 20"),
-    ("65-uneven", "bit-mask", OWN, "1*32 5*32 40", "50 30 20"),
-    ("100-all-paid", "quadrature", OWN, "7*40 2*60", "900 500 300 100*7 40*20 20*70"),
-    ("180-satellite", "quadrature", OWN, "30*20 10*60 3*100", "1*27"),
-    ("1000-one-giant", "cancellation quadrature", OWN, "1000000000000 3*499 1*500", "500 300 200 50*7 10*40"),
-    ("1000-three-sizes", "quadrature", OWN, "200*5 30*195 7*800", "900 500 300 100*7 40*20 20*120"),
-    ("10000-equal", "quadrature", FAULT, "1000*10000", "1*1500"),
+    ("33-equal", "", OWN, "1000*33", "50 30 20"),
+    ("33-uneven", "", OWN, "1*16 5*16 40", "50 30 20"),
+    ("65-equal", "", FAULT, "1000*65", "50 30 20"),
+    ("65-uneven", "", OWN, "1*32 5*32 40", "50 30 20"),
+    *(
+        (f"{size}-two-sizes", "", OWN, f"2*{size - 3} 9*3", "50 30 20")
+        for size in (17, 25, 31, 32, 40, 64, 66, 70, 80, 129)
+    ),
+    *((f"{size}-equal", "", OWN, f"500*{size}", f"1*{size * 3 // 20}") for size in (2000, 5000)),
+    ("100-all-paid", "", OWN, "7*40 2*60", "900 500 300 100*7 40*20 20*70"),
+    ("180-satellite", "", OWN, "30*20 10*60 3*100", "1*27"),
+    ("1000-one-giant", "", OWN, "1000000000000 3*499 1*500", "500 300 200 50*7 10*40"),
+    ("1000-three-sizes", "", OWN, "200*5 30*195 7*800", "900 500 300 100*7 40*20 20*120"),
+    ("10000-equal", "", FAULT, "1000*10000", "1*1500"),
 )
 # These fields' fractions would fill megabytes, so their answers are decimals with a proven bound.
 _TOO_LONG = ("100-all-paid", "180-satellite", "1000-one-giant", "1000-three-sizes")
@@ -78,6 +83,12 @@ def shape(stacks: str, payouts: str | None = None) -> str:
         "rising-prizes": any(lower > upper for upper, lower in pairwise(prizes)),
         "satellite": len(prizes) > 1 and len(set(prizes)) == 1,
         "large-field": len(chips) > 12,
+        "bit-mask": len(chips) > 32,
+        "quadrature": len(chips) >= 500,
+        "overflow": sum(chips) >= 2**31,
+        "cancellation": max(live) >= 10**6 * min(live),
+        "underflow": len(live) > 2 and sorted(live)[1] * 10**6 < sum(live),
+        "chip-unit": any(stack.denominator > 1 for stack in live),
     }
     return " ".join(flag for flag, holds in shown.items() if holds)
 
@@ -99,12 +110,47 @@ def _drawn_table(seed: str, players: int) -> str:
     return " ".join(str(500 * (1 + draw % 24)) for _, draw in zip(range(players), draws(seed), strict=False))
 
 
-def equity_cases() -> Iterator[Case]:
-    yield from (_equity(*named) for named in _NAMED)
-    for players, largest in ((2, 4), (3, 5), (4, 4)):
-        for stacks in small_tables(players, largest):
-            for name, payouts in list(_STRUCTURES.items())[: players - 1]:
+def _turned(stacks: str, turns: int) -> str:
+    """The same table from another seat."""
+    seats = stacks.split()
+    return " ".join(seats[turns % len(seats) :] + seats[: turns % len(seats)])
+
+
+def _small_cases() -> Iterator[Case]:
+    """Every small table, and beyond the smallest, each from a different seat."""
+    for players, smallest, largest in ((3, 5, 9), (4, 4, 6), (5, 0, 4), (2, 4, 7)):
+        for number, table in enumerate(small_tables(players, largest)):
+            stacks = table if int(table.split()[0]) <= smallest else _turned(table, number)
+            for name, payouts in list(_STRUCTURES.items())[players // 5 : players - 1]:
                 yield _equity(f"{stacks.replace(' ', '-')}/{name}", "", OWN, stacks, payouts)
+
+
+def _edge_cases() -> Iterator[Case]:
+    """Each strain on several tables, so that a fault shows as a pattern."""
+    for number, table in enumerate(("3 2 1", "5 2 2", "7 4 3 1", "6 5 2 2", "9 7 4 2 1")):
+        stacks, prizes = table.split(), _FINAL_TABLE
+        for name, changed, paid in (
+            ("bust", [*stacks, "0"], prizes[: len(stacks) + 1]),
+            ("busts", ["0", *stacks, "0"], prizes[: len(stacks) + 2]),
+            ("unpaid-bust", [*stacks, "0"], prizes[:2]),
+            ("surplus", stacks, prizes[: len(stacks) + 2]),
+            ("rising", stacks, prizes[len(stacks) - 1 :: -1]),
+            ("flat", stacks, [100] * (len(stacks) - 1)),
+            ("one-prize", stacks, prizes[:1]),
+            ("32-bit", [stack + "00000000" for stack in [*stacks, "19"]], prizes[:3]),
+            ("giant", [*stacks, "1" + "0" * 15], prizes[:3]),
+            ("fractions", ["0.00" + stack for stack in stacks], prizes[:3]),
+        ):
+            yield _equity(
+                f"{name}/{'-'.join(stacks)}", "", OWN, _turned(" ".join(changed), number), " ".join(map(str, paid))
+            )
+
+
+def equity_cases() -> Iterator[Case]:
+    yield from (_equity(*named) for named in _NAMED[:2])
+    yield from _small_cases()
+    yield from (_equity(*named) for named in _NAMED[2:])
+    yield from _edge_cases()
     for players in range(4, 13):
         for paid in sorted({2, 3, players - 1, players}):
             name = f"drawn-{players}-players-{paid}-paid"

@@ -90,7 +90,14 @@ def _gone(matchup: Matchup) -> int:
 
 
 def _deal_count(matchup: Matchup) -> float:
-    return prod(len(_members(hands, _gone(matchup))) for hands in matchup.ranges) / len(_symmetries(matchup))
+    """About how many distinct deals there are. For a large job, a sample shows how many are lost to clashes."""
+    choices = [MASKS[_members(hands, _gone(matchup))] for hands in matchup.ranges]
+    count = prod(map(len, choices)) / len(_symmetries(matchup))
+    if count < _CHUNK:
+        return count
+    random = np.random.default_rng(0)
+    used = np.bitwise_or.reduce([random.choice(masks, _CHUNK) for masks in choices])
+    return count * max(1, int((np.bitwise_count(used) == 2 * len(choices)).sum())) / _CHUNK
 
 
 def seconds(matchup: Matchup) -> float:
@@ -124,6 +131,7 @@ def counts(matchup: Matchup) -> NDArray[Any]:
     weights = [_weights(hands) for hands in matchup.ranges]
     bound = len(_CARD_IMAGES) * prod(hands.scale for hands in matchup.ranges)
     found, chunks, done = np.zeros(len(orders.orders(players)), object), 0, 0
+    expected = 0.0
     for deals in distinct([_members(hands, gone) for hands in matchup.ranges], _symmetries(matchup)):
         weight = deals.copies.astype(np.int64 if bound < 2**63 else object)
         for player, by_combo in enumerate(weights):
@@ -135,5 +143,6 @@ def counts(matchup: Matchup) -> NDArray[Any]:
             found += total[orders.codes(players)].astype(object) << limb * _LIMB_BITS
         chunks, done = chunks + 1, done + len(limbs)
         if chunks % 4 == 0:
-            progress.advance("Enumerating the deals", min(1, done / _deal_count(matchup)))
+            expected = expected or _deal_count(matchup)
+            progress.advance("Enumerating the deals", min(1, done / expected))
     return found

@@ -9,13 +9,14 @@ import numpy as np
 
 from icmref.engine import arrays, equity
 from icmref.engine.holdem.orders import orders
+from icmref.model import progress
 from icmref.model.lines import Line
 from icmref.model.pushfold import Leaf
 from icmref.model.showdown import Places
 from icmref.model.spot import Spot
 
 # Stacks valued at once, which keeps a large field's batch small.
-_BATCH_STACKS = 4_000_000
+_BATCH_STACKS = 200_000
 
 
 class Dealer:
@@ -52,6 +53,7 @@ def _icm(spot: Spot, stacks: arrays.Floats) -> tuple[arrays.Floats, bool, float]
     for part in parts:
         answer = equity.answer(np.hstack([part, np.tile(others, (len(part), 1))]), payouts, "busted")
         values.append(answer.values[:, :seats].copy())
+        progress.advance("Valuing the endings", len(values) / len(parts))
         estimated, error = estimated or answer.accuracy == "estimated", max(error, answer.error)
     equities, prizes = np.concatenate(values)[row_of.ravel()], arrays.padded(payouts, seats + len(others))
     for row in np.flatnonzero((stacks == 0).sum(axis=1) > 1):

@@ -9,6 +9,7 @@ import numpy as np
 from icmref import engine
 from icmref.conformance.judging import Tolerance, numbers, pool_of
 from icmref.conformance.questions import Question
+from icmref.engine.arrays import Floats
 from icmref.engine.cards import solve_matchup
 from icmref.model.errors import InputError
 from icmref.model.showdown import Matchup
@@ -17,6 +18,8 @@ from icmref.model.table import Table
 from icmref.verify import diagnosis, faults, place_faults, showdowns, tree_faults
 from icmref.verify.claims import Claimed
 from icmref.verify.verdict import Cause
+
+_MAX_DECIMALS = 8
 
 # What a user may declare, after which the answers that it gives count as right.
 CONVENTIONS = [
@@ -61,8 +64,21 @@ def _push_fold(question: Question, claimed: Claimed) -> Iterator[Cause]:
             yield cause
 
 
+def _rounded(found: Floats, true: Floats) -> Iterator[Cause]:
+    for decimals in range(_MAX_DECIMALS + 1):
+        unit = 10.0**-decimals
+        if (np.abs(found - true) < unit).all() and np.allclose(found, found.round(decimals), rtol=1e-14, atol=0):
+            advice = f"the true values, cut to {decimals} decimals; pass --tolerance {unit:.{decimals}f}"
+            yield Cause("rounded", "convention", advice)
+
+
 def reproduce(question: Question, result: Mapping[str, Any], tolerance: Tolerance) -> tuple[Cause, ...]:
     """Every cause that gives this result, within the tolerance."""
+    found, true = numbers(question, result)
+    return (*_rounded(found, true), *_imitated(question, result, tolerance))
+
+
+def _imitated(question: Question, result: Mapping[str, Any], tolerance: Tolerance) -> tuple[Cause, ...]:
     found, true = numbers(question, result)
     claimed = Claimed(range(len(found)), found, tolerance.margins(found, pool_of(question)))
     with suppress(InputError):  # An imitation may be past a limit that the question itself is within.

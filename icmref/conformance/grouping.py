@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Literal
 
 from icmref.conformance.corpus.case import FLAGS
@@ -28,7 +29,7 @@ class Group:
     @property
     def example(self) -> Finding:
         """The smallest, and of those the first."""
-        return min(self.findings, key=lambda finding: finding.question.players)
+        return min(self.findings, key=lambda finding: finding.question.players or inf)
 
     def holds(self, finding: Finding) -> bool:
         """Whether another finding is a failure of the same sort."""

@@ -39,12 +39,11 @@ def _smaller(numerals: list[str]) -> Iterator[list[Numeral]]:
         [value // 10 for value in values],
     ]
     for at, value in enumerate(values if len(values) <= _SHORT_LIST else ()):
-        lower = (1, value // 10, value // 2, value - 1) if value > 1 else ()
+        lower = (1, Decimal(f"{value:.0e}"), value // 10, value // 2, min(value - 1, Decimal(100))) if value > 1 else ()
         options += [[*values[:at], new, *values[at + 1 :]] for new in dict.fromkeys(lower) if new > 0]
     for option in options:
-        if option.count(0) == values.count(Decimal(0)) and sum(abs(new) for new in option) < sum(
-            abs(old) for old in values
-        ):
+        saved = sum(abs(float(old)) - abs(float(new)) for old, new in zip(values, option, strict=True))
+        if saved > 0 and option.count(0) == values.count(Decimal(0)):
             yield [Numeral(f"{Decimal(value):f}") for value in option]
 
 
@@ -85,6 +84,7 @@ def shrink(group: Group, put: Callable[[Question], Finding], wanted: Callable[[Q
                 continue
             # An invalid input stays invalid for the same reason, and a valid one stays valid.
             same_sort = bool(question.expected) == bool(best.question.expected) and all(asked.values())
+            same_sort &= question.players >= min(2, best.question.players)
             if not (same_sort and wanted(question) and group.holds(finding := put(question))):
                 continue
             if (finding.error or 1) >= min(group.example.error or 0, _VISIBLE_ERROR):

@@ -112,7 +112,7 @@ def notes(spot: Spot, lines: Sequence[Line], leaves: Sequence[Leaf]) -> list[str
         "after a fold, the folded hand stops counting at the third all-in, since at most three count at once": (
             active and any(not line.push and len(line.all_in) == MAX_ALL_IN for line in lines)
         ),
-        f"at most {spot.max_all_in} players are all in at once, and later seats fold, even with nothing to call": capped,
+        f"at most {spot.max_all_in} players are all in at once; later seats fold, even with nothing to call": capped,
         f"posting puts {' and '.join(spot.seats[seat] for seat in spot.forced)} all in, with any hand": spot.forced,
         f"the big blind cannot cover both blind and ante, and posts the {spot.bb_ante_order}": short,
         "odd chips are split exactly": spot.odd_chip == "split" and any(c % 1 for leaf in ties for c in leaf.stacks),

@@ -51,7 +51,7 @@ def chip_share(stacks: Floats, payouts: Floats) -> Floats:
 @_entry("fault", "a chip chop: the last prize for everyone and the rest by share of the chips, which is not ICM")
 def chip_chop(stacks: Floats, payouts: Floats) -> Floats:
     prizes = padded(payouts, len(stacks))
-    return float(prizes[-1]) + chip_share(stacks, prizes - prizes[-1])
+    return float(prizes[-1]) + stacks * float((prizes - prizes[-1]).sum() / stacks.sum())
 
 
 @_entry("convention", "a zero stack gets nothing, as if it had been paid already (--zero-stacks paid)")

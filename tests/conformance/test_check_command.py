@@ -121,7 +121,8 @@ def running(pid):
 @pytest.mark.skipif(not shutil.which("ps"), reason="needs ps")
 @pytest.mark.parametrize("ending", [None, signal.SIGTERM])
 def test_nothing_is_left_running(ending):
-    body = "p = subprocess.Popen(['sleep', '60']); open('p', 'w').write(f'{os.getpid()} {p.pid}'); os.rename('p', 'pids'); p.wait()"
+    body = "p = subprocess.Popen(['sleep', '60']); open('p', 'w').write(f'{os.getpid()} {p.pid}')"
+    body += "; os.rename('p', 'pids'); p.wait()"
     timeout = "60" if ending else "0.5"
     with subprocess.Popen(
         [sys.executable, "-m", "icmref", "check", *ONE, "--timeout", timeout, *program(body)]
@@ -217,7 +218,7 @@ def test_offline_through_a_spreadsheet(cli, separator, mark, encoding):
         csv.writer(file, delimiter=separator).writerows([["My answers"], header, *rows])
     counts = check(cli, "--answers", "a.csv", "--tolerance", "0.005")["counts"]["icm"]
     assert (counts["right"], counts["not a number"]) == (29, 1)
-    assert check(cli, "--answers", "a.csv")["problems"][0]["cause"]["name"] == "rounded-or-sampled"
+    assert check(cli, "--answers", "a.csv")["problems"][0]["cause"]["name"] == "rounded"
 
 
 @pytest.mark.parametrize(

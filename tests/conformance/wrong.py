@@ -193,7 +193,7 @@ def chop(stacks, payouts):
     return least + (engine.icm(stacks, payouts).sum() - least * len(stacks)) * np.array(stacks, float) / sum(stacks)
 
 
-@icm("rounded-or-sampled")
+@icm("rounded")
 def each_share_rounded_up(stacks, payouts):
     small(stacks)
     return np.ceil(engine.icm(stacks, payouts) * 100) / 100

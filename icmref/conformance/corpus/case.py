@@ -28,7 +28,7 @@ FLAGS = {
     "cancellation": "subtracting a stack from the total loses its digits",
     "overflow": "the chips overflow a 32-bit integer",
     "bit-mask": "more players than a machine word has bits",
-    "underflow": "a sampler's random keys underflow",
+    "underflow": "several stacks are tiny beside the total, where samplers underflow and subtractions cancel",
     "chip-unit": "fractional stacks; the answer must not depend on the unit",
     "large-field": "more than 12 players",
     "quadrature": "too few integration nodes give a wrong answer here",

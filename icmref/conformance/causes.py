@@ -67,7 +67,9 @@ def _push_fold(question: Question, claimed: Claimed) -> Iterator[Cause]:
 def _rounded(found: Floats, true: Floats) -> Iterator[Cause]:
     for decimals in range(_MAX_DECIMALS + 1):
         unit = 10.0**-decimals
-        if (np.abs(found - true) < unit).all() and np.allclose(found, found.round(decimals), rtol=1e-14, atol=0):
+        if (np.abs(found - true) <= unit * (1 + 1e-9)).all() and np.allclose(
+            found, found.round(decimals), rtol=1e-14, atol=0
+        ):
             advice = f"the true values, cut to {decimals} decimals; pass --tolerance {unit:.{decimals}f}"
             yield Cause("rounded", "convention", advice)
 

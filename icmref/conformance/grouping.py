@@ -57,7 +57,11 @@ def _best(failures: Sequence[Finding], passes: Sequence[Finding]) -> Group:
             group = Group([each for each in failures if flag in each.question.flags], flag, "likely", FLAGS[flag])
             scored.append((count * rate, group))
     worst = max(each.error or 1 for each in failures)
-    if worst < _SMALL_ERROR and len(failures) > len(passes):
+    if (
+        worst < _SMALL_ERROR
+        and len(failures) > len(passes)
+        and 2 * sum(bool(each.causes) for each in failures) < len(failures)
+    ):
         advice = f"no error is over {worst:.1e} of the pool, as in code that rounds or samples; see --tolerance"
         scored.append((len(failures), Group(failures, "rounded-or-sampled", "likely", advice)))
     unknown = Group(failures, "unexplained", "unknown", "no known fault or kind of case explains it")

@@ -39,7 +39,9 @@ def _smaller(numerals: list[str]) -> Iterator[list[Numeral]]:
         [value // 10 for value in values],
     ]
     for at, value in enumerate(values if len(values) <= _SHORT_LIST else ()):
-        lower = (1, Decimal(f"{value:.0e}"), value // 10, value // 2, min(value - 1, Decimal(100))) if value > 1 else ()
+        lower: tuple[Any, ...] = (
+            (1, Decimal(f"{value:.0e}"), value // 10, value // 2, min(value - 1, Decimal(100))) if value > 1 else ()
+        )
         options += [[*values[:at], new, *values[at + 1 :]] for new in dict.fromkeys(lower) if new > 0]
     for option in options:
         saved = sum(abs(float(old)) - abs(float(new)) for old, new in zip(values, option, strict=True))

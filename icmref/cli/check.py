@@ -14,8 +14,8 @@ import click
 from icmref.cli.options import json_option, output_path
 from icmref.cli.progress import progress
 from icmref.conformance import function_adapter, offline, templates
-from icmref.conformance.causes import CONVENTIONS
 from icmref.conformance.child import Child
+from icmref.conformance.conventions import CONVENTIONS
 from icmref.conformance.grouping import groups
 from icmref.conformance.judging import RELATIVE_TOLERANCE, VALUES, Finding, Tolerance
 from icmref.conformance.questions import Question, fresh, golden_questions
@@ -57,7 +57,7 @@ def _function_command(target: str, names: str | None, ops: Sequence[str]) -> lis
         raise InputError("--python takes MODULE:FUNCTION, such as pokerkit:calculate_icm, and at most one --op")
     usual = function_adapter.ARGUMENTS[ops[0]]
     chosen = [name.strip() for name in names.split(",")] if names else usual
-    if unknown := set(chosen) - {*usual, "input", "method", "board", "dead", "hands"}:
+    if unknown := set(chosen) - {*usual, "input", "method", "board", "dead", "hands", "bounties", "keep", "unit"}:
         raise InputError(f"--args: {quote(min(unknown))} is not an input of {ops[0]}; the default is {','.join(usual)}")
     return [sys.executable, function_adapter.__file__, ops[0], target, ",".join(chosen)]
 
@@ -105,7 +105,9 @@ def _check(program: Sequence[str], flags: Mapping[str, Any]) -> Summary:
     one = _one_case(flags["case"], golden) if flags["case"] else None
     settings = _settings({**flags, "op": [one.op]} if one else flags)
     known = read_known(listing) if listing and (listing.exists() or not flags["update"]) else {}
-    timeout = flags["timeout"] or 5.0
+    timeout, notes = flags["timeout"] or 5.0, []
+    if timeout != timeout:
+        raise InputError("--timeout is not a number")
     to_run = _function_command(flags["python"], flags["args"], settings.ops) if flags["python"] else program
     with _ending_on_signals(), Child(to_run, timeout, _STARTUP_TIMEOUTS * timeout) as child:
         if flags["answers"]:
@@ -117,14 +119,24 @@ def _check(program: Sequence[str], flags: Mapping[str, Any]) -> Summary:
             runner = Runner(lambda question: child.ask(question.op, question.input), settings)
             findings = [runner.put(one)] if one else runner.run(golden)
         if flags["update"]:
+            if not any(each.result for each in findings):
+                raise InputError("nothing was answered, so the known failures were not updated; run without --update")
             known = update_known(listing, known, findings)
         problems = []
         for group in groups([each for each in findings if each.failed and not is_known(each, known)], findings):
             example = (
                 group.example if one or not to_run else shrink(group, runner.put, lambda q: not settings.excuse(q))
             )
+            if to_run and not one and example.kind in ("wrong", "not a number", "crashed"):
+                child.stop()
+                if not runner.put(example.question).failed:
+                    notes.append(
+                        f"warning: {example.question.id} passes in a fresh process, so earlier requests matter"
+                    )
             problems.append(Problem(group, example, _replay(example, program, flags) if to_run else None))
-    notes = [f"{child.stray_lines:,} stray lines were ignored, the first being: {child.first_stray}"] * bool(
+    if strangers := sorted(name for name in known.keys() - {each.id for each in golden} if "generated" not in name):
+        notes.append(f"warning: the known failure {quote(strangers[0])} is no golden case")
+    notes += [f"{child.stray_lines:,} stray lines were ignored, the first being: {child.first_stray}"] * bool(
         child.stray_lines
     )
     if any(each.question.op == "showdown" and each.result and "orderings" not in each.result for each in findings):

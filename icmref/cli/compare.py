@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from icmref import ruin
-from icmref.cli.options import TableSource, json_option, output_path, table_of, table_options
+from icmref.cli.options import TableSource, json_option, output_path, table_options
 from icmref.cli.progress import progress
 from icmref.cli.ruin import method_options
-from icmref.formats import exact_json, lists
+from icmref.formats import exact_json
 from icmref.model.errors import InputError
 from icmref.model.storage import write_atomically
 from icmref.report import plots, text
@@ -19,7 +19,7 @@ from icmref.report import ruin as report
 def _scan(source: TableSource, players: int, chips: int, plot: Path | None, csv: Path | None, as_json: bool) -> str:
     if source.payouts is None:
         raise InputError("a scan needs --payouts")
-    payouts = lists.read_amounts(source.payouts, "--payouts", "payout", source.decimal)
+    payouts = source.overrides()["payouts"]
     with progress("Scanning") as advance:
         scan = ruin.scan(players, chips, payouts, progress=advance)
         if plot:
@@ -71,7 +71,7 @@ def command(
     if players is not None or chips is not None or csv:
         raise InputError("--players, --chips and --csv go with --scan")
     sheet = source.sheet()
-    table, labels = table_of(sheet), text.labels(sheet.names, len(sheet.stacks))
+    table, labels = sheet.table(), text.labels(sheet.names, len(sheet.stacks) + len(sheet.other_stacks))
     with progress("Solving") as advance:
         found = ruin.compare(
             table.stacks,

@@ -8,14 +8,14 @@ from typing import Any
 import click
 
 from icmref import reference
-from icmref.cli.options import TableSource, json_option, table_of, table_options
+from icmref.cli.options import TableSource, json_option, table_options
 from icmref.conformance.operations import result
 from icmref.engine import arrays, bubble, equity, places
 from icmref.formats import exact_json, lists
 from icmref.model.answer import Answer
 from icmref.model.errors import InputError, UnsupportedError, quote
 from icmref.model.table import Table, check_matrix_size
-from icmref.reference.exact import table_equities
+from icmref.reference.exact import table_bubble_factors, table_equities
 from icmref.reference.symbolic import is_name
 from icmref.report import icm as report
 from icmref.report import text
@@ -53,10 +53,9 @@ def _bubble_factors(table: Table, seats: list[int], exact: bool) -> list[list[An
     """Exact where that is asked for and within the reference's reach. The report shows which it got."""
     if exact:
         with suppress(UnsupportedError):
-            factors = reference.bubble_factors(table.stacks, table.payouts)
+            factors = table_bubble_factors(table)
             return [[factors[row][column] for column in seats] for row in seats]
-    chosen = {seat: table.stacks[seat] for seat in seats}
-    values = bubble.factors(arrays.floats(table.stacks), arrays.floats(table.payouts), chosen, compiled=False)
+    values = bubble.of_table(table, seats)
     return [[None if value != value else value for value in row] for row in values.tolist()]
 
 
@@ -69,10 +68,12 @@ def _symbolic(source: TableSource, as_json: bool) -> str:
     """Formulas in the names that the lists hold. With numbers alone, every stack and paying prize gets a name."""
     stacks = lists.split(source.stacks, "--stacks") if source.stacks is not None else []
     payouts = lists.split(source.payouts, "--payouts") if source.payouts is not None else []
+    if source.bounties is not None:
+        raise InputError("--symbolic takes no bounties; add their sum to the first prize")
     if source.zero_stacks == "paid":
         raise InputError("--symbolic takes a zero stack as just busted; leave out those who have been paid")
     if source.file is not None or not any(map(is_name, stacks + payouts)):
-        table = table_of(source.sheet())
+        table = source.sheet().table()
         stacks = [f"s{seat}" if stack else "0" for seat, stack in enumerate(table.stacks, 1)]
         payouts = [f"p{place}" if prize else "0" for place, prize in enumerate(table.prizes, 1)]
     formulas = [str(formula) for formula in reference.icm_symbolic(stacks, payouts)]
@@ -103,7 +104,7 @@ def command(
 ) -> None:
     """Equities, places, bubble factors and risk premiums.
 
-    FILE is a table in CSV, JSON or TOML, or - for standard input.
+    FILE is a table, a spot, an HRC export or a hand history, or - for standard input.
 
     \b
     Example:
@@ -116,10 +117,16 @@ def command(
         click.echo(_symbolic(source, as_json))
         return
     sheet = source.sheet()
-    table = table_of(sheet)
+    table = sheet.table()
     players = len(table.stacks)
     small = players <= _ONE_TABLE
-    chosen = _seats(seats, players) if seats is not None else list(range(players)) if small else []
+    chosen = (
+        _seats(seats, players)
+        if seats is not None
+        else list(range(len(sheet.stacks)))
+        if len(sheet.stacks) <= _ONE_TABLE
+        else []
+    )
     if all_places:
         check_matrix_size(players)
     equities = _equities(table, exact, digits)

@@ -1,20 +1,19 @@
 """The flags that several commands share, and the table that they describe."""
 
+import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from icmref.formats import files, lists
+from icmref.formats import lists, tables
 from icmref.formats.numerals import Mark
-from icmref.formats.sheet import Sheet
-from icmref.formats.tables import parse_table
+from icmref.formats.sheet import Hints, Sheet
 from icmref.model.errors import InputError
-from icmref.model.table import Table
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -36,14 +35,20 @@ def options(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 # The flags that `TableSource` takes. A spot has no use for --zero-stacks.
-source_options = options(
-    click.argument("file", required=False),
+_SOURCE_FLAGS = (
     click.option("--stacks", metavar="LIST", help="Chips in seat order, such as 4000,3000,2000."),
-    click.option("--payouts", metavar="LIST", help="Prizes from first place down; replaces those of the file."),
+    click.option("--payouts", metavar="LIST|FILE", help="Prizes from first place down; replaces those of the file."),
+    click.option("--bounties", metavar="LIST", help="Each player's bounty, in seat order."),
+    click.option(
+        "--progressive", metavar="SHARE", help="The part of a bounty that goes onto the winner's head, as 0.5."
+    ),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1.500 is ambiguous."),
+    click.option("--columns", metavar="NAMES", help="For a file without a header, such as player,_,chips."),
+    click.option("--pick", metavar="NAME|N", help="One of the file's hands, sheets or payout structures."),
 )
-table_options = options(
-    source_options,
+source_options = options(click.argument("file", required=False), *_SOURCE_FLAGS)
+table_flags = options(
+    *_SOURCE_FLAGS,
     click.option(
         "--zero-stacks",
         type=click.Choice(["busted", "paid"]),
@@ -52,43 +57,61 @@ table_options = options(
 )
 
 
+table_options = options(click.argument("file", required=False), table_flags)
+
+
 @dataclass(frozen=True)
 class TableSource:
-    """Where a command's table comes from: a file, flags, or both."""
+    """Where a command's table comes from: a file, flags, or both. `data` is the file's contents, if already read."""
 
     file: str | None
     stacks: str | None
     payouts: str | None
+    bounties: str | None
+    progressive: str | None
     decimal: Mark | None
+    columns: str | None
+    pick: str | None
     zero_stacks: str | None = None
+    data: bytes | None = None
 
-    @cached_property
-    def text(self) -> str:
-        """The file, read once, since standard input cannot be read again."""
-        return files.read_text(self.file) if self.file is not None else ""
+    @property
+    def hints(self) -> Hints:
+        return Hints(self.decimal, self.columns, self.pick)
 
     def number(self, flag: str | None, place: str) -> Fraction | None:
         """Another flag's amount, in the same number style."""
         return None if flag is None else lists.read_one(flag, place, self.decimal)
 
+    def _payouts(self, flag: str) -> dict[str, Any]:
+        if not (flag == "-" or os.path.exists(flag) or re.search(r"\.[a-z]{3,4}(#|$)", flag)):
+            return {"payouts": lists.read_amounts(flag, "--payouts", "payout", self.decimal)}
+        if flag == self.file == "-":
+            raise InputError("the table and the payouts cannot both come from standard input")
+        # --pick is for the table's file unless there is none; FILE#NAME picks from this one.
+        path, _, name = (flag, "", "") if os.path.exists(flag) else flag.partition("#")
+        found = tables.read(path, Hints(self.decimal, None, name or (None if self.file else self.pick)), "prize")
+        return {"payouts": found.payouts} | ({"progressive": found.progressive} if found.progressive else {})
+
+    def overrides(self) -> dict[str, Any]:
+        """The fields of a Sheet that the flags replace."""
+        given: dict[str, Any] = {} if self.payouts is None else self._payouts(self.payouts)
+        if self.stacks is not None:
+            given["stacks"] = lists.read_amounts(self.stacks, "--stacks", "stack", self.decimal)
+        if self.bounties is not None:
+            given["bounties"] = lists.read_amounts(self.bounties, "--bounties", "bounty", self.decimal)
+        if (share := self.number(self.progressive, "progressive")) is not None:
+            given["progressive"] = share / 100 if "%" in (self.progressive or "") else share
+        return given | ({"zero_stacks": self.zero_stacks} if self.zero_stacks else {})
+
     def sheet(self) -> Sheet:
-        if self.file is not None and self.stacks is not None:
-            raise InputError("give a file or --stacks, not both; a list with spaces needs quotes")
-        if self.file is not None:
-            text = self.text
-            with files.named(self.file):
-                sheet = parse_table(text, self.decimal)
-        elif self.stacks is not None:
-            sheet = Sheet(lists.read_amounts(self.stacks, "--stacks", "stack", self.decimal))
-        else:
+        """The file with the flags put over it. How the file was read is echoed on standard error."""
+        if self.file is None and self.stacks is None:
             raise InputError("give a table: a file, or --stacks 4000,3000,2000 --payouts 65,35")
-        if self.payouts is not None:
-            sheet = replace(sheet, payouts=lists.read_amounts(self.payouts, "--payouts", "payout", self.decimal))
-        return replace(sheet, zero_stacks=self.zero_stacks or sheet.zero_stacks)
-
-
-def table_of(sheet: Sheet) -> Table:
-    """The ICM question that a sheet asks."""
-    if not sheet.payouts:
-        raise InputError("there are no payouts; pass --payouts 65,35, or add a prize column")
-    return Table.parse(sheet.stacks, sheet.payouts, sheet.zero_stacks or "busted")
+        sheet = Sheet(()) if self.file is None else tables.read(self.file, self.hints, data=self.data)
+        if self.file is not None and self.stacks is not None and not sheet.spot:
+            raise InputError("give a file or --stacks, not both; a list with spaces needs quotes")
+        sheet = replace(sheet, **self.overrides())
+        for note in sheet.notes:
+            click.echo(f"Note: {note}.", err=True)
+        return sheet

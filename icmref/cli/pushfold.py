@@ -45,7 +45,7 @@ def command(
 ) -> None:
     """The value of going all in and of folding, for every hand.
 
-    FILE is a spot in TOML or JSON, or - for standard input. Flags replace its keys. Stacks are in acting order, before
+    FILE is a spot, an HRC export, a hand history or a table. Flags replace its keys. Stacks are in acting order, before
     posting, the big blind last. Without payouts, values are chips.
 
     \b
@@ -54,7 +54,9 @@ def command(
       icmref pushfold --stacks 1000,1000 --blinds 50,100 --range "BB vs SB=22+,Ax"
     """
     spot_flags = take_spot_flags(flags)
-    spot, scale, unit_name = in_unit(spot_of(TableSource(**flags), spot_flags), unit)
+    source = TableSource(**flags)
+    sheet = source.sheet()
+    spot, scale, unit_name = in_unit(spot_of(source, sheet, spot_flags), unit)
     if html and hands:
         raise InputError("the page holds every hand's tree, so --html takes no --hand")
     with progress("Solving"):
@@ -62,7 +64,7 @@ def command(
             found = reference.push_fold(spot, hands or None)
         else:
             found = engine.push_fold(spot, hands or None, samples=samples, seed=seed)
-    view = report.View(spot, found, scale, unit_name)
+    view = report.View(spot, found, scale, unit_name, sheet.names)
     if html:
         write_atomically(html, page.page(view))
     if as_json:

@@ -1,5 +1,7 @@
 """`icmref ruin`."""
 
+from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +68,7 @@ def command(
     """
     source = TableSource(**table_flags)
     sheet = source.sheet()
-    table = Table.parse(sheet.stacks, sheet.payouts or [0], sheet.zero_stacks or "busted")
+    table = replace(sheet, payouts=sheet.payouts or [Fraction(0)]).table()
     if mesh:
         plots.check(mesh)
         _draw_mesh(table, mesh)
@@ -74,7 +76,7 @@ def command(
         solution = ruin.solve(
             table.stacks,
             method,
-            payouts=sheet.payouts or None,
+            payouts=table.payouts if sheet.payouts else None,
             bet=source.number(bet, "the bet"),
             digits=digits,
             error=source.number(error, "the error"),

@@ -1,12 +1,14 @@
 """The flags that describe a push/fold spot."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
 import click
 
 from icmref.cli.options import TableSource, options
-from icmref.formats import files, lists, spots
+from icmref.formats import files, lists
+from icmref.formats.sheet import Sheet
 from icmref.model.errors import InputError
 from icmref.model.pushfold import UNITS
 from icmref.model.spot import Spot, parse_ranges, parse_spot
@@ -36,23 +38,17 @@ def take_spot_flags(flags: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in taken.items() if value not in (None, ())}
 
 
-def spot_of(source: TableSource, flags: dict[str, Any]) -> Spot:
-    """The spot in the file, if there is one, with the flags put over it."""
-    if source.file is None and (source.stacks is None or "blinds" not in flags):
-        raise InputError("give a spot: a file, or --stacks 4000,3000,2000 --blinds 100,200 and ranges")
+def spot_of(source: TableSource, sheet: Sheet, flags: dict[str, Any]) -> Spot:
+    """The sheet's spot, with the flags put over it."""
     given = {key: flags[key] for key in _AS_GIVEN if key in flags}
-    given |= {key: source.number(flags[key], key) for key in ("ante", "bb_ante") if key in flags}
-    for key, typed in {"stacks": source.stacks, "payouts": source.payouts, **flags}.items():
-        if key in ("stacks", "payouts", "blinds", "other_stacks") and typed is not None:
-            given[key] = lists.read_amounts(
-                typed, f"--{key.replace('_', '-')}", key[:-1].replace("_", " "), source.decimal
-            )
-    if source.file is None:
-        spot = parse_spot(given)
-    else:
-        text = source.text
-        with files.named(source.file):
-            spot = parse_spot(spots.spot_keys(text) | given)
+    if {"ante", "bb_ante"} & flags.keys():  # Either replaces the file's ante of either kind.
+        given |= {key: source.number(flags.get(key), key) for key in ("ante", "bb_ante")}
+    for key, noun in (("blinds", "blind"), ("other_stacks", "other stack")):
+        if key in flags:
+            given[key] = lists.read_amounts(flags[key], f"--{key.replace('_', '-')}", noun, source.decimal)
+    with files.named(source.file) if source.file else nullcontext():
+        if "blinds" not in {*sheet.spot, *given}:
+            raise InputError("a spot needs its blinds; pass --blinds 100,200")
+        spot = parse_spot(sheet.spot_keys() | given)
     # Parsed apart, so that a flag replaces the file's range however each spells the decision.
-    typed_ranges = parse_ranges(spot, spots.named_ranges(flags.get("ranges", ())))
-    return replace(spot, ranges={**spot.ranges, **typed_ranges})
+    return replace(spot, ranges={**spot.ranges, **parse_ranges(spot, lists.named_ranges(flags.get("ranges", ())))})

@@ -1,6 +1,6 @@
 """`icmref verify`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -8,17 +8,22 @@ from typing import Any
 import click
 
 from icmref import verify
-from icmref.cli.options import TableSource, json_option, table_of, table_options
+from icmref.cli import batches
+from icmref.cli.options import TableSource, json_option, table_flags
 from icmref.cli.progress import progress
 from icmref.cli.spots import spot_of, spot_options, take_spot_flags, unit_option
-from icmref.formats import exact_json, lists, spots
+from icmref.formats import case_lines, exact_json, lists
+from icmref.formats.sheet import Sheet
 from icmref.model.errors import InputError
 from icmref.model.pushfold import in_unit
 from icmref.model.showdown import Matchup
 from icmref.model.spot import Spot
-from icmref.report import pushfold, showdown, text
+from icmref.report import icm, pushfold, showdown, text
 from icmref.report import verdict as report
+from icmref.verify import deals
+from icmref.verify.batches import Options
 from icmref.verify.equities import judge_table
+from icmref.verify.exports import judge_export
 from icmref.verify.pushfolds import QUANTITIES
 from icmref.verify.showdowns import judge_matchup
 
@@ -45,11 +50,20 @@ class _Claims:
         return self.source.number(self.tolerance, "the tolerance")
 
 
-def _table(claims: _Claims) -> Judged:
-    sheet = claims.source.sheet()
-    table = table_of(sheet)
+def _table(claims: _Claims, sheet: Sheet, is_deal: bool, keep: str | None) -> Judged:
+    if "ranges" in sheet.spot:
+        raise InputError("for a spot, give --hand AA with --claim, or --claim-range")
+    if sheet.printed and claims.typed is None and not is_deal:
+        verdict, labels = judge_export(sheet, sheet.printed, claims.margin([]))
+        return verdict, report.labelled(
+            "figure", labels, verdict, [icm.payouts(sheet.table())] if sheet.payouts else []
+        )
+    table = deals.shared(sheet.table(), claims.source.number(keep, "keep"))
     values = sheet.claims if sheet.claims and claims.typed is None else claims.values(table.payouts)
-    verdict, true = judge_table(table, values, claims.percent, claims.margin(values))
+    if is_deal:
+        verdict, true = deals.judge_deal(table, values, claims.margin(values))
+    else:
+        verdict, true = judge_table(table, values, claims.percent, claims.margin(values))
     return verdict, report.equities(table, text.labels(sheet.names, len(table.stacks)), verdict, true)
 
 
@@ -82,10 +96,14 @@ def _range(claims: _Claims, spot: Spot, claimed: str, unit: str | None) -> Judge
 
 
 @click.command()
-@table_options
+@click.argument("sources", nargs=-1, metavar="[FILE]...")
+@table_flags
 @click.option("--claim", metavar="LIST", help="Claimed values in order. Fewer than the seats is fine; _ skips one.")
 @click.option("--percent", is_flag=True, help="The claims are percent of the pool or pot, as a % sign also says.")
 @click.option("--tolerance", metavar="X", help="Allow this much, in the claims' unit, not the printed precision.")
+@click.option("--deal", "is_deal", is_flag=True, help="The claims are a deal, and must sum exactly to what is shared.")
+@click.option("--keep", metavar="AMOUNT", help="For a deal: money left to play for, taken from first prize.")
+@click.option("--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes for many files or cases.")
 @spot_options
 @click.option("--board", metavar="CARDS", help="For a showdown: the board so far.")
 @click.option("--hand", "hands", multiple=True, metavar="HAND", help="For a spot: the hand that each claim is for.")
@@ -94,6 +112,10 @@ def _range(claims: _Claims, spot: Spot, claimed: str, unit: str | None) -> Judge
 @unit_option
 @json_option
 def command(
+    sources: tuple[str, ...],
+    is_deal: bool,
+    keep: str | None,
+    jobs: int,
     claim: str | None,
     percent: bool,
     tolerance: str | None,
@@ -107,8 +129,8 @@ def command(
 ) -> int:
     """Judge claimed equities, values or ranges, and explain a mismatch.
 
-    FILE is a table or a spot, or - for standard input. A --range for each player, without a table, is a showdown. Exit
-    status: 0 agrees, 1 disagrees, 2 bad input.
+    FILE is a table, a spot or an HRC export, or - for standard input. Many files, or JSON Lines, are a batch.
+    A --range for each player, without a table, is a showdown. Exit status: 0 agrees, 1 disagrees, 2 bad input.
 
     \b
     Example:
@@ -116,20 +138,28 @@ def command(
       icmref verify --range AcAs --range KhKd --claim 81.26%
       icmref verify docs/examples/button-aces.toml --hand AA --claim 44.30
     """
-    spot_flags, source = take_spot_flags(flags), TableSource(**flags)
+    spot_flags, contents = take_spot_flags(flags), case_lines.sniff(sources[0]) if len(sources) == 1 else None
+    source = TableSource(
+        sources[0] if sources else None, data=contents if isinstance(contents, bytes) else None, **flags
+    )
     if percent and unit not in (None, "percent"):
         raise InputError(f"--percent contradicts --unit {unit}")
     claims = _Claims(source, claim, percent or unit == "percent", tolerance)
     unit = "percent" if percent else unit
     for_spots = hands or of or claim_range is not None or unit not in (None, "percent")
+    if len(sources) > 1 or isinstance(contents, Iterator):
+        if any((spot_flags, for_spots, claim, board, is_deal, keep, source.stacks)):
+            raise InputError("in a batch, each file or case holds its own table and claims")
+        options = Options(claims.percent, claims.margin([]), source.hints, source.overrides())
+        return batches.run(sources, contents, options, jobs, as_json)
     no_table = source.file is None and source.stacks is None and source.payouts is None
     with progress("Verifying"):
         if no_table and set(spot_flags) - {"dead"} == {"ranges"} and not for_spots:
             verdict, shown = _showdown(claims, Matchup.parse(spot_flags["ranges"], board, spot_flags.get("dead")))
         elif board is not None:
             raise InputError("--board goes with a showdown: a --range for each player, and no table")
-        elif spot_flags or for_spots or (source.file is not None and spots.is_spot(source.text)):
-            spot = spot_of(source, spot_flags)
+        elif spot_flags or for_spots:
+            spot = spot_of(source, source.sheet(), spot_flags)
             if claim_range is None:
                 verdict, shown = _values(claims, spot, hands, of or "push", unit)
             elif hands or of:
@@ -137,6 +167,6 @@ def command(
             else:
                 verdict, shown = _range(claims, spot, claim_range, unit)
         else:
-            verdict, shown = _table(claims)
+            verdict, shown = _table(claims, source.sheet(), is_deal or keep is not None, keep)
     click.echo(exact_json.dumps(report.as_json(verdict)) if as_json else shown)
     return 0 if verdict.agrees else 1

@@ -15,29 +15,12 @@ from icmref.model.errors import InputError
 from icmref.model.showdown import Matchup
 from icmref.model.spot import parse_spot
 from icmref.model.table import Table
-from icmref.verify import diagnosis, faults, place_faults, showdowns, tree_faults
+from icmref.verify import diagnosis, place_faults, showdowns, tree_faults
 from icmref.verify.claims import Claimed
 from icmref.verify.verdict import Cause
 
 _MAX_DECIMALS = 8
-
-# What a user may declare, after which the answers that it gives count as right.
-CONVENTIONS = [
-    cause.name
-    for cause in (
-        *faults.CATALOGUE,
-        diagnosis.PERCENT_OF_POOL,
-        diagnosis.FRACTION_OF_POOL,
-        diagnosis.PERCENT_OF_ALL_PRIZES,
-        diagnosis.WITHOUT_LAST_PRIZE,
-        *place_faults.CATALOGUE,
-        showdowns.TIES_IGNORED,
-        showdowns.TIES_AS_SHARES,
-        showdowns.WINNERS_ONLY,
-        *tree_faults.OTHER_SPOTS,
-    )
-    if cause.kind == "convention"
-]
+DOES_NOT_ADD_UP = Cause("does-not-add-up", "fault", "the amounts do not sum to the money that is shared")
 
 
 def _showdown(question: Question, result: Mapping[str, Any], claimed: Claimed, true: Any) -> Iterator[Cause]:
@@ -77,6 +60,8 @@ def _rounded(found: Floats, true: Floats) -> Iterator[Cause]:
 def reproduce(question: Question, result: Mapping[str, Any], tolerance: Tolerance) -> tuple[Cause, ...]:
     """Every cause that gives this result, within the tolerance."""
     found, true = numbers(question, result)
+    if question.op == "deal":
+        return (DOES_NOT_ADD_UP,) * (not np.isclose(found.sum(), true.sum(), rtol=1e-12, atol=0))
     return (*_rounded(found, true), *_imitated(question, result, tolerance))
 
 
@@ -84,6 +69,8 @@ def _imitated(question: Question, result: Mapping[str, Any], tolerance: Toleranc
     found, true = numbers(question, result)
     claimed = Claimed(range(len(found)), found, tolerance.margins(found, pool_of(question)))
     with suppress(InputError):  # An imitation may be past a limit that the question itself is within.
+        if question.pool is not None:
+            return ()
         if question.op == "icm":
             return tuple(diagnosis.causes(Table.parse(**question.input), true, claimed))
         if question.op == "showdown":

@@ -35,6 +35,20 @@ class NoReplyError(Exception):
         self.kind: Kind = kind
 
 
+def _is_log(line: bytes) -> bool:
+    """Whether a line is sound JSON that only mentions a reply's keys, as a structured log may."""
+    if line.startswith(b'{"id"'):
+        return False
+    with suppress(InputError):
+        return not exact_json.loads(line.decode(errors="replace")).keys() & {
+            "result",
+            "rejected",
+            "unsupported",
+            "crashed",
+        }
+    return False
+
+
 class Child:
     """Starts the program when it is needed, and again after it has been stopped. Use it in a `with`."""
 
@@ -105,7 +119,7 @@ class Child:
                     raise NoReplyError("malformed reply", f"it printed over {MAX_OUTPUT // 2**20} MB without a reply")
             line, searched = bytes(self._unread[: end + 1]).removeprefix(b"\xef\xbb\xbf"), 0
             del self._unread[: end + 1]
-            if _LOOKS_LIKE_A_REPLY.match(line):
+            if _LOOKS_LIKE_A_REPLY.match(line) and not _is_log(line):
                 return line
             if line.strip():
                 self.stray_lines += 1
@@ -140,11 +154,10 @@ class Child:
         except (OSError, EOFError) as error:
             if not isinstance(error, TimeoutError) and time.monotonic() < deadline:
                 raise NoReplyError("crashed", self._last_words(process)) from None
-            if self.stray_lines > strays or self._unread:
-                raise NoReplyError(
-                    "malformed reply", "it printed something, but no reply on a line of its own"
-                ) from None
-            raise NoReplyError("timed out", f"no reply in {seconds:g} s; a reply must be flushed") from None
+            printed = ", though it printed something else" * bool(self.stray_lines > strays or self._unread)
+            raise NoReplyError(
+                "timed out", f"no reply in {seconds:g} s{printed}; end a reply's line, and flush"
+            ) from None
         finally:
             if timer:
                 timer.cancel()

@@ -19,8 +19,16 @@ ARGUMENTS = {
     "ruin": ["stacks"],
     "showdown": ["ranges"],
     "pushfold": ["spot"],
+    "deal": ["stacks", "payouts"],
 }
-VALUES = {"icm": "equities", "places": "places", "ruin": "places", "showdown": "equities", "pushfold": "hands"}
+VALUES = {
+    "icm": "equities",
+    "places": "places",
+    "ruin": "places",
+    "showdown": "equities",
+    "pushfold": "hands",
+    "deal": "amounts",
+}
 # Keys that say what to report, and change no value.
 _HARMLESS = {"method", "hands"}
 
@@ -45,7 +53,14 @@ def answer(function: Callable[..., Any], op: str, names: Sequence[str], request:
     if not whole and (ignored := given.keys() - set(names) - _HARMLESS):
         return {"unsupported": f"the function is not given {', '.join(sorted(ignored))}"}
     try:
-        value = _plain(function(*(given if name in whole else given.get(name, "") for name in names)))
+        value = _plain(
+            function(
+                *(
+                    given if name in whole else given.get(name, "" if name in ("board", "dead") else None)
+                    for name in names
+                )
+            )
+        )
     except NotImplementedError as error:
         return {"unsupported": str(error)}
     except ValueError as error:

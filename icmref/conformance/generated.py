@@ -56,6 +56,7 @@ _DRAWS: dict[str, tuple[Callable[[random.Random], Input], float]] = {
     "ruin": (lambda draw: {"stacks": [draw.randint(1, 5) for _ in range(draw.randint(3, 4))], "method": "exact"}, 0.1),
     "showdown": (_showdown, 0.2),
     "pushfold": (_push_fold, 0.04),
+    "deal": (_icm, 0),  # Equal remainders are common in small tables, and code may break such ties as it likes.
 }
 
 
@@ -76,7 +77,12 @@ def _transformed(question: Question, draw: random.Random) -> Input:
 
 
 def _cheap(question: Question) -> bool:
-    if not question.expected or question.players > _MAX_PLAYERS or question.op == "pushfold":
+    if (
+        not question.expected
+        or question.players > _MAX_PLAYERS
+        or question.op == "pushfold"
+        or "bounties" in question.input
+    ):
         return False
     return {"ruin": question.input.get("method") == "exact", "showdown": "board" in question.input}.get(
         question.op, True

@@ -22,7 +22,7 @@ MANIFEST = "manifest.json"
 SCHEMA = "schema.json"
 # Enough to give any double correctly rounded.
 _DECIMALS = Context(prec=20)
-_VALUES = ("equities", "places", "hands")
+_VALUES = ("equities", "places", "hands", "amounts")
 _GENERATED = ("result", "decimal", "rejected")
 
 

@@ -14,6 +14,8 @@ from icmref.conformance.runner import LARGE
 _UNTELLING = {"published", "misprint", "one-chip-walk", "small-bets"}
 # Errors under this share of the pool, spread over all kinds of case, look like rounding or sampling.
 _SMALL_ERROR = 0.01
+# Smaller fields are nearly all of the cases, and larger ones have flags of their own.
+_TELLING_SIZES = range(4, 13)
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,11 @@ def _best(failures: Sequence[Finding], passes: Sequence[Finding]) -> Group:
         if rate > 2 * elsewhere and (len(passes) > passing[flag] or flag == "invalid"):
             group = Group([each for each in failures if flag in each.question.flags], flag, "likely", FLAGS[flag])
             scored.append((count * rate, group))
+    least = min(each.question.players for each in failures)
+    if least in _TELLING_SIZES and not any(each.question.players >= least for each in passes):
+        scored.append(
+            (len(failures), Group(failures, "field-size", "likely", f"everything from {least} players on fails"))
+        )
     worst = max(each.error or 1 for each in failures)
     if (
         worst < _SMALL_ERROR

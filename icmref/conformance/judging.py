@@ -107,7 +107,9 @@ def flat(value: object, like: Any) -> list[float]:
 
 def pool_of(question: Question) -> float:
     """What a whole is worth in this question's unit."""
-    if question.op not in ("icm", "pushfold"):
+    if question.pool is not None:
+        return question.pool
+    if question.op not in ("icm", "pushfold", "deal"):
         return 1.0
     return sum(map(float, question.input.get("payouts") or question.input["stacks"])) or 1.0
 
@@ -150,5 +152,7 @@ def judge(question: Question, reply: Mapping[str, Any], tolerance: Tolerance) ->
     if not np.isfinite(found).all():
         return Finding(question, "not a number", result=said)
     gaps, pool = np.abs(found - true), pool_of(question)
-    kind: Kind = "right" if (gaps <= tolerance.margins(true, pool)).all() else "wrong"
+    # No tolerance excuses a deal that does not add up.
+    adds_up = question.op != "deal" or abs(found.sum() - true.sum()) <= _FLOOR * pool
+    kind: Kind = "right" if adds_up and (gaps <= tolerance.margins(true, pool)).all() else "wrong"
     return Finding(question, kind, result=said, error=float(gaps.max(initial=0)) / pool)

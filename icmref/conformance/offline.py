@@ -39,7 +39,11 @@ def export(questions: Sequence[Question], path: Path) -> int:
     if path.exists():
         raise InputError(f"{files.label(path)} exists, and may hold answers; choose another name")
     if as_csv := path.suffix.lower() == ".csv":
-        questions = [q for q in questions if q.op == "icm" and max(q.players, len(q.input["payouts"])) <= CSV_SEATS]
+        questions = [
+            q
+            for q in questions
+            if q.op == "icm" and len(q.input) == 2 and max(q.players, len(q.input["payouts"])) <= CSV_SEATS
+        ]
     if not questions:
         raise InputError("no question is left to export" + "; CSV holds only the icm operation" * as_csv)
     requests = ({"id": each.id, "op": each.op, "input": each.input, "version": VERSION} for each in questions)
@@ -78,11 +82,16 @@ def _from_csv(text: str, decimal: Mark | None) -> Replies:
     above, replies = text.count("\n", 0, header.start()), Replies()
     try:
         reader.fieldnames = [name.strip().lower() for name in reader.fieldnames or ()]
+        needed = ["id", *(f"{name}_{seat}" for name in ("stack", "equity") for seat in _SEATS)]
+        if odd := [name for name in needed if reader.fieldnames.count(name) != 1]:
+            raise InputError(f"the header must have exactly one column {odd[0]}")
         rows = [(f"row {above + reader.line_num}", row) for row in reader]
     except csv.Error as error:
         raise InputError(f"row {above + reader.line_num}: {error}") from None
     cells: list[tuple[str, str, list[Any], int]] = []
     for place, row in rows:
+        if any(row.get(None, ())):
+            raise InputError(f"{place} has more cells than the header")
         values: list[Any] = [row.get(f"equity_{seat}", "").strip() for seat in _SEATS]
         players = sum(bool(row.get(f"stack_{seat}", "").strip()) for seat in _SEATS)
         if not any(values):

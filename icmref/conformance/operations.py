@@ -1,6 +1,8 @@
 """The protocol's operations: from a request's `input` to its `result`, by the engine or by the reference."""
 
 from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any, Literal
 
 from icmref import engine, reference, ruin
@@ -8,6 +10,7 @@ from icmref.engine import arrays, equity, places
 from icmref.model.answer import Answer
 from icmref.model.errors import InputError, UnsupportedError, quote
 from icmref.model.fields import fields
+from icmref.model.numbers import fixed_text
 from icmref.model.pushfold import PushFold
 from icmref.model.ruin import Solution
 from icmref.model.showdown import Showdown
@@ -17,6 +20,8 @@ from icmref.reference.exact import table_equities
 
 Side = Literal["engine", "reference"]
 Result = dict[str, Any]
+
+_MONEY_DECIMALS = 7
 
 
 def result(key: str, answer: Answer[Any]) -> Result:
@@ -34,10 +39,8 @@ def _reference_equities(table: Table) -> Answer[Any]:
 
 
 def _icm(question: object, side: Side) -> Result:
-    given = fields(question, ["stacks", "payouts"], ["zero_stacks", "bounties"])
-    if "bounties" in given:
-        raise UnsupportedError("bounties are not supported")
-    table = Table.parse(given["stacks"], given["payouts"], given.get("zero_stacks", "busted"))
+    given = fields(question, ["stacks", "payouts"], ["zero_stacks", "bounties", "progressive"])
+    table = Table.parse(**given)
     if side == "reference":
         return result("equities", _reference_equities(table))
     stacks, payouts = arrays.floats(table.stacks), arrays.floats(table.payouts)
@@ -90,13 +93,25 @@ def push_fold_result(found: PushFold) -> Result:
 
 
 def _push_fold(question: object, side: Side) -> Result:
-    spot = fields(question, ["stacks", "blinds"], [*OPTIONAL_KEYS, "hands", "samples", "seed", "bounties"])
-    if "bounties" in spot:
-        raise UnsupportedError("bounties are not supported")
+    spot = fields(question, ["stacks", "blinds"], [*OPTIONAL_KEYS, "hands", "samples", "seed"])
     hands, sampling = spot.pop("hands", None), {key: spot.pop(key) for key in ("samples", "seed") if key in spot}
     return push_fold_result(
         reference.push_fold(spot, hands) if side == "reference" else engine.push_fold(spot, hands, **sampling)
     )
+
+
+def deal_result(found: Answer[list[Fraction]]) -> Result:
+    """A deal as a protocol result. Money is written in decimals, where those are exact."""
+    places = next((n for n in range(_MONEY_DECIMALS) if not any(each * 10**n % 1 for each in found.values)), None)
+    written = found.values if places is None else [Decimal(fixed_text(each, places)) for each in found.values]
+    return result("amounts", Answer(written, found.method, found.accuracy, found.error))
+
+
+def _deal(question: object, side: Side) -> Result:
+    """Both sides round the exact equities, where those come quickly."""
+    from icmref.verify import deals
+
+    return deal_result(deals.deal_amounts(**fields(question, ["stacks", "payouts"], ["keep", "unit"])))
 
 
 OPERATIONS: dict[str, Callable[[object, Side], Result]] = {
@@ -105,6 +120,7 @@ OPERATIONS: dict[str, Callable[[object, Side], Result]] = {
     "ruin": _ruin,
     "showdown": _showdown,
     "pushfold": _push_fold,
+    "deal": _deal,
 }
 
 

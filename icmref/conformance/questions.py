@@ -20,6 +20,7 @@ class Question:
     input: dict[str, Any]
     flags: frozenset[str]
     expected: Result | None
+    pool: float | None = None  # What the values sum to, where a convention has put them in another unit.
 
     def __str__(self) -> str:
         return self.id
@@ -50,4 +51,5 @@ def fresh(op: str, asked: dict[str, Any], flags: frozenset[str] = frozenset()) -
         case["flags"] = {"invalid"}
     elif op in ("icm", "places"):
         case["flags"] = shape(*(" ".join(case["input"][key]) for key in ("stacks", "payouts") if key in asked)).split()
+        case["flags"] += ["bounties"] * ("bounties" in asked)
     return _question(case)

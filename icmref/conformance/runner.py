@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from icmref.conformance.causes import CONVENTIONS, reproduce
+from icmref.conformance.causes import reproduce
 from icmref.conformance.child import NoReplyError
+from icmref.conformance.conventions import CONVENTIONS, restated
 from icmref.conformance.corpus.case import FLAGS
 from icmref.conformance.generated import generated
 from icmref.conformance.judging import VALUES, Finding, Tolerance, judge
@@ -84,6 +85,7 @@ class Runner:
 
     def put(self, question: Question) -> Finding:
         """Ask, judge and explain one question, whatever has gone before."""
+        question = restated(question, self.settings.conventions)
         try:
             reply = self._ask(question)
         except NoReplyError as error:
@@ -96,9 +98,10 @@ class Runner:
         if finding.kind != "wrong" or finding.result is None:
             return finding
         causes = reproduce(question, finding.result, self.settings.tolerance)
-        if declared := [cause.name for cause in causes if cause.name in self.settings.conventions]:
+        declared = [cause.name for cause in causes if cause.name in self.settings.conventions]
+        if declared and question.op in ("showdown", "pushfold"):
             return Finding(question, "right", f"by the convention {declared[0]}", finding.result)
-        return replace(finding, causes=causes)
+        return replace(finding, causes=tuple(cause for cause in causes if cause.name not in declared))
 
     def each(self, questions: Iterable[Question]) -> Iterator[Finding]:
         """A finding for each question."""

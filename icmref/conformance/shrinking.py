@@ -63,7 +63,7 @@ def _simpler(question: Question) -> Iterator[Input]:
             for key in (*_OPTIONAL, "payouts")
             if key in asked
         )
-    else:
+    elif "bounties" not in asked and question.op != "deal":
         keys = [key for key in ("stacks", "payouts") if key in asked]
         for fewer in _shorter(asked["stacks"]):
             yield asked | {"stacks": fewer} | {key: asked[key][: len(fewer)] for key in keys[1:]}

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 from icmref.conformance.grouping import Group
 from icmref.conformance.judging import Finding, Kind
@@ -24,7 +25,7 @@ def read_known(path: Path) -> dict[str, str]:
         if document.get("version") != str(_VERSION):
             raise InputError(f"not in format version {_VERSION}; a newer icmref may read it")
         failures = document.get("failures")
-        if not isinstance(failures, dict) or not all(isinstance(kind, str) for kind in failures.values()):
+        if not isinstance(failures, dict) or not all(kind in get_args(Kind) for kind in failures.values()):
             raise InputError('"failures" must map ids to verdicts')
     return failures
 

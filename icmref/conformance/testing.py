@@ -1,7 +1,9 @@
 """For your own test suite: Hypothesis strategies, the golden cases, and assertions that hold a function to them."""
 
 import json
+import math
 from collections.abc import Callable, Collection, Sequence
+from numbers import Real
 from typing import Any
 
 from hypothesis import strategies as st
@@ -28,12 +30,16 @@ def payouts(min_places: int = 1, max_places: int = 7) -> st.SearchStrategy[list[
     return drawn.map(lambda prizes: sorted(prizes, reverse=True))
 
 
-def golden_cases(op: str = "icm", *, skip: Collection[str] = (), max_players: int | None = None) -> list[Question]:
+def golden_cases(
+    op: str = "icm", *, skip: Collection[str] = (), max_players: int | None = None, bounties: bool = False
+) -> list[Question]:
     """The golden cases of one operation, without those that have a flag in `skip`. `str` of a case is its id."""
     settings = Settings(
         [op], skip=frozenset([skip] if isinstance(skip, str) else skip), max_players=max_players
     ).checked()
-    return [case for case in golden_questions() if case.op == op and not settings.excuse(case)]
+    # A function of stacks and payouts alone cannot answer a case with bounties, so those must be asked for.
+    wanted = (case for case in golden_questions() if case.op == op and (bounties or "bounties" not in case.flags))
+    return [case for case in wanted if not settings.excuse(case)]
 
 
 def assert_case(
@@ -51,7 +57,16 @@ def assert_case(
     """
     __tracebackhide__ = True
     request = {"op": case.op, "input": json.loads(exact_json.dumps(case.input))}
-    reply = function_adapter.answer(function, case.op, args or function_adapter.ARGUMENTS[case.op], request)
+    raised: list[Exception] = []
+
+    def watched(*inputs: Any) -> Any:
+        try:
+            return function(*inputs)
+        except Exception as error:
+            raised.append(error)
+            raise
+
+    reply = function_adapter.answer(watched, case.op, args or function_adapter.ARGUMENTS[case.op], request)
     finding = Runner(lambda question: reply, Settings([case.op], Tolerance(relative_tolerance, tolerance))).put(case)
     if finding.kind != "right":
         key = VALUES[case.op]
@@ -61,7 +76,7 @@ def assert_case(
             f"got      {finding.detail or brief((finding.result or {}).get(key))}",
             *(f"reproduced by {cause.name}: {cause.description}" for cause in finding.causes),
         ]
-        raise AssertionError("\n".join(lines))
+        raise AssertionError("\n".join(lines)) from (raised[0] if raised else None)
 
 
 def assert_icm(
@@ -74,7 +89,8 @@ def assert_icm(
 ) -> None:
     """Hold `function(stacks, payouts)` to the exact reference, as `assert_case` does."""
     __tracebackhide__ = True
-    if not all(isinstance(value, int | float) for value in (*stacks, *payouts)):
-        raise InputError("stacks and payouts must be ints or floats")
-    case = fresh("icm", {"stacks": list(stacks), "payouts": list(payouts)})
+    given = {"stacks": list(stacks), "payouts": list(payouts)}
+    if not all(isinstance(value, Real) and math.isfinite(value) for values in given.values() for value in values):
+        raise InputError("stacks and payouts must be finite numbers")
+    case = fresh("icm", given)
     assert_case(function, case, tolerance=tolerance, relative_tolerance=relative_tolerance)

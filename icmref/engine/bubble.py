@@ -1,14 +1,16 @@
 """Bubble factors: what a player risks over what they gain, all in against one opponent with no blinds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from icmref.engine import arrays, equity
 from icmref.engine.arrays import Amounts, Floats
 from icmref.model.errors import InputError, UnsupportedError
-from icmref.model.numbers import amount, listed
+from icmref.model.numbers import Number, listed
+from icmref.model.table import Table
 
 # Each ordered pair of seats costs one evaluation of the whole field.
 MAX_SEATS = 24
@@ -22,8 +24,12 @@ def check_seats(count: int) -> None:
         raise UnsupportedError(f"bubble factors take at most {MAX_SEATS} seats at a time, not {count:,}")
 
 
-def factors(stacks: Floats, payouts: Floats, seats: Mapping[int, Fraction], compiled: bool = True) -> Floats:
-    """`bubble_factors` for checked arrays. `seats` holds the chosen seats' exact stacks."""
+def of_table(table: Table, chosen: Sequence[int], compiled: bool = False) -> Floats:
+    """`bubble_factors` for a table that is already parsed."""
+    check_seats(len(chosen))
+    stacks, payouts = arrays.floats(table.stacks), arrays.floats(table.payouts)
+    seats = {seat: table.stacks[seat] for seat in chosen}
+    cash = arrays.floats(table.bounties or [Fraction(0)] * len(stacks))[stacks > 0] * float(1 - table.progressive)
     # Those who busted earlier stay below a player who busts now, so they are left out.
     live, position = stacks[stacks > 0], np.cumsum(stacks > 0) - 1
     now = equity.answer(live, payouts, "busted", compiled)
@@ -36,16 +42,27 @@ def factors(stacks: Floats, payouts: Floats, seats: Mapping[int, Fraction], comp
         # Exactly, since whether a loser keeps a chip or busts can hang on digits that a double has lost.
         after[spots, losers] = [max(float(seats[seat] - seats[winner]), 0.0) for seat in rivals]
         values = equity.equities(after, payouts, compiled=compiled)
+        # A knockout takes its cash from what all the chips play for, and gives it to the winner.
+        paid = cash[losers] * (after[spots, losers] == 0)
+        values -= paid[:, None] * after / live.sum()
+        values[spots, position[winner]] += paid
         win[row, columns], lose[columns, row] = values[spots, position[winner]], values[spots, losers]
     before = now.values[position[list(seats)], None]
     risk, gain = before - lose, win - before
-    error = 2 * (now.error if now.relative_error is None else now.relative_error * np.fmax(before, win))
+    error = 2 * (now.error if now.relative_error is None else now.relative_error * (np.fmax(before, win) + cash.max()))
     with np.errstate(divide="ignore", invalid="ignore"):
         ratio = risk / gain
         return np.where(error * (1 + abs(ratio)) < RESOLUTION * abs(gain) * np.fmax(1, abs(ratio)), ratio, np.nan)
 
 
-def bubble_factors(stacks: Amounts, payouts: Amounts, *, seats: Sequence[int] | None = None) -> Floats:
+def bubble_factors(
+    stacks: Amounts,
+    payouts: Amounts,
+    *,
+    seats: Sequence[int] | None = None,
+    bounties: Amounts | None = None,
+    progressive: Number = 0,
+) -> Floats:
     """(now - lose) / (win - now) for the row player all in against the column player, to about six digits.
 
     `seats` picks the players, by index, out of a larger field. An entry is NaN on the diagonal, for a player without
@@ -54,18 +71,13 @@ def bubble_factors(stacks: Amounts, payouts: Amounts, *, seats: Sequence[int] | 
     >>> bubble_factors([50, 30, 20], [70, 30]).round(3)[1]
     array([1.72 ,   nan, 1.141])
     """
-    given = listed(stacks, "stack")
-    field = arrays.spots(arrays.vector(stacks, "stack"))
-    indices = range(len(field)) if seats is None else listed(seats, "seat")
+    table = Table.parse(stacks, payouts, "busted", bounties, progressive)
+    players = len(table.stacks)
+    indices: Sequence[Any] = range(players) if seats is None else listed(seats, "seat")
     check_seats(len(indices))
-    chosen: dict[int, Fraction] = {}
-    for seat in indices:
-        if (
-            isinstance(seat, bool)
-            or not isinstance(seat, int | np.integer)
-            or not 0 <= seat < len(field)
-            or seat in chosen
-        ):
-            raise InputError(f"seats must be distinct indices from 0 to {len(field) - 1}")
-        chosen[int(seat)] = amount(given[seat], "a stack")
-    return factors(field, arrays.vector(payouts, "payout"), chosen)
+    valid = all(
+        not isinstance(seat, bool) and isinstance(seat, int | np.integer) and 0 <= seat < players for seat in indices
+    )
+    if not valid or len(set(indices)) < len(indices):
+        raise InputError(f"seats must be distinct indices from 0 to {players - 1}")
+    return of_table(table, [int(seat) for seat in indices], compiled=True)

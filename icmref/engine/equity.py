@@ -10,6 +10,7 @@ import numpy as np
 from icmref.engine import arrays, layers
 from icmref.engine.arrays import Amounts, Floats, Spots
 from icmref.model.answer import Answer
+from icmref.model.errors import InputError
 from icmref.model.limits import MAX_PLAYERS
 from icmref.model.table import ZeroStacks, parse_zero_stacks
 
@@ -80,7 +81,19 @@ def _ordinary_spot(stacks: Spots, payouts: Amounts) -> Floats | None:
     return cast(Floats, _lazy("field").equities(chips, arrays.padded(prizes, len(chips))))
 
 
-def icm(stacks: Spots, payouts: Amounts, *, zero_stacks: ZeroStacks = "busted") -> Floats:
+def _bounty_values(stacks: Floats, bounties: Amounts) -> Floats:
+    """Each player's chip share of the bounties on players who still have chips."""
+    heads = arrays.vector(bounties, "bounty")
+    if len(heads) != stacks.shape[-1]:
+        raise InputError(f"there are {len(heads):,} bounties for {stacks.shape[-1]:,} players")
+    return np.asarray(
+        stacks * ((heads * (stacks > 0)).sum(axis=-1, keepdims=True) / stacks.sum(axis=-1, keepdims=True))
+    )
+
+
+def icm(
+    stacks: Spots, payouts: Amounts, *, zero_stacks: ZeroStacks = "busted", bounties: Amounts | None = None
+) -> Floats:
     """Each player's ICM equity, in the order of `stacks`. Two-dimensional stacks are a batch, one spot a row.
 
     For prizes that do not rise, every equity is within 1e-12, relative. `icm_answer` also reports the error.
@@ -89,6 +102,8 @@ def icm(stacks: Spots, payouts: Amounts, *, zero_stacks: ZeroStacks = "busted") 
     array([45.1786, 32.25  , 22.5714])
     """
     convention = parse_zero_stacks(zero_stacks)
+    if bounties is not None:
+        return icm(stacks, payouts, zero_stacks=convention) + _bounty_values(arrays.spots(stacks), bounties)
     if (result := _ordinary_spot(stacks, payouts)) is not None:
         return result
     return equities(arrays.spots(stacks), arrays.vector(payouts, "payout"), convention)

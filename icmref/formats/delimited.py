@@ -5,11 +5,13 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import islice
 
+from icmref.formats import places
 from icmref.formats.lists import BLANKS
-from icmref.formats.numerals import Column, Mark, is_fragment, tidy
-from icmref.formats.sheet import Sheet, amounts_in, claims_in
+from icmref.formats.numerals import Column, Mark, is_fragment, is_number, tidy
+from icmref.formats.sheet import Hints, Sheet, amounts_in, claims_in
 from icmref.model.errors import InputError, UnsupportedError, quote
 from icmref.model.limits import MAX_PLAYERS
 
@@ -17,13 +19,15 @@ from icmref.model.limits import MAX_PLAYERS
 _HEADERS = {
     "player": ("player", "playername", "name", "nickname", "nick"),
     "chips": ("chip", "chipcount", "stack", "chipstack", "stacksize"),
-    "prize": ("prize", "payout", "prizemoney"),
+    "prize": ("prize", "payout", "prizemoney", "winning", "amount"),
+    "place": ("place", "finish", "placing", "position", "rank"),
+    "bounty": ("bounty", "bountie"),
     "claimed": ("claimed", "claim", "claimedequity", "icm", "icmvalue", "icmequity", "equity", "ev"),
 }
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
 _SCALE = re.compile(r"\b(k|m|000s?|thousands?|millions?)\b", re.IGNORECASE)
-_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totale|totaal|итого):?", re.IGNORECASE)
+TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totale|totaal|итого):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ def _columns(header: _Row) -> dict[str, int]:
         # `stack` wins over `stack (bb)` and `chips %`, and then the column's own name over its other names.
         found = [at for at in found if not re.search(r"[(\[%]", header.cells[at])] or found
         found = [at for at in found if header.cells[at].lower() == role] or found
-        if len(found) > 1 and role != "player":
+        if len(found) > 1 and role not in ("player", "place"):
             raise InputError(f"row {header.number}: columns {found[0] + 1} and {found[1] + 1} could both be {role}")
         if found and role in ("prize", "claimed") and _SCALE.search(header.cells[found[0]]):
             raise InputError(
@@ -70,19 +74,28 @@ def _columns(header: _Row) -> dict[str, int]:
     return columns
 
 
-def _find_header(text: str) -> tuple[str, _Row, dict[str, int]]:
-    """The separator and the row that name the most columns."""
+def find_header(text: str, needed: str) -> tuple[str, _Row, dict[str, int]] | None:
+    """The separator and the row that name the most columns, `needed` among them."""
     head = "\n".join(text.split("\n", 4 * _TITLE_ROWS)[: 4 * _TITLE_ROWS])
     found = [
         (separator, row, columns)
         for separator in _SEPARATORS
         for row in islice(_rows(head, separator), _TITLE_ROWS)
-        if "chips" in (columns := _columns(row))
+        if needed in (columns := _columns(row)) and not any(map(is_number, row.cells))
     ]
-    if not found:
-        raise InputError('no header row names a "chips" column; the columns are player, chips, prize and claimed')
     # A lone column has no separator, and reading it by tabs leaves its commas alone.
-    return max(found, key=lambda entry: (len(entry[2]), len(entry[1].cells), entry[0] == "\t"))
+    return max(found, key=lambda entry: (len(entry[2]), len(entry[1].cells), entry[0] == "\t"), default=None)
+
+
+def _given_header(text: str, names: str) -> tuple[str, _Row, dict[str, int]]:
+    """The header that --columns stands in for."""
+    header = _Row(0, [name.strip() or "_" for name in names.split(",")])
+    if unknown := [name for name in header.cells if name not in (*_HEADERS, "_")]:
+        raise InputError(f"--columns: {quote(unknown[0])} is not one of {', '.join(_HEADERS)} and _")
+    for separator in "\t|;, ":
+        if any(len(row.cells) == len(header.cells) for row in islice(_rows(text, separator), 1)):
+            return separator, header, _columns(header)
+    raise InputError(f"--columns names {len(header.cells)} columns, and the first row has another number")
 
 
 def _body(text: str, separator: str, header: _Row) -> list[_Row]:
@@ -135,21 +148,54 @@ def _without_total(rows: list[_Row], at: dict[str, int], decimal: Mark | None) -
     if len(rows) < 2:
         return rows
     *body, last = rows
-    if any(_TOTAL.fullmatch(cell) for cell in last.cells):
+    if any(TOTAL.fullmatch(cell) for cell in last.cells):
         if last.cell(at["chips"]) in BLANKS or _sums_up(rows, at["chips"], "chips", decimal):
             return body
         raise InputError(f"row {last.number}: the total is not the sum of the chips above it; mend or remove the row")
     unnamed = body[0].cell(at.get("player")) and not last.cell(at.get("player"))
-    hinted = unnamed or any(_TOTAL.fullmatch(word) for cell in last.cells for word in cell.split())
+    hinted = unnamed or any(TOTAL.fullmatch(word) for cell in last.cells for word in cell.split())
     if hinted or (len(body) > 1 and _sums_up(rows, at.get("prize"), "prize", decimal)):
         return body if _sums_up(rows, at["chips"], "chips", decimal) else rows
     return rows
 
 
-def read_delimited(text: str, decimal: Mark | None) -> Sheet:
-    """A table with a header row. The prize column lists the payouts from first place down, whoever sits in the row."""
-    separator, header, at = _find_header(text)
-    rows = _without_total(_body(text, separator, header), at, decimal)
+def _payouts(
+    rows: Sequence[_Row], at: dict[str, int], prize: Column, likely: Mark | None, strict: bool
+) -> list[Fraction]:
+    """By the place column, if any. Beside chips, one that holds no places is something else, such as seats."""
+    prizes, paid = amounts_in(prize, likely) if prize.cells else [], rows[: len(prize.cells)]
+    labels = [row.cell(at.get("place")) for row in paid]
+    if "place" not in at or not (strict or all(places.PLACES.fullmatch(tidy(label)) for label in labels)):
+        return prizes
+    if not strict and all(map(str.isdecimal, labels)) and prizes == sorted(prizes, reverse=True):
+        return prizes  # Already from first down, so the numbers are the players' ranks or seats.
+    return places.by_place(labels, prizes, [row.number for row in paid])
+
+
+def _is_title(text: str, separator: str, header: _Row) -> bool:
+    """A lone word such as "Payouts" above labelled lines is a title, and not a header."""
+    below = next((row for row in _rows(text, separator) if row.number > header.number), None)
+    if len(header.cells) > 1 or not header.number or below is None:
+        return False
+    return len(below.cells) > 1 or (bool(re.search("[ ,:;]", below.cells[0])) and not is_number(below.cells[0]))
+
+
+def read_delimited(text: str, hints: Hints, needed: str) -> Sheet | None:
+    """A table whose columns are named, or None. The prize column lists the payouts, whoever sits in the row."""
+    found = _given_header(text, hints.columns) if hints.columns else find_header(text, needed)
+    if not found and (aligned := re.sub(r" {2,}", "\t", text)) != text:
+        found, text = find_header(aligned, needed), aligned
+    if not found or _is_title(text, *found[:2]):
+        return None
+    (separator, header, at), decimal = found, hints.decimal
+    if needed not in at:
+        raise InputError(f"--columns does not name {needed}")
+    rows = _body(text, separator, header)
+    if "chips" not in at:
+        rows = rows[: len(rows) - bool(rows and any(map(TOTAL.fullmatch, rows[-1].cells)))]
+        prizes = _column(_filled(rows, at["prize"], "prize"), at["prize"], "prize", decimal)
+        return Sheet((), _payouts(rows, at, prizes, None, strict=True))
+    rows = _without_total(rows, at, decimal)
     players = _filled(rows, at["chips"], "chips")
     if not players:
         raise InputError("there are no chip counts under the header")
@@ -162,9 +208,13 @@ def read_delimited(text: str, decimal: Mark | None) -> Sheet:
     claimed = _column(claimers, at.get("claimed"), "claimed", decimal)
     marks = {column.shown_mark for column in (chips, prize, claimed)} - {None}
     likely = marks.pop() if len(marks) == 1 else None
-    stacks, payouts = amounts_in(chips, likely), amounts_in(prize, likely) if prize.cells else []
+    stacks, payouts = amounts_in(chips, likely), _payouts(rows, at, prize, likely, strict=False)
     percent = "%" in header.cell(at.get("claimed"))
     values = claims_in(claimed, likely, payouts, percent)
     claims = dict(zip((row.number for row in claimers), values, strict=True))
     names = [row.cell(at.get("player")) for row in players]
-    return Sheet(stacks, payouts, [claims.get(row.number) for row in players] if claims else (), names)
+    bounties = amounts_in(_column(players, at["bounty"], "bounty", decimal), likely) if "bounty" in at else []
+    used = ", ".join(f"{role} from {quote(header.cells[column])}" for role, column in at.items() if role != "place")
+    plain = all(header.cells[column].lower() == role for role, column in at.items())
+    claimed_values = [claims.get(row.number) for row in players] if claims else []
+    return Sheet(stacks, payouts, claimed_values, names, bounties=bounties, notes=[f"read {used}"] * (not plain))

@@ -1,4 +1,4 @@
-"""Tables as JSON or TOML, in the keys of the protocol's `icm` input."""
+"""Tables and spots as JSON or TOML, in the keys of the protocol."""
 
 import tomllib
 from typing import Any
@@ -7,7 +7,8 @@ from icmref.formats import exact_json
 from icmref.formats.sheet import Sheet
 from icmref.model.errors import InputError
 from icmref.model.fields import fields
-from icmref.model.numbers import amounts, listed
+from icmref.model.numbers import amount, amounts, listed
+from icmref.model.spot import OPTIONAL_KEYS
 from icmref.model.table import parse_zero_stacks
 
 
@@ -19,17 +20,26 @@ def load_toml(text: str) -> dict[str, Any]:
         raise InputError(f"not valid TOML: {error}") from None
 
 
+_LISTS = {"payouts": "payout", "other_stacks": "other stack", "bounties": "bounty"}
+_TABLE_KEYS = ("stacks", *_LISTS, "progressive", "claimed", "players", "zero_stacks")
+
+
 def read_document(document: object) -> Sheet:
-    """A table from `stacks` and, optionally, `payouts`, `claimed`, `players` and `zero_stacks`."""
-    given = fields(document, ["stacks"], ["payouts", "claimed", "players", "zero_stacks"])
-    stacks = amounts(given["stacks"], "stack")
+    """A table or a spot. The keys that only a spot has are checked when it is used as one."""
+    given = fields(document, [], dict.fromkeys([*_TABLE_KEYS, "blinds", *OPTIONAL_KEYS]))
+    stacks = amounts(given["stacks"], "stack") if "stacks" in given else ()
     names = given.get("players", [""] * len(stacks))
     if not isinstance(names, list) or len(names) != len(stacks) or not all(isinstance(name, str) for name in names):
         raise InputError(f'"players" must list one name for each of the {len(stacks):,} stacks')
+    payouts, others, bounties = (amounts(given[key], noun) if given.get(key) else () for key, noun in _LISTS.items())
     return Sheet(
         stacks,
-        amounts(given["payouts"], "payout") if "payouts" in given else (),
+        payouts,
         listed(given["claimed"], "claim") if "claimed" in given else (),
         names,
         parse_zero_stacks(given["zero_stacks"]) if "zero_stacks" in given else None,
+        others,
+        bounties,
+        amount(given.get("progressive", 0), "progressive"),
+        {key: value for key, value in given.items() if key not in _TABLE_KEYS},
     )

@@ -72,3 +72,16 @@ def read_claims(
 def read_one(text: str, flag: str, decimal: Mark | None) -> Fraction:
     """A flag that holds one amount."""
     return amounts_in(Column.parse([text], lambda index: flag, decimal), ".")[0]
+
+
+def named_ranges(flags: Sequence[str]) -> dict[str, str]:
+    """Ranges from flags such as `BB vs SB=22+,A2s+`."""
+    ranges: dict[str, str] = {}
+    for flag in flags:
+        name, _, hands = (part.strip() for part in flag.partition("="))
+        if not hands:
+            raise InputError(f'--range {quote(flag)} needs a decision and hands, as in "BB vs SB=22+,A2s+" or SB=none')
+        if name in ranges:
+            raise InputError(f"the range for {quote(name)} is given twice")
+        ranges[name] = hands
+    return ranges

@@ -65,7 +65,13 @@ def _readings(text: str) -> dict[Mark, str]:
         + (exponent + (match["percent"] or ""))
         for mark in _MARKS
         if (body := _BODIES[mark].fullmatch(match["digits"]))
+        and not (match["exponent"] and body["whole"] and not body["whole"].isdigit())  # No thousands in 1.125e3.
     }
+
+
+def is_number(text: str) -> bool:
+    """Whether the text is a number in some style."""
+    return bool(_readings(tidy(text)))
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,72 @@
-"""A table as a user gave it, and the step from its columns of text to plain numbers."""
+"""What a user's file holds, in whatever form it came, and the step from its columns of text to plain numbers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from icmref.formats.numerals import Column, Mark
 from icmref.model.claim import Claim
 from icmref.model.errors import InputError, quote
 from icmref.model.numbers import amount, check_count
+from icmref.model.table import Table
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user has said to settle an ambiguous file."""
+
+    decimal: Mark | None = None
+    columns: str | None = None
+    pick: str | None = None
+
+
+@dataclass(frozen=True)
+class Printed:
+    """What a HoldemResources export says of its table. `model` is its own name for how it got there."""
+
+    model: str
+    equities: Sequence[object]
+    bubble_factors: Sequence[Sequence[object]]
+    unchecked: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """What a file holds. Any part but the stacks may be missing. A claim is text, to keep its precision."""
+    """Any part but the stacks may be missing. A claim is text, to keep its precision.
+
+    `spot` holds the further keys of a push/fold spot, and `not_a_spot` why there can be none. `notes` say how the file
+    was read.
+    """
 
     stacks: Sequence[Fraction]
     payouts: Sequence[Fraction] = ()
     claims: Sequence[object] = ()
     names: Sequence[str] = ()
     zero_stacks: str | None = None
+    other_stacks: Sequence[Fraction] = ()
+    bounties: Sequence[Fraction] = ()
+    progressive: Fraction = Fraction(0)
+    spot: Mapping[str, Any] = field(default_factory=dict)
+    not_a_spot: str | None = None
+    printed: Printed | None = None
+    notes: Sequence[str] = ()
+
+    def table(self) -> Table:
+        """The ICM question, with the players at other tables last."""
+        if not self.payouts:
+            raise InputError("there are no payouts; pass --payouts 65,35, or add a prize column")
+        stacks, bounties = [*self.stacks, *self.other_stacks], list(self.bounties)
+        if len(bounties) == len(self.stacks):
+            bounties += [Fraction(0)] * len(self.other_stacks)
+        return Table.parse(stacks, self.payouts, self.zero_stacks or "busted", bounties or None, self.progressive)
+
+    def spot_keys(self) -> dict[str, Any]:
+        """The keys that `parse_spot` takes."""
+        if self.not_a_spot:
+            raise InputError(self.not_a_spot)
+        lists = {key: list(getattr(self, key)) for key in ("stacks", "payouts", "other_stacks", "bounties")}
+        return {**self.spot, **lists, "progressive": self.progressive}
 
 
 def amounts_in(column: Column, likely: Mark | None) -> list[Fraction]:

@@ -10,7 +10,7 @@ def fields(document: object, required: Collection[str], optional: Collection[str
     """The document's keys and values. An unknown key is refused, since ignoring it could change the answer."""
     known = [*required, *optional]
     if not isinstance(document, Mapping):
-        raise InputError(f"expected an object with {', '.join(required)}")
+        raise InputError(f"expected an object with {', '.join(required or known[:2])}")
     for key in document:
         if key not in known:
             raise InputError(f"unknown key {quote(str(key))}; the keys are {', '.join(known)}")

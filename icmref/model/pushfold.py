@@ -12,6 +12,7 @@ from icmref.model.range_text import range_text
 from icmref.model.ranges import Range, parse_range
 from icmref.model.showdown import Places
 from icmref.model.spot import MAX_ALL_IN, Spot
+from icmref.model.table import bounty_note
 
 UNITS = {"money": "money", "percent": "percent of the pool", "chips": "chips", "bb": "big blinds"}
 NO_HAND = "this decision cannot arise: the ranges of those who have acted cannot be dealt together"
@@ -115,6 +116,8 @@ def notes(spot: Spot, lines: Sequence[Line], leaves: Sequence[Leaf]) -> list[str
         f"at most {spot.max_all_in} players are all in at once; later seats fold, even with nothing to call": capped,
         f"posting puts {' and '.join(spot.seats[seat] for seat in spot.forced)} all in, with any hand": spot.forced,
         f"the big blind cannot cover both blind and ante, and posts the {spot.bb_ante_order}": short,
+        bounty_note(spot.progressive): any(spot.bounties) and spot.payouts,
+        "bounties count for nothing in chip EV": any(spot.bounties) and not spot.payouts,
         "odd chips are split exactly": spot.odd_chip == "split" and any(c % 1 for leaf in ties for c in leaf.stacks),
         "odd chips go one each to the first winners left of the button, pot by pot": spot.odd_chip == "whole" and ties,
         "of those who bust together, the larger starting stack finishes higher; equal ones share": (

@@ -12,6 +12,7 @@ from icmref.model.fields import fields
 from icmref.model.limits import MAX_PLAYERS
 from icmref.model.numbers import amount, amounts, whole
 from icmref.model.ranges import Range, parse_range
+from icmref.model.table import parse_bounties, parse_progressive
 
 MAX_SEATS = 10
 MAX_ALL_IN = 3
@@ -26,7 +27,19 @@ _CHOICES = {
     "odd_chip": ("split", "whole"),
     "card_removal": ("active", "full"),
 }
-OPTIONAL_KEYS = ("ante", "bb_ante", "payouts", "other_stacks", "decision", "ranges", "dead", "max_all_in", *_CHOICES)
+OPTIONAL_KEYS = (
+    "ante",
+    "bb_ante",
+    "payouts",
+    "other_stacks",
+    "decision",
+    "ranges",
+    "dead",
+    "max_all_in",
+    "bounties",
+    "progressive",
+    *_CHOICES,
+)
 
 # A seat, and the earlier seats that chose to go all in.
 Decision = tuple[int, tuple[int, ...]]
@@ -42,6 +55,8 @@ class Spot:
     bb_ante: Fraction = Fraction(0)
     payouts: tuple[Fraction, ...] = ()
     other_stacks: tuple[Fraction, ...] = ()
+    bounties: tuple[Fraction, ...] = ()  # For the seats, and then the other tables.
+    progressive: Fraction = Fraction(0)
     dead: tuple[int, ...] = ()
     max_all_in: int = MAX_ALL_IN
     bb_ante_order: str = "blind first"
@@ -81,7 +96,7 @@ class Spot:
     @cached_property
     def pool(self) -> Fraction:
         """What is left to win."""
-        return sum(self.payouts[: len(self.stacks) + len(self.other_stacks)], Fraction(0))
+        return sum(self.payouts[: len(self.stacks) + len(self.other_stacks)], Fraction(0)) + sum(self.bounties)
 
     def name(self, decision: Decision) -> str:
         """`BB vs BTN SB`."""
@@ -120,6 +135,11 @@ def _settings(given: Mapping[str, Any]) -> dict[str, Any]:
     for key, noun in (("payouts", "payout"), ("other_stacks", "other stack")):
         if key in given and not (isinstance(given[key], list | tuple) and not given[key]):
             settings[key] = amounts(given[key], noun)
+    if heads := given.get("bounties"):
+        seats, others = len(settings["stacks"]), len(settings.get("other_stacks", ()))
+        listed = amounts(heads, "bounty")
+        settings["bounties"] = parse_bounties(listed + (Fraction(0),) * others * (len(listed) == seats), seats + others)
+    settings["progressive"] = parse_progressive(given.get("progressive", 0))
     for key, choices in _CHOICES.items():
         settings[key] = str(given.get(key, choices[0]))
         if settings[key] not in choices:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from icmref.model.errors import InputError, UnsupportedError
 from icmref.model.limits import MAX_MATRIX_PLAYERS
-from icmref.model.numbers import amounts
+from icmref.model.numbers import amount, amounts
 
 ZeroStacks = Literal["busted", "paid"]
 
@@ -30,6 +30,29 @@ def parse_zero_stacks(name: object) -> ZeroStacks:
     raise InputError('zero_stacks must be "busted" or "paid"')
 
 
+def parse_bounties(bounties: object, players: int) -> tuple[Fraction, ...]:
+    """One bounty for each player, or none at all."""
+    parsed = () if bounties is None else amounts(bounties, "bounty")
+    if parsed and len(parsed) != players:
+        raise InputError(f"there are {len(parsed):,} bounties for {players:,} players")
+    return parsed
+
+
+def parse_progressive(share: object) -> Fraction:
+    """The part of a bounty that goes onto the winner's head."""
+    if (parsed := amount(share, "progressive")) > 1:
+        raise InputError("progressive is a share from 0 to 1, such as 0.5")
+    return parsed
+
+
+def bounty_note(progressive: Fraction) -> str:
+    """How bounties are valued."""
+    paid = (
+        f"{float(1 - progressive):.0%} of one in cash" if progressive else "one in full (--progressive 0.5 for a PKO)"
+    )
+    return f"bounties are valued in proportion to chips, and a knockout pays {paid}"
+
+
 def check_matrix_size(players: int) -> None:
     """Refuse a place matrix past the limit."""
     if players > MAX_MATRIX_PLAYERS:
@@ -38,15 +61,35 @@ def check_matrix_size(players: int) -> None:
 
 @dataclass(frozen=True)
 class Table:
-    """A valid ICM question. Build it with `parse`."""
+    """A valid ICM question. Build it with `parse`.
+
+    Under the proportional model a player expects their chip share of all remaining bounties. That share is also their
+    chance of winning, so `payouts` has those bounties added to its first prize. `progressive` is the part of a bounty
+    that goes onto the winner's head instead of being paid.
+    """
 
     stacks: tuple[Fraction, ...]
     payouts: tuple[Fraction, ...]
     zero_stacks: ZeroStacks = "busted"
+    bounties: tuple[Fraction, ...] = ()
+    progressive: Fraction = Fraction(0)
 
     @classmethod
-    def parse(cls, stacks: object, payouts: object, zero_stacks: object = "busted") -> "Table":
-        return cls(parse_stacks(stacks), amounts(payouts, "payout"), parse_zero_stacks(zero_stacks))
+    def parse(
+        cls,
+        stacks: object,
+        payouts: object,
+        zero_stacks: object = "busted",
+        bounties: object = None,
+        progressive: object = 0,
+    ) -> "Table":
+        chips, (first, *others) = parse_stacks(stacks), amounts(payouts, "payout")
+        heads = parse_bounties(bounties, len(chips))
+        # The bounty of a player without chips has been collected already.
+        heads = tuple(head if stack else Fraction(0) for head, stack in zip(heads, chips, strict=False))
+        return cls(
+            chips, (first + sum(heads), *others), parse_zero_stacks(zero_stacks), heads, parse_progressive(progressive)
+        )
 
     @cached_property
     def live(self) -> tuple[Fraction, ...]:
@@ -67,6 +110,8 @@ class Table:
     def notes(self) -> list[str]:
         """The conventions that affect this table's answer."""
         players, live, notes = len(self.stacks), len(self.live), []
+        if any(self.bounties):
+            notes.append(bounty_note(self.progressive))
         if any(self.payouts[live:players]):
             if self.zero_stacks == "paid":
                 notes.append("a zero stack has been paid already: it is worth nothing, and its prize has left the pool")

@@ -64,13 +64,19 @@ def table_equities(table: Table) -> list[Fraction]:
     return equities
 
 
-def icm(stacks: Iterable[Number], payouts: Iterable[Number], *, zero_stacks: ZeroStacks = "busted") -> list[Fraction]:
+def icm(
+    stacks: Iterable[Number],
+    payouts: Iterable[Number],
+    *,
+    zero_stacks: ZeroStacks = "busted",
+    bounties: Iterable[Number] | None = None,
+) -> list[Fraction]:
     """Each player's exact ICM equity, in the order of `stacks`.
 
     >>> icm([50, 30, 20], [70, 30])
     [Fraction(1265, 28), Fraction(129, 4), Fraction(158, 7)]
     """
-    return table_equities(Table.parse(stacks, payouts, zero_stacks))
+    return table_equities(Table.parse(stacks, payouts, zero_stacks, bounties))
 
 
 def finish_probabilities(stacks: Iterable[Number]) -> list[list[Fraction]]:
@@ -89,12 +95,22 @@ def finish_probabilities(stacks: Iterable[Number]) -> list[list[Fraction]]:
     return [list(rows[stack]) for stack in parsed]
 
 
-def bubble_factors(stacks: Iterable[Number], payouts: Iterable[Number]) -> list[list[Fraction | None]]:
+def bubble_factors(
+    stacks: Iterable[Number],
+    payouts: Iterable[Number],
+    *,
+    bounties: Iterable[Number] | None = None,
+    progressive: Number = 0,
+) -> list[list[Fraction | None]]:
     """What the row player risks over what they gain, all in against the column player with no blinds.
 
     An entry is None on the diagonal, for a player without chips, and where there is nothing to gain.
     """
-    table = Table.parse(stacks, payouts)
+    return table_bubble_factors(Table.parse(stacks, payouts, "busted", bounties, progressive))
+
+
+def table_bubble_factors(table: Table) -> list[list[Fraction | None]]:
+    """`bubble_factors` for a table that is already parsed."""
     seats = [seat for seat, stack in enumerate(table.stacks) if stack]
     number = _rationals(table.live, subsets.paid_places(table), repeats=len(seats) ** 2)
     check_matrix_size(len(table.stacks))
@@ -106,8 +122,10 @@ def bubble_factors(stacks: Iterable[Number], payouts: Iterable[Number]) -> list[
         at_stake = min(after[winner], after[loser])
         after[winner] += at_stake
         after[loser] -= at_stake
-        values = subsets.equities(Table(tuple(after.values()), table.payouts), number, _fraction)
-        return dict(zip(seats, values, strict=True))
+        cash = table.bounties[loser] * (1 - table.progressive) if table.bounties and not after[loser] else 0
+        left = Table(tuple(after.values()), (table.payouts[0] - cash, *table.payouts[1:]))
+        values = dict(zip(seats, subsets.equities(left, number, _fraction), strict=True))
+        return values | {winner: values[winner] + cash}
 
     def factor(hero: int, villain: int) -> Fraction | None:
         if hero == villain or not (table.stacks[hero] and table.stacks[villain]):

@@ -34,15 +34,28 @@ def settle(spot: Spot, places: Mapping[int, int]) -> list[Fraction]:
     return [stack + max(bet - lower, Fraction(0)) for stack, bet in zip(stacks, bets, strict=True)]
 
 
-def values(spot: Spot, stacks: Sequence[Fraction]) -> list[Fraction]:
+def bounties_won(spot: Spot, stacks: Sequence[Fraction], places: Mapping[int, int]) -> list[Fraction]:
+    """The cash that each seat collects. A bounty goes to the winners of the last pot that its owner was in."""
+    cash = [Fraction(0)] * len(stacks)
+    for owner in (seat for seat in places if spot.bounties and not stacks[seat]):
+        contenders = [seat for seat in places if spot.reach[seat] >= spot.reach[owner]]
+        winners = [seat for seat in contenders if places[seat] == min(places[other] for other in contenders)]
+        for seat in winners:
+            cash[seat] += spot.bounties[owner] * (1 - spot.progressive) / len(winners)
+    return cash
+
+
+def values(spot: Spot, stacks: Sequence[Fraction], places: Mapping[int, int]) -> list[Fraction]:
     """Each seat's equity with these stacks. Of those just busted, the larger starting stack finishes higher."""
     if not spot.payouts:
         return list(stacks)
-    table = Table((*stacks, *spot.other_stacks), spot.payouts)
+    cash = bounties_won(spot, stacks, places)
+    # The bounties that remain go by chip share, as first prize does.
+    table = Table((*stacks, *spot.other_stacks), (spot.payouts[0] + sum(spot.bounties) - sum(cash), *spot.payouts[1:]))
     equities = table_equities(table)[: len(stacks)]
     busted = sorted((seat for seat, stack in enumerate(stacks) if not stack), key=lambda seat: -spot.stacks[seat])
     prizes = dict(zip(busted, table.prizes[len(table.live) :], strict=True))
     for seat in busted:
         shared = [prizes[other] for other in busted if spot.stacks[other] == spot.stacks[seat]]
         equities[seat] = sum(shared, Fraction(0)) / len(shared)
-    return equities
+    return [equity + won for equity, won in zip(equities, cash, strict=True)]

@@ -35,8 +35,9 @@ def _leaves(spot: Spot, line: Line) -> list[Leaf]:
     players = len(line.all_in)
     leaves = []
     for places in sorted({_places(scores) for scores in product(range(players), repeat=players)}):
-        stacks = pots.settle(spot, dict(zip(line.all_in, places, strict=True)))
-        leaves.append(Leaf(line.push, line.all_in, places, stacks, pots.values(spot, stacks)))
+        by_seat = dict(zip(line.all_in, places, strict=True))
+        stacks = pots.settle(spot, by_seat)
+        leaves.append(Leaf(line.push, line.all_in, places, stacks, pots.values(spot, stacks, by_seat)))
     return leaves
 
 

@@ -50,7 +50,8 @@ def _problem(problem: Problem) -> list[str]:
 
 def _conclusion(summary: Summary) -> str:
     if summary.passed:
-        return "PASSED."
+        skipped = sum(each.kind == "skipped" for each in summary.findings)
+        return f"PASSED, with {skipped:,} of {len(summary.findings):,} cases skipped." if skipped else "PASSED."
     if failures := sum(len(problem.group.findings) for problem in summary.problems):
         return f"FAILED: {failures:,} of {len(summary.findings):,} cases."
     return (

@@ -17,10 +17,11 @@ _PRIZES_SHOWN = 12
 
 def payouts(table: Table) -> str:
     """The prizes as they were understood."""
-    paid = table.prizes[: len(table.payouts)]
+    heads = sum(table.bounties, Fraction(0))
+    paid = (table.prizes[0] - heads, *table.prizes[1 : len(table.payouts)])
     shown = " / ".join(map(text.given, paid[:_PRIZES_SHOWN]))
     more = f" / ... ({len(paid):,} places)" if len(paid) > _PRIZES_SHOWN else ""
-    return f"Prizes: {shown}{more}. Pool: {text.given(table.pool)}."
+    return f"Prizes: {shown}{more}.{f' Bounties: {text.given(heads)}.' * bool(heads)} Pool: {text.given(table.pool)}."
 
 
 def equities(table: Table, labels: Sequence[str], answer: Answer[Any], decimals: int | None) -> str:

@@ -42,7 +42,7 @@ def page(view: View) -> bytes:
     def lines(items: list[str]) -> str:
         return "".join(f"<p>{re.sub(r',(?=[^ ]{2}[so+,:-])', ',<wbr>', escape(item))}</p>" for item in items)
 
-    description = describe(spot)
+    description = describe(spot, view.names)
     return (
         Template(files("icmref.report").joinpath("page.html").read_text(encoding="utf-8"))
         .substitute(

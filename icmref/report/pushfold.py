@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from icmref.model.cards import CLASSES, RANKS, cards_text
+from icmref.model.errors import printable
 from icmref.model.numbers import fixed_text, fraction_text
 from icmref.model.pushfold import HandValue, PushFold, best_range
 from icmref.model.range_text import range_size, range_text
@@ -21,7 +22,7 @@ Paint = Callable[[str, str], str]
 _LISTED = 12
 
 
-def describe(spot: Spot) -> list[str]:
+def describe(spot: Spot, names: Sequence[str] = ()) -> list[str]:
     """The spot as it was understood."""
 
     def some(values: Sequence[Fraction]) -> str:
@@ -29,9 +30,11 @@ def describe(spot: Spot) -> list[str]:
 
     stacks = ", ".join(f"{seat} {text.given(stack)}" for seat, stack in zip(spot.seats, spot.stacks, strict=True))
     antes = [f"{name} {text.given(ante)}" for name, ante in (("ante", spot.ante), ("BB ante", spot.bb_ante)) if ante]
-    lists = {"Prizes": spot.payouts, "Other stacks": spot.other_stacks}
+    players = [f"{seat} {printable(name)}" for seat, name in zip(spot.seats, names, strict=False)]
+    lists = {"Prizes": spot.payouts, "Other stacks": spot.other_stacks, "Bounties": spot.bounties}
     return [
         f"Decision: {spot.name(spot.decision)}. Stacks: {stacks}. Blinds: {', '.join([some(spot.blinds), *antes])}.",
+        *([f"Players: {', '.join(players)}."] if any(names) else []),
         *(f"{name}: {some(values)}." for name, values in lists.items() if values),
         *([f"Dead: {cards_text(spot.dead)}."] if spot.dead else []),
         *(
@@ -49,6 +52,7 @@ class View:
     found: PushFold
     scale: Fraction
     unit: str
+    names: Sequence[str] = ()
 
     @cached_property
     def decimals(self) -> int:
@@ -99,7 +103,7 @@ def grid(view: View, paint: Paint) -> str:
         " ".join([" ", *(rank.rjust(width) for rank in reversed(RANKS))]),
         *(" ".join([rank, *painted[13 * row : 13 * row + 13]]) for row, rank in enumerate(reversed(RANKS))),
     ]
-    return text.paragraphs(describe(view.spot), lines, view.conclusions(), view.footer())
+    return text.paragraphs(describe(view.spot, view.names), lines, view.conclusions(), view.footer())
 
 
 def _chance(value: Any) -> str:
@@ -141,4 +145,4 @@ def trees(view: View) -> str:
         rows = _rows(view, list(tree.for_hand(view.spot, view.found, value, shape)))
         header = ["branch", "chance %", "of parent %", "equity", "bust %", *view.spot.seats]
         parts.append("\n".join([*lines, text.columns(header, rows)]))
-    return text.paragraphs(describe(view.spot), *parts, view.footer())
+    return text.paragraphs(describe(view.spot, view.names), *parts, view.footer())

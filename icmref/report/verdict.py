@@ -8,6 +8,7 @@ from typing import Any
 from icmref.model.numbers import fixed_text, fraction_text
 from icmref.model.table import Table
 from icmref.report import icm, text
+from icmref.verify.batches import Item
 from icmref.verify.verdict import Check, RangeVerdict, Verdict
 
 # True values show this many digits more than the claim, so that its rounding can be seen.
@@ -40,6 +41,12 @@ def _explained(summary: str, verdict: Verdict | RangeVerdict) -> list[str]:
 def conclusion(verdict: Verdict) -> list[str]:
     """The verdict in a sentence, and what explains a mismatch."""
     wrong, claims = sum(not check.agrees for check in verdict.checks), len(verdict.checks)
+    if verdict.surplus:
+        amount, side = text.given(abs(verdict.surplus)), "more" if verdict.surplus > 0 else "less"
+        others = f", and {wrong:,} of its amounts differ from ICM" * bool(wrong)
+        return [f"DISAGREES: the deal does not add up. It pays {amount} {side} than is shared{others}."]
+    if verdict.checks[0].outcome == "measured":
+        return ["MEASURED: these figures are approximations, so they are not judged; --tolerance judges them."]
     if not wrong:
         return [f"AGREES: every claim matches ({claims:,} checked)."]
     summary = "the claim is" if claims == 1 else f"{wrong:,} of {claims:,} claims {'is' if wrong == 1 else 'are'}"
@@ -57,7 +64,9 @@ def _header(verdict: Verdict) -> list[str]:
 
 
 def _cells(check: Check, decimals: int) -> list[str]:
-    outcome = {"wrong": "WRONG", "equal": "ok", "rounded": "ok"}.get(check.outcome, f"ok, {check.outcome}")
+    outcome = {"wrong": "WRONG", "equal": "ok", "rounded": "ok", "measured": "-"}.get(
+        check.outcome, f"ok, {check.outcome}"
+    )
     return [_claimed(check), fixed_text(check.true, decimals, grouped=True), _difference(check, decimals), outcome]
 
 
@@ -120,7 +129,7 @@ def as_json(verdict: Verdict | RangeVerdict) -> dict[str, Any]:
 
     findings: dict[str, Any]
     if isinstance(verdict, Verdict):
-        findings = {"checks": list(map(check_json, verdict.checks))}
+        findings = {"checks": list(map(check_json, verdict.checks)), "surplus": verdict.surplus or 0}
     else:
         findings = {"mistakes": list(map(vars, verdict.mistakes)), "best": verdict.best}
     return {
@@ -132,3 +141,16 @@ def as_json(verdict: Verdict | RangeVerdict) -> dict[str, Any]:
         "accuracy": verdict.accuracy,
         "error": verdict.error or 0,
     }
+
+
+def item_line(item: Item) -> str:
+    """One case of a batch."""
+    if item.verdict is None:
+        return f"{item.name}: BAD INPUT: {item.error}"
+    causes = ", ".join(cause.name for cause in item.verdict.causes)
+    return f"{item.name}: {conclusion(item.verdict)[0]}" + f" Reproduced by {causes}." * bool(causes)
+
+
+def item_json(item: Item) -> dict[str, Any]:
+    """One case of a batch for `--json`."""
+    return {"name": item.name} | ({"rejected": item.error} if item.verdict is None else as_json(item.verdict))

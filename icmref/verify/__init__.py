@@ -1,8 +1,24 @@
 """Judges a claimed number, and names the convention or known fault behind a wrong one."""
 
+from icmref.verify.batches import Item, batch
+from icmref.verify.deals import deal, deal_amounts
 from icmref.verify.equities import icm
 from icmref.verify.pushfolds import push_fold, push_range
 from icmref.verify.showdowns import showdown
 from icmref.verify.verdict import Cause, Check, Mistake, RangeVerdict, Verdict
 
-__all__ = ["Cause", "Check", "Mistake", "RangeVerdict", "Verdict", "icm", "push_fold", "push_range", "showdown"]
+__all__ = [
+    "Cause",
+    "Check",
+    "Item",
+    "Mistake",
+    "RangeVerdict",
+    "Verdict",
+    "batch",
+    "deal",
+    "deal_amounts",
+    "icm",
+    "push_fold",
+    "push_range",
+    "showdown",
+]

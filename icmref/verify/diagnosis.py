@@ -21,6 +21,7 @@ MONEY = Cause("money-not-percent", "convention", "the values are money, not perc
 PERCENT_OF_ALL_PRIZES = Cause(
     "percent-of-all-prizes", "convention", "the values are percent of all listed prizes, those paid out included"
 )
+BOUNTIES_IGNORED = Cause("bounties-ignored", "fault", "the bounties are left out")
 WITHOUT_LAST_PRIZE = Cause(
     "without-locked-prize", "convention", "the last prize, which every player has locked up, is left out"
 )
@@ -43,6 +44,9 @@ def causes(table: Table, true: Floats, claims: Claimed) -> Iterator[Cause]:
     readings[FRACTION_OF_POOL] = true / pool
     if any(table.payouts[len(table.stacks) :]):
         readings[PERCENT_OF_ALL_PRIZES] = true * 100 / payouts.sum()
+    if heads := float(sum(table.bounties)):
+        prizes_alone = true - heads * stacks / stacks.sum()
+        readings[BOUNTIES_IGNORED] = prizes_alone * (100 / (pool - heads) if claims.percent and pool > heads else 1)
     if table.prizes[-1]:
         readings[WITHOUT_LAST_PRIZE] = (true - float(table.prizes[-1])) * scale
     yield from (cause for cause, values in readings.items() if claims.fit(values))

@@ -19,6 +19,8 @@ from icmref.verify.verdict import Check, Verdict, judge
 # The reference gives the truth when it takes under about a second. Beyond that it is asked only if the engine's
 # answer leaves a claim unresolved.
 _QUICK_EFFORT = 1_000_000_000
+# Claims that are finer than this are not amounts to pay.
+_COIN = Fraction(1, 100)
 
 Truth = Answer[list[Fraction]]
 
@@ -27,7 +29,8 @@ def _exact_truth(table: Table) -> Truth:
     return Answer(exact.table_equities(table), "subsets", "exact")
 
 
-def _quick_truth(table: Table) -> Truth:
+def quick_truth(table: Table) -> Truth:
+    """Exact equities where they come quickly, and otherwise the engine's."""
     if exact.effort(table.live, subsets.paid_places(table)) <= _QUICK_EFFORT:
         return _exact_truth(table)
     stacks, payouts = floats(table.stacks), floats(table.payouts)
@@ -51,13 +54,16 @@ def judge_table(table: Table, claim: object, percent: bool, tolerance: object) -
     claims, margin = parse_claims(claim, len(table.stacks), "players", percent), parse_tolerance(tolerance)
     if not table.pool and next(iter(claims.values())).percent:
         raise InputError("the claims are percent of the pool, and the pool is zero")
-    truth = _quick_truth(table)
+    truth = quick_truth(table)
     checks = tuple(_checks(table, truth, claims, margin))
     if any(check.outcome == "unresolved" for check in checks):
         with suppress(UnsupportedError):
             truth = _exact_truth(table)
             checks = tuple(_checks(table, truth, claims, margin))
     causes, notes = [], [*table.notes(), *remarks(checks, len(table.stacks), "players")]
+    whole = len(checks) == len(table.stacks) and not checks[0].percent and all(check.agrees for check in checks)
+    if whole and all(check.unit >= _COIN for check in checks) and (over := sum(c.claimed for c in checks) - table.pool):
+        notes.append(f"as a deal, the claims do not add up: they miss the pool by {float(over):+,.10g}")
     if not all(check.agrees for check in checks):
         true, claimed = floats(truth.values), as_arrays(claims, margin)
         # A claim that only exact arithmetic tells from the truth would fit every harmless imitation as well.
@@ -77,6 +83,7 @@ def icm(
     percent: bool = False,
     tolerance: Number | None = None,
     zero_stacks: ZeroStacks = "busted",
+    bounties: Iterable[Number] | None = None,
 ) -> Verdict:
     """Judge claimed equities, given in seat order, at the precision that each was printed with.
 
@@ -88,4 +95,4 @@ def icm(
     >>> [cause.name for cause in icm([5000, 3000, 2000], [50, 30, 20], ["50.0", "30.0", "20.0"]).causes]
     ['chip-share']
     """
-    return judge_table(Table.parse(stacks, payouts, zero_stacks), claim, percent, tolerance)[0]
+    return judge_table(Table.parse(stacks, payouts, zero_stacks, bounties), claim, percent, tolerance)[0]

@@ -14,6 +14,7 @@ from icmref.model.lines import NO_HANDS
 from icmref.model.pushfold import Leaf, PushFold
 from icmref.model.ranges import Range
 from icmref.model.spot import MAX_ALL_IN, Decision, Spot
+from icmref.verify.diagnosis import BOUNTIES_IGNORED
 from icmref.verify.showdowns import WEIGHTS_IGNORED
 from icmref.verify.verdict import Cause
 
@@ -58,8 +59,11 @@ OTHER_SPOTS: dict[Cause, Callable[[Spot], Spot | None]] = {
         lambda spot: replace(spot, ante=Fraction(0), bb_ante=Fraction(0)) if spot.ante or spot.bb_ante else None
     ),
     Cause("other-tables-ignored", "fault", "the players at other tables are left out"): (
-        lambda spot: replace(spot, other_stacks=()) if spot.other_stacks else None
+        lambda spot: (
+            replace(spot, other_stacks=(), bounties=spot.bounties[: len(spot.stacks)]) if spot.other_stacks else None
+        )
     ),
+    BOUNTIES_IGNORED: lambda spot: replace(spot, bounties=()) if any(spot.bounties) else None,
     WEIGHTS_IGNORED: _unweighted,
 }
 

@@ -8,7 +8,7 @@ from icmref.model.answer import Accuracy
 from icmref.model.claim import Claim
 
 Outcome = Literal[
-    "equal", "rounded", "truncated", "rounded up", "float noise", "within tolerance", "unresolved", "wrong"
+    "equal", "rounded", "truncated", "rounded up", "float noise", "within tolerance", "unresolved", "measured", "wrong"
 ]
 
 # A claim with this many significant digits is taken to be a double printed in full...
@@ -63,10 +63,11 @@ class Verdict:
     method: str
     accuracy: Accuracy
     error: float
+    surplus: Fraction = Fraction(0)  # What a proposed deal pays beyond the money that is shared.
 
     @property
     def agrees(self) -> bool:
-        return all(check.agrees for check in self.checks)
+        return all(check.agrees for check in self.checks) and not self.surplus
 
     def __bool__(self) -> bool:
         return self.agrees

@@ -13,7 +13,7 @@ import pokerkit
 
 from icmref import engine
 from icmref.engine import crowd, nodes
-from icmref.formats.tables import read_table
+from icmref.formats.tables import read as read_table
 from tests.benchmarks.harness import cost, memory, seconds, speedup
 
 HERE = Path(__file__).parent

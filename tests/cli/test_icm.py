@@ -89,7 +89,7 @@ def test_names_cannot_steer_the_terminal(cli):
         ("icm --stacks 5,3", "there are no payouts"),
         ("icm", "give a table"),
         ("icm missing.csv", "missing.csv: No such file"),
-        (f"icm x.csv {TABLE}", "not both"),
+        (f"icm {EXAMPLE} {TABLE}", "not both"),
         (f"icm {TABLE} --seats 4", "from 1 to 3"),
         (f"icm {TABLE} --digits 0", "digits must be"),
         (f"icm {TABLE} --exact --symbolic", "choose one"),
@@ -107,7 +107,7 @@ def test_bad_input_gets_one_line_and_status_2(cli, line, message):
 
 
 def test_a_crash_is_never_taken_for_a_disagreement(cli, monkeypatch):
-    monkeypatch.setattr(icm, "table_of", lambda sheet: 1 / 0)
+    monkeypatch.setattr(icm, "_equities", lambda *given: 1 / 0)
     assert cli(f"icm {TABLE}").status == 3
 
 

@@ -55,7 +55,9 @@ def reply(text):
         ("os.close(1); time.sleep(60)", "crashed"),
         ("time.sleep(60)", "timed out"),
         ("while True: sys.stdout.write('x' * 10**5)", "malformed reply"),
-        ("while True: print('chatter')", "malformed reply"),
+        ("while True: print('chatter' * 1000)", "malformed reply"),
+        ("print('working', flush=True); time.sleep(60)", "timed out"),
+        (f"print(json.dumps(dict(cache=dict(result='miss')))); {RIGHT}", "right"),
         (reply('"result": {"equities": [1, 2]}'), "malformed reply"),
         (reply('"result": {"equities": [1, 2, true]}'), "malformed reply"),
         (reply('"result": [1, 2, 3]'), "malformed reply"),
@@ -101,6 +103,14 @@ def test_a_crash_is_restarted_shrunk_and_replayed(cli):
     assert "ZeroDivisionError" in problem["got"]
     assert summary["counts"]["icm"]["right"] > 700
     assert check(cli, *shlex.split(problem["replay"])[2:])["counts"] == {"icm": {"crashed": 1}}
+
+
+def test_a_failure_that_needs_earlier_requests_is_marked(cli):
+    Path("memo.py").write_text(
+        "from icmref.reference import icm\nseen = {}\nf = lambda s, p: seen.setdefault(str(s), icm(s, p))"
+    )
+    summary = check(cli, "--python", "memo:f", "--cases", "0", "--max-players", "3")
+    assert any("passes in a fresh process" in note for note in summary["notes"])
 
 
 def test_a_program_that_cannot_start_is_given_up_on(cli):

@@ -60,6 +60,26 @@ def test_our_engine_passes_through_the_same_door(cli):
     assert sum(counts["right"] for counts in summary["counts"].values()) > len(GOLDEN)
 
 
+def test_a_declared_unit_is_required_and_scales_the_tolerance():
+    def in_unit(function):
+        return lambda given: (values := function(given)["equities"]) and [value / sum(values) for value in values]
+
+    def sound(given):
+        return {"equities": engine.icm(**given).tolist()}
+
+    fractions = {"conventions": {"fraction-of-pool"}, "tolerance": Tolerance(of_pool=0.01), "max_players": 5}
+    assert problems("icm", in_unit(sound), **fractions) == []
+    assert len(problems("icm", in_unit(named("chop")), **fractions)[0].findings) > 100
+    assert problems("icm", sound, **fractions) != []
+
+
+def test_a_fault_from_some_size_on_is_named_so():
+    def off_from_seven(given):
+        return engine.icm(**given) * (1.002 if len(given["stacks"]) >= 7 else 1)
+
+    assert problems("icm", off_from_seven)[0].description == "everything from 7 players on fails"
+
+
 def test_a_declared_convention_or_tolerance_or_skip_lets_that_code_pass():
     assert problems("icm", named("nothing_for_a_bust"), conventions={"bust-paid-nothing"}) == []
     assert problems("icm", named("each_share_rounded_up"), tolerance=Tolerance(absolute=0.01)) == []

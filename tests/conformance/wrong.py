@@ -36,6 +36,8 @@ def wrong(op, *names):
 def icm(*names):
     def register(function):
         def answer(given):
+            if "bounties" in given:
+                raise NotImplementedError
             return {"equities": [float(value) for value in function(given["stacks"], given["payouts"])]}
 
         answer.__name__ = function.__name__
@@ -381,3 +383,10 @@ def calls_by_size_of_range(given):
         raise NotImplementedError
     with patch.object(tree._Counter, "goes_all_in", blind_chance):
         return push_fold(given)
+
+
+@wrong("deal", "does-not-add-up")
+def each_share_of_a_deal_rounded_up(given):
+    first, *others = given["payouts"]
+    unit = given.get("unit", 0.01)
+    return {"amounts": np.ceil(engine.icm(given["stacks"], [first - given.get("keep", 0), *others]) / unit) * unit}

@@ -109,9 +109,9 @@ def test_every_ending_conserves_chips_and_prizes_and_both_sides_settle_alike(key
         assert (sum(leaf.stacks), min(leaf.stacks) >= 0) == (sum(spot.stacks), True)
         assert spot.odd_chip == "split" or all(stack.denominator == 1 for stack in leaf.stacks)
         if number % 7 == 0:
-            true = reference_pots.values(spot, leaf.stacks)
+            true = reference_pots.values(spot, leaf.stacks, dict(zip(leaf.all_in, leaf.places, strict=True)))
             assert leaf.equities == pytest.approx(true, abs=error + 1e-13, rel=0)
-            assert spot.other_stacks or sum(true) == (spot.pool or sum(spot.stacks))
+            assert spot.other_stacks or sum(true) == (spot.pool if spot.payouts else sum(spot.stacks))
 
 
 @given(strategies.spots())

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from icmref import InputError
 from icmref.formats import files, lists
-from icmref.formats.tables import parse_table, read_table
+from icmref.formats.sheet import Hints
+from icmref.formats.tables import parse as parse_table
+from icmref.formats.tables import read as read_table
 from icmref.model.storage import write_atomically
 
 CLEAN = "player,chips,prize,claimed\nZoë,74600,800.50,612.30\nBo,6150,100,\n"
@@ -68,8 +70,8 @@ def test_a_percent_header_makes_the_claims_percent():
 
 
 def test_the_decimal_flag_settles_an_ambiguous_value():
-    assert parse_table("chips\n1.500\n800\n", ",").stacks == [1500, 800]
-    assert parse_table("chips\n1.500\n800\n", ".").stacks == [Fraction(3, 2), 800]
+    assert parse_table("chips\n1.500\n800\n", Hints(",")).stacks == [1500, 800]
+    assert parse_table("chips\n1.500\n800\n", Hints(".")).stacks == [Fraction(3, 2), 800]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +93,7 @@ def test_the_decimal_flag_settles_an_ambiguous_value():
         ("player,chips,prize,claimed\nA,5,000,50\n", 'row 2, prize: "000" looks like the end of a number'),
         ("chips,prize (k)\n5,50\n", "has a scale"),
         ("chips\n5\u00b2\n", "row 2, chips is not a number"),
-        ("hello\n1\n", "no header row"),
+        ("hello\nworld\n", "no header row"),
         ("player,chips\n", "no chip counts"),
         ("", "it is empty"),
         ('{"stacks": [1], "payout": [1]}', 'unknown key "payout"'),

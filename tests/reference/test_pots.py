@@ -38,8 +38,16 @@ def test_pots_worked_by_hand(keys, places, stacks):
 
 def test_of_two_who_bust_together_the_larger_stack_finishes_higher():
     keys = {"blinds": [1, 2], "payouts": [50, 30, 20]}
-    assert pots.values(parse_spot(keys | {"stacks": [5, 30, 7]}), [F(0), F(42), F(0)]) == [20, 50, 30]
-    assert pots.values(parse_spot(keys | {"stacks": [7, 30, 7]}), [F(0), F(44), F(0)]) == [25, 50, 25]
+    assert pots.values(parse_spot(keys | {"stacks": [5, 30, 7]}), [F(0), F(42), F(0)], {0: 2, 1: 1, 2: 2}) == [
+        20,
+        50,
+        30,
+    ]
+    assert pots.values(parse_spot(keys | {"stacks": [7, 30, 7]}), [F(0), F(44), F(0)], {0: 2, 1: 1, 2: 2}) == [
+        25,
+        50,
+        25,
+    ]
 
 
 def play_in_pokerkit(spot, wanting_in, hands, board):

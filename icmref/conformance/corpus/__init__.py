@@ -1,6 +1,6 @@
 """The questions of the golden corpus. Their answers are generated, never written here."""
 
-from icmref.conformance.corpus import cards, icm, published, ruin
+from icmref.conformance.corpus import cards, icm, money, published, ruin
 from icmref.conformance.corpus.case import Case
 
 
@@ -13,6 +13,7 @@ def questions() -> dict[str, list[Case]]:
         "ruin.json": list(ruin.cases()),
         "showdown.json": list(cards.showdown_cases()),
         "pushfold.json": list(cards.push_fold_cases()),
+        "bounties-and-deals.json": list(money.cases()),
         "published.json": list(published.cases()),
         "published-ruin.json": list(published.ruin_cases()),
     }

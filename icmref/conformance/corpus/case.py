@@ -55,6 +55,8 @@ FLAGS = {
     "short-stack": "posting puts a player all in",
     "bb-ante": "the big blind pays the ante",
     "other-stacks": "there are players at other tables",
+    "bounties": "players have bounties, which are valued in proportion to chips",
+    "deal-rounding": "shares rounded one by one do not sum to the pool",
     "published": "holds a figure that someone else printed",
     "misprint": "a published figure is wrong",
 }

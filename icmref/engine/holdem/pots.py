@@ -17,6 +17,7 @@ from icmref.model.spot import Spot
 
 # Stacks valued at once, which keeps a large field's batch small.
 _BATCH_STACKS = 200_000
+_BOUNTY_ROUNDINGS = 32
 
 
 class Dealer:
@@ -27,6 +28,7 @@ class Dealer:
         self.unit = 1 if self.whole else 6 * lcm(*(c.denominator for c in (*spot.reach, *spot.posted, spot.dead_ante)))
         self.reach, self.posted = ([int(chips * self.unit) for chips in each] for each in (spot.reach, spot.posted))
         self.dead = int(spot.dead_ante * self.unit)
+        self.cash = [float(bounty * (1 - spot.progressive)) for bounty in spot.bounties[:seats]]
         self.from_button = [1, 0] if seats == 2 else [seats - 2, seats - 1, *range(seats - 2)]
 
     def settle(self, all_in: tuple[int, ...], places: Places) -> list[int]:
@@ -42,6 +44,18 @@ class Dealer:
                 for turn, seat in enumerate(winners):
                     stacks[seat] += (pot + len(winners) - 1 - turn) // len(winners)
         return [stack + unmatched for stack, unmatched in zip(stacks, left, strict=True)]
+
+    def collect(self, all_in: tuple[int, ...], places: Places, stacks: list[int]) -> list[float]:
+        """The bounty cash for each seat. The best hands that cover a busted player take that player's last chip."""
+        won = [0.0] * len(stacks)
+        for loser in (seat for seat in all_in if not stacks[seat]):
+            covering = sorted(
+                (at, seat) for at, seat in zip(places, all_in, strict=True) if self.reach[seat] >= self.reach[loser]
+            )
+            takers = [seat for at, seat in covering if at == covering[0][0]]
+            for seat in takers:
+                won[seat] += self.cash[loser] / len(takers)
+        return won
 
 
 def _icm(spot: Spot, stacks: arrays.Floats) -> tuple[arrays.Floats, bool, float]:
@@ -73,6 +87,11 @@ def leaves(spot: Spot, lines: Iterable[Line]) -> tuple[list[Leaf], bool, float]:
     ]
     chips = np.array([[stack / dealer.unit for stack in stacks] for _, _, stacks in endings])
     equities, estimated, error = _icm(spot, chips) if spot.payouts else (chips, False, 0.0)
+    if spot.payouts and any(spot.bounties):
+        cash = np.array([dealer.collect(line.all_in, places, stacks) for line, places, stacks in endings])
+        in_play = float(sum(spot.stacks) + sum(spot.other_stacks))
+        equities += cash + chips / in_play * (float(sum(spot.bounties)) - cash.sum(axis=1, keepdims=True))
+        error += _BOUNTY_ROUNDINGS * arrays.UNIT_ROUNDOFF * float(spot.pool)
     exact = {stack: Fraction(stack, dealer.unit) for stack in {stack for _, _, stacks in endings for stack in stacks}}
     found = [
         Leaf(line.push, line.all_in, places, [exact[stack] for stack in stacks], values)

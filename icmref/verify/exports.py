@@ -1,0 +1,80 @@
+"""Judge the equities and bubble factors that a HoldemResources export prints."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from icmref.engine import arrays, bubble
+from icmref.formats.sheet import Printed, Sheet
+from icmref.model.claim import Claim
+from icmref.model.errors import InputError, UnsupportedError, quote
+from icmref.verify.claims import parse_tolerance
+from icmref.verify.equities import quick_truth
+from icmref.verify.verdict import Check, Verdict, judge
+
+# JSON drops trailing zeros, so these are the precisions that HRC is known to print.
+_EQUITY_UNIT, _FACTOR_UNIT = Fraction(1, 10**5), Fraction(1, 10**3)
+
+
+def _claim(value: object, place: str, unit: Fraction) -> Claim:
+    claim = Claim.parse(value, place)
+    return replace(claim, unit=min(claim.unit, unit))
+
+
+def _shape_notes(printed: Printed, seats: int) -> Iterator[str]:
+    rows = printed.bubble_factors
+    if len(printed.equities) not in (0, seats) or (rows and {len(rows), *map(len, rows)} != {seats}):
+        raise InputError(f"equity.json does not have one entry for each of the {seats} seats")
+    if printed.model not in ("icm", "mtticm", "chipev"):
+        raise UnsupportedError(
+            f"the equity model {quote(printed.model)} cannot be verified; icm, mtticm and chipev can"
+        )
+    if not printed.equities and not rows:
+        raise InputError("the export has no preHandEquity or bubbleFactors, so there is nothing to verify")
+    yield from (f"not checked: {what}" for what in printed.unchecked)
+
+
+def judge_export(sheet: Sheet, printed: Printed, tolerance: object) -> tuple[Verdict, list[str]]:
+    """The verdict, and what each of its checks is of. A multi-table export is judged only by a tolerance."""
+    seats, margin = len(sheet.stacks), parse_tolerance(tolerance)
+    notes = list(_shape_notes(printed, seats))
+    table = (replace(sheet, payouts=[Fraction(1)]) if printed.model == "chipev" else sheet).table()
+    truth = quick_truth(table)
+    at_table = sum(truth.values[:seats], Fraction(0))
+    if not at_table:
+        raise InputError("no place pays anything")
+    # Each figure's label, claim, true value and error.
+    error = Fraction(truth.error) * (seats + 1) * 100 / at_table
+    figures = [
+        (
+            f"equity {seat + 1}, %",
+            _claim(value, "preHandEquity", _EQUITY_UNIT),
+            truth.values[seat] * 100 / at_table,
+            error,
+        )
+        for seat, value in enumerate(printed.equities)
+    ]
+    factors = bubble.of_table(table, range(seats)) if printed.bubble_factors else arrays.floats([])
+    for row, values in enumerate(printed.bubble_factors):
+        for column, value in enumerate(values):
+            label, factor = f"bubble factor {row + 1} vs {column + 1}", float(factors[row, column])
+            if factor == factor:
+                claim = _claim(value, label, _FACTOR_UNIT)
+                figures.append((label, claim, Fraction(factor), Fraction(bubble.RESOLUTION * max(1, abs(factor)))))
+            elif row != column:
+                notes.append(f"not checked: {label}, where there is too little to gain")
+    approximate = printed.model == "mtticm" and margin is None
+    checks = tuple(
+        Check(
+            at, claim.value, true, claim.unit, False, "measured" if approximate else judge(claim, true, error, margin)
+        )
+        for at, (_, claim, true, error) in enumerate(figures)
+    )
+    count = len(printed.equities)
+    for name, part in (("equities, in points of percent", checks[:count]), ("bubble factors", checks[count:])):
+        if printed.model == "mtticm" and part:
+            furthest = float(max(abs(check.difference) for check in part))
+            notes.append(f"HRC approximates the other tables; it is off by at most {furthest:.2g} in {name}")
+    notes += ["bubble factors are the engine's, to six digits"] * bool(printed.bubble_factors)
+    verdict = Verdict(checks, (), (*table.notes(), *notes), truth.method, truth.accuracy, truth.error)
+    return verdict, [label for label, *_ in figures]

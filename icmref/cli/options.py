@@ -60,6 +60,11 @@ table_flags = options(
 table_options = options(click.argument("file", required=False), table_flags)
 
 
+def _echo(sheet: Sheet) -> None:
+    for note in sheet.notes:
+        click.echo(f"Note: {note}.", err=True)
+
+
 @dataclass(frozen=True)
 class TableSource:
     """Where a command's table comes from: a file, flags, or both. `data` is the file's contents, if already read."""
@@ -85,13 +90,19 @@ class TableSource:
 
     def _payouts(self, flag: str) -> dict[str, Any]:
         if not (flag == "-" or os.path.exists(flag) or re.search(r"\.[a-z]{3,4}(#|$)", flag)):
-            return {"payouts": lists.read_amounts(flag, "--payouts", "payout", self.decimal)}
+            return {
+                "payouts": lists.read_amounts(flag, "--payouts", "payout", self.decimal),
+                "percent_payouts": "%" in flag,
+            }
         if flag == self.file == "-":
             raise InputError("the table and the payouts cannot both come from standard input")
-        # --pick is for the table's file unless there is none; FILE#NAME picks from this one.
+        # --pick and --columns are for the table's file unless there is none; FILE#NAME picks from this one.
         path, _, name = (flag, "", "") if os.path.exists(flag) else flag.partition("#")
-        found = tables.read(path, Hints(self.decimal, None, name or (None if self.file else self.pick)), "prize")
-        return {"payouts": found.payouts} | ({"progressive": found.progressive} if found.progressive else {})
+        hints = Hints(self.decimal) if self.file else self.hints
+        found = tables.read(path, replace(hints, pick=name or hints.pick), "prize")
+        _echo(found)
+        given = {"payouts": found.payouts, "percent_payouts": found.percent_payouts}
+        return given | ({"progressive": found.progressive} if found.progressive else {})
 
     def overrides(self) -> dict[str, Any]:
         """The fields of a Sheet that the flags replace."""
@@ -112,6 +123,5 @@ class TableSource:
         if self.file is not None and self.stacks is not None and not sheet.spot:
             raise InputError("give a file or --stacks, not both; a list with spaces needs quotes")
         sheet = replace(sheet, **self.overrides())
-        for note in sheet.notes:
-            click.echo(f"Note: {note}.", err=True)
+        _echo(sheet)
         return sheet

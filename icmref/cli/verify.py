@@ -11,7 +11,7 @@ from icmref import verify
 from icmref.cli import batches
 from icmref.cli.options import TableSource, json_option, table_flags
 from icmref.cli.progress import progress
-from icmref.cli.spots import spot_of, spot_options, take_spot_flags, unit_option
+from icmref.cli.spots import spot_of, spot_options, take_spot_flags
 from icmref.formats import case_lines, exact_json, lists
 from icmref.formats.sheet import Sheet
 from icmref.model.errors import InputError
@@ -109,7 +109,9 @@ def _range(claims: _Claims, spot: Spot, claimed: str, unit: str | None) -> Judge
 @click.option("--hand", "hands", multiple=True, metavar="HAND", help="For a spot: the hand that each claim is for.")
 @click.option("--of", type=click.Choice(list(QUANTITIES)), help="For a spot: what is claimed (default push).")
 @click.option("--claim-range", metavar="RANGE", help="For a spot: the range that is claimed to be best.")
-@unit_option
+@click.option(
+    "--unit", metavar="UNIT", help="For a spot: money, percent, chips or bb. For a deal: what it is rounded to."
+)
 @json_option
 def command(
     sources: tuple[str, ...],
@@ -142,6 +144,8 @@ def command(
     source = TableSource(
         sources[0] if sources else None, data=contents if isinstance(contents, bytes) else None, **flags
     )
+    if is_deal := is_deal or keep is not None:  # An amount that was rounded to a unit is less than one from its share.
+        tolerance, unit = tolerance or unit, None
     if percent and unit not in (None, "percent"):
         raise InputError(f"--percent contradicts --unit {unit}")
     claims = _Claims(source, claim, percent or unit == "percent", tolerance)
@@ -167,6 +171,6 @@ def command(
             else:
                 verdict, shown = _range(claims, spot, claim_range, unit)
         else:
-            verdict, shown = _table(claims, source.sheet(), is_deal or keep is not None, keep)
+            verdict, shown = _table(claims, source.sheet(), is_deal, keep)
     click.echo(exact_json.dumps(report.as_json(verdict)) if as_json else shown)
     return 0 if verdict.agrees else 1

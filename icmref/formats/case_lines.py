@@ -15,6 +15,7 @@ from icmref.model.limits import MAX_BYTES
 # A whole file of another kind, or each case's line number, the bytes read so far, and the line.
 Contents: TypeAlias = bytes | Iterator[tuple[int, int, bytes]]
 
+_BLANK_LINES = 10
 _OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{.*\}\s*", re.DOTALL)
 
 
@@ -39,8 +40,10 @@ def sniff(source: str) -> Contents | None:
                 raise OSError("it is closed")
             file = sys.stdin.buffer if source == "-" else stack.enter_context(open(source, "rb"))
             head = [file.readline(MAX_BYTES + 1), file.readline(MAX_BYTES + 1)]
+            while head[-1].isspace() and len(head) < _BLANK_LINES:
+                head.append(file.readline(MAX_BYTES + 1))
             named = source.lower().endswith((".jsonl", ".ndjson")) and head[0].strip()
-            if named or (_OBJECT.fullmatch(head[0]) and (head[1].strip() or b'"input"' in head[0])):
+            if named or (_OBJECT.fullmatch(head[0]) and (head[-1].strip() or b'"input"' in head[0])):
                 return _stream(head, file, stack.pop_all())
             data = b"".join(head) + file.read(MAX_BYTES + 1)
     except OSError as error:

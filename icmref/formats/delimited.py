@@ -21,12 +21,17 @@ _HEADERS = {
     "chips": ("chip", "chipcount", "stack", "chipstack", "stacksize"),
     "prize": ("prize", "payout", "prizemoney", "winning", "amount"),
     "place": ("place", "finish", "placing", "position", "rank"),
-    "bounty": ("bounty", "bountie"),
+    "bounty": ("bounty", "bountie", "bountyvalue", "bountyamount", "ko"),
     "claimed": ("claimed", "claim", "claimedequity", "icm", "icmvalue", "icmequity", "equity", "ev"),
 }
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
 _SCALE = re.compile(r"\b(k|m|000s?|thousands?|millions?)\b", re.IGNORECASE)
+SUMMARY = re.compile(
+    r"(grand )?(totals?|sum|average|avg\.?|median)( (chips?|stack|pool|prizes?|in play))*:?"
+    r"|chips in play|blinds?|antes?|prize ?pool|(players|entries)( left| remaining)?",
+    re.IGNORECASE,
+)
 TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totale|totaal|итого):?", re.IGNORECASE)
 
 
@@ -65,7 +70,7 @@ def _columns(header: _Row) -> dict[str, int]:
         found = [at for at in found if header.cells[at].lower() == role] or found
         if len(found) > 1 and role not in ("player", "place"):
             raise InputError(f"row {header.number}: columns {found[0] + 1} and {found[1] + 1} could both be {role}")
-        if found and role in ("prize", "claimed") and _SCALE.search(header.cells[found[0]]):
+        if found and role in ("prize", "claimed", "bounty") and _SCALE.search(header.cells[found[0]]):
             raise InputError(
                 f"row {header.number}: {quote(header.cells[found[0]])} has a scale; write 50k in the cells"
             )
@@ -108,6 +113,10 @@ def _body(text: str, separator: str, header: _Row) -> list[_Row]:
             raise InputError(
                 f"row {row.number} has more cells than the header; put quotes round a value that holds "
                 f"{quote(separator)}, or name the extra column"
+            )
+        if any("\n" in cell and separator in cell for cell in row.cells):
+            raise InputError(
+                f"row {row.number} ends a quote that an earlier row opened, and would swallow the rows between"
             )
         rows.append(row)
         if len(rows) > MAX_PLAYERS + 1:
@@ -152,6 +161,9 @@ def _without_total(rows: list[_Row], at: dict[str, int], decimal: Mark | None) -
         if last.cell(at["chips"]) in BLANKS or _sums_up(rows, at["chips"], "chips", decimal):
             return body
         raise InputError(f"row {last.number}: the total is not the sum of the chips above it; mend or remove the row")
+    if [cell for cell in last.cells if cell] == [last.cell(at.get("prize"))]:
+        paid = [row for row in body if row.cell(at["prize"]) not in BLANKS]
+        return body if len(paid) > 1 and _sums_up([*paid, last], at["prize"], "prize", decimal) else rows
     unnamed = body[0].cell(at.get("player")) and not last.cell(at.get("player"))
     hinted = unnamed or any(TOTAL.fullmatch(word) for cell in last.cells for word in cell.split())
     if hinted or (len(body) > 1 and _sums_up(rows, at.get("prize"), "prize", decimal)):
@@ -193,8 +205,10 @@ def read_delimited(text: str, hints: Hints, needed: str) -> Sheet | None:
     rows = _body(text, separator, header)
     if "chips" not in at:
         rows = rows[: len(rows) - bool(rows and any(map(TOTAL.fullmatch, rows[-1].cells)))]
+        if len(rows) > 2 and not rows[-1].cell(at.get("place")) and _sums_up(rows, at["prize"], "prize", decimal):
+            raise InputError(f"row {rows[-1].number} is the sum of the prizes above it; call it Total, or remove it")
         prizes = _column(_filled(rows, at["prize"], "prize"), at["prize"], "prize", decimal)
-        return Sheet((), _payouts(rows, at, prizes, None, strict=True))
+        return Sheet((), _payouts(rows, at, prizes, None, strict=True), percent_payouts="%" in "".join(prizes.cells))
     rows = _without_total(rows, at, decimal)
     players = _filled(rows, at["chips"], "chips")
     if not players:
@@ -202,6 +216,9 @@ def read_delimited(text: str, hints: Hints, needed: str) -> Sheet | None:
     for row in rows[len(players) :]:
         if row.cell(at.get("player")) or row.cell(at.get("claimed")) not in BLANKS:
             raise InputError(f"row {row.number}, chips is empty; write 0 for a bust, or remove the row")
+    for row in players:
+        if SUMMARY.fullmatch(row.cell(at.get("player"))):
+            raise InputError(f"row {row.number}: {quote(row.cell(at['player']))} looks like no player; remove the row")
     claimers = [row for row in players if row.cell(at.get("claimed")) not in BLANKS]
     chips = _column(players, at["chips"], "chips", decimal)
     prize = _column(_filled(rows, at.get("prize"), "prize"), at.get("prize"), "prize", decimal)
@@ -213,8 +230,19 @@ def read_delimited(text: str, hints: Hints, needed: str) -> Sheet | None:
     values = claims_in(claimed, likely, payouts, percent)
     claims = dict(zip((row.number for row in claimers), values, strict=True))
     names = [row.cell(at.get("player")) for row in players]
-    bounties = amounts_in(_column(players, at["bounty"], "bounty", decimal), likely) if "bounty" in at else []
+    hunted = [row for row in players if row.cell(at.get("bounty")) not in BLANKS]
+    heads = amounts_in(_column(hunted, at["bounty"], "bounty", decimal), likely) if hunted else []
+    by_row = dict(zip((row.number for row in hunted), heads, strict=True))
+    bounties = [by_row.get(row.number, Fraction(0)) for row in players] if hunted else []
     used = ", ".join(f"{role} from {quote(header.cells[column])}" for role, column in at.items() if role != "place")
     plain = all(header.cells[column].lower() == role for role, column in at.items())
     claimed_values = [claims.get(row.number) for row in players] if claims else []
-    return Sheet(stacks, payouts, claimed_values, names, bounties=bounties, notes=[f"read {used}"] * (not plain))
+    return Sheet(
+        stacks,
+        payouts,
+        claimed_values,
+        names,
+        bounties=bounties,
+        percent_payouts="%" in "".join(prize.cells),
+        notes=[f"read {used}"] * (not plain),
+    )

@@ -14,7 +14,7 @@ from icmref.formats.sheet import Sheet, amounts_in
 from icmref.model.errors import InputError, quote
 from icmref.model.numbers import amounts
 
-HEADER = re.compile(r"^[ \t]*(?:PokerStars [A-Za-z ]{0,20}?(?:Hand|Game)|Poker Hand) #(\w+):", re.MULTILINE)
+HEADER = re.compile(r"^[ \t\ufeff]*(?:PokerStars [A-Za-z ]{0,20}?(?:Hand|Game)|Poker Hand) #(\w+):", re.MULTILINE)
 _AMOUNT = r"[$€£]?[0-9][0-9,.]{0,30}"
 _LEVEL = re.compile(rf"\(({_AMOUNT})/({_AMOUNT}) ?(?:\(({_AMOUNT})\)|[A-Z]{{3}})?\)")
 _BUTTON = re.compile(r"Seat #([0-9]{1,2}) is the button")

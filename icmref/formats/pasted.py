@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from icmref.formats import lists, places
-from icmref.formats.delimited import TOTAL
+from icmref.formats.delimited import SUMMARY, TOTAL
 from icmref.formats.numerals import Column, Mark, is_number, tidy
 from icmref.formats.sheet import Sheet, amounts_in
 from icmref.model.errors import InputError, UnsupportedError, quote
@@ -46,14 +46,20 @@ def _split(row: int, text: str, by_place: bool) -> _Line:
 
 
 def _is_title(line: _Line, following: _Line, usual: str | None) -> bool:
-    """A line that ends in a number, as `Day 7` does, must also stand apart from the list."""
-    if line.mark is None or not _TITLE.search(line.label):
-        return line.mark is None
-    if following.row > line.row + 1 or (line.mark == " " and usual != " "):
+    """A line that holds a number, as `Day 7` does, could be an entry, so it must also stand apart from the list."""
+    if line.mark and places.PLACES.fullmatch(line.label):
+        return False
+    apart, worded = following.row > line.row + 1, bool(_TITLE.search(line.label))
+    odd = line.mark is None or (line.mark == " " and usual not in (" ", "  "))
+    if line.mark is None and not re.search("[0-9]", line.label):
         return True
-    raise InputError(
-        f"row {line.row}: {quote(line.label)} could be a title or an entry; a title needs a blank line after it"
-    )
+    if apart + worded + odd >= 2:
+        return True
+    if worded or odd:
+        raise InputError(
+            f"row {line.row}: {quote(line.label)} could be a title or an entry; a title needs a blank line after it"
+        )
+    return False
 
 
 def _lines(text: str, by_place: bool) -> tuple[list[_Line], list[str]]:
@@ -90,11 +96,17 @@ def _without_total(lines: list[_Line], values: list[Fraction]) -> tuple[list[_Li
 
 def _check_one_number(line: _Line, rows: int, decimal: Mark | None) -> None:
     """Refuse a line that may hold two numbers."""
-    last = re.split(r"[\s,;|]+", line.label)[-1]
-    numbered = last.isdecimal() and len(last) < 8 and int(last) <= max(rows, 10) and line.label != last
+    if SUMMARY.fullmatch(line.label) or "/" in line.value:
+        raise InputError(f"row {line.row}: {quote(line.label)} looks like no player; remove the row")
+    # A name may hold a seat or a count, as `Player 2` does, and before a colon any plain number.
+    words = re.split(r"[\s;|:]+|,(?![0-9]{3}(?![0-9]))", line.label)
+    named = line.mark == ":" and ":" not in line.label
+    figures = [
+        word for word in words if is_number(word) and not (word.isdecimal() and (named or float(word) <= max(rows, 10)))
+    ]
     spaced = line.mark == " " and re.search(r"[0-9] [0-9]", line.value) and not re.search(r" 0[0-9]{2}\b", line.value)
     two_cells = decimal is None and re.fullmatch(r"[0-9]{4,},[0-9]+|[0-9]+,[0-9]{1,2}", line.value)
-    if spaced or two_cells or (is_number(last) and not numbered and line.mark not in (":", "-", "—", "=")):
+    if spaced or two_cells or figures or is_number(line.label):
         raise InputError(
             f"row {line.row} may hold more than one number; put a colon before the chips, add a header row, or pass "
             "--columns player,chips,prize (or --decimal , for a decimal comma)"
@@ -110,25 +122,29 @@ def read_stacks(text: str, decimal: Mark | None) -> Sheet:
     if _is_one_list(text):
         return Sheet(lists.read_amounts(text, "the list", "stack", decimal))
     lines, notes = _lines(text, by_place=False)
-    for line in lines:
+    for line in lines[:-1]:
         _check_one_number(line, len(lines), decimal)
     lines, stacks = _without_total(lines, _amounts(lines, "chips", decimal))
+    _check_one_number(lines[-1], len(lines), decimal)
     return Sheet(stacks, names=[line.label for line in lines], notes=notes)
 
 
-def read_prizes(text: str, decimal: Mark | None) -> list[Fraction]:
+def read_prizes(text: str, decimal: Mark | None) -> Sheet:
     """Prizes, each after its place or places, or alone and in order."""
     if _is_one_list(text):
-        return lists.read_amounts(text, "the list", "payout", decimal)
-    lines, _ = _lines(text, by_place=True)
+        return Sheet((), lists.read_amounts(text, "the list", "payout", decimal), percent_payouts="%" in text)
+    lines, notes = _lines(text, by_place=True)
     has_total = any(TOTAL.fullmatch(word) for word in lines[-1].label.split())
     lines, values = lines[: len(lines) - has_total], _amounts(lines, "prize", decimal)
     prizes = values[: len(lines)]
     if any(line.label for line in lines):
         prizes = places.by_place([line.label for line in lines], prizes, [line.row for line in lines])
-    elif all(line.value.startswith(f"{place} ") for place, line in enumerate(lines, 1)):
-        raise InputError(f"row {lines[0].row}: {quote(lines[0].value)} could be a place and a prize; write 1st or 1:")
+    elif all(line.value.startswith((f"{place} ", f"{place},")) for place, line in enumerate(lines, 1)):
+        raise InputError(
+            f"row {lines[0].row}: {quote(lines[0].value)} could be a place and a prize; "
+            "write 1st, or pass --columns place,prize"
+        )
     # Printed percentages are rounded, so their total is allowed to miss by a hundredth.
     if has_total and abs(values[-1] - sum(prizes)) > values[-1] / 100:
         raise InputError("the total is not the sum of the prizes, taking a range's prize to be for each of its places")
-    return prizes
+    return Sheet((), prizes, notes=notes, percent_payouts="%" in lines[0].value)

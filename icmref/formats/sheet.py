@@ -51,11 +51,17 @@ class Sheet:
     not_a_spot: str | None = None
     printed: Printed | None = None
     notes: Sequence[str] = ()
+    percent_payouts: bool = False
+
+    def _check_units(self) -> None:
+        if self.percent_payouts and any(self.bounties):
+            raise InputError("the payouts are percentages and the bounties are money; give the payouts in money too")
 
     def table(self) -> Table:
         """The ICM question, with the players at other tables last."""
         if not self.payouts:
             raise InputError("there are no payouts; pass --payouts 65,35, or add a prize column")
+        self._check_units()
         stacks, bounties = [*self.stacks, *self.other_stacks], list(self.bounties)
         if len(bounties) == len(self.stacks):
             bounties += [Fraction(0)] * len(self.other_stacks)
@@ -65,6 +71,7 @@ class Sheet:
         """The keys that `parse_spot` takes."""
         if self.not_a_spot:
             raise InputError(self.not_a_spot)
+        self._check_units()
         lists = {key: list(getattr(self, key)) for key in ("stacks", "payouts", "other_stacks", "bounties")}
         return {**self.spot, **lists, "progressive": self.progressive}
 

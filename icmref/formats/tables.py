@@ -36,11 +36,7 @@ def _from_text(text: str, hints: Hints, needed: str) -> Sheet:
         return histories.read_phh(pick_one(hands, hints.pick, "hand")) if hands else read_document(document)
     if sheet := delimited.read_delimited(text, hints, needed):
         return sheet
-    return (
-        pasted.read_stacks(text, hints.decimal)
-        if needed == "chips"
-        else Sheet((), pasted.read_prizes(text, hints.decimal))
-    )
+    return (pasted.read_stacks if needed == "chips" else pasted.read_prizes)(text, hints.decimal)
 
 
 def _from_zip(data: bytes, hints: Hints, needed: str) -> Sheet:

@@ -35,6 +35,8 @@ def deal(
         *([f"First prize is shown less the {text.given(keep)} that the winner gets on top."] if keep else []),
         f"Before rounding to {text.given(unit)}, ICM is {text.accuracy(by_icm.method, by_icm.accuracy, by_icm.error)}.",
     ]
+    if max(columns["chip chop"]) > max(table.prizes):
+        footer.append("Warning: the chip chop pays someone more than they could win.")
     if isinstance(solution, str):
         footer.append(f"There is no ruin column: {solution}.")
     else:

@@ -74,7 +74,7 @@ def judge_export(sheet: Sheet, printed: Printed, tolerance: object) -> tuple[Ver
     for name, part in (("equities, in points of percent", checks[:count]), ("bubble factors", checks[count:])):
         if printed.model == "mtticm" and part:
             furthest = float(max(abs(check.difference) for check in part))
-            notes.append(f"HRC approximates the other tables; it is off by at most {furthest:.2g} in {name}")
+            notes.append(f"HRC approximates the other tables; it is off by as much as {furthest:.4g} in {name}")
     notes += ["bubble factors are the engine's, to six digits"] * bool(printed.bubble_factors)
     verdict = Verdict(checks, (), (*table.notes(), *notes), truth.method, truth.accuracy, truth.error)
     return verdict, [label for label, *_ in figures]

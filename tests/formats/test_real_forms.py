@@ -49,7 +49,7 @@ Hero: posts big blind 5,000
     [
         "Ada Finch – 97,250,000\nBo 2 – 850,000\n",
         "- Ada Finch: 97,250,000\n- Bo 2: 850,000\n",
-        "Final table, day 7\n\n1. Ada Finch 97.250.000 (97 BB)\n2. Bo 2: 850k (1 BB)\nTotal 98.100.000\n",
+        "Final table, day 7\n\n1. Ada Finch: 97.250.000 (97 BB)\n2. Bo 2: 850k (1 BB)\nTotal 98.100.000\n",
         "Chip counts\nAda Finch\t97 250 000\nBo 2\t850 000\n",
         "Ada Finch,97.25M\nBo 2, 850'000\n",
         "Player       Chips        BB\nAda Finch    97,250,000   97\nBo 2         850,000      1\n",
@@ -61,7 +61,17 @@ def test_pasted_chip_counts(text):
     assert (list(sheet.names), list(sheet.stacks)) == (["Ada Finch", "Bo 2"], [97_250_000, 850_000])
 
 
-@pytest.mark.parametrize("text", ["5000\n3000\n", "5000,3000", "5,000 3,000\n", "Chips\n5,000\n3,000"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5000\n3000\n",
+        "Sunday Million 2025\n\nAda – 5000\nBo – 3000",
+        "1\tAda\t5000\n2\tBo\t3000",
+        "5000,3000",
+        "5,000 3,000\n",
+        "Chips\n5,000\n3,000",
+    ],
+)
 def test_bare_numbers(text):
     assert list(tables.parse(text).stacks) == [5000, 3000]
 
@@ -78,7 +88,23 @@ def test_several_numbers_without_a_header_need_their_columns_named(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["Ada 2 500\nBo 3 750", "Ada: 500\nBo\nCy: 300", "Ada: 1.500\nBo: 800", "Ada -5\nBo 3", "Day 7\nAda 5\nBo 3"],
+    [
+        "Ada 2 500\nBo 3 750",
+        "Ada: 500\nBo\nCy: 300",
+        "Ada: 1.500\nBo: 800",
+        "Ada -5\nBo 3",
+        "Day 7\nAda 5\nBo 3",
+        "1\tAda Finch\tNorway\t22,475,000\t18\n2\tBo\tUSA\t1,000,000\t1",
+        "Ada 5,000 - 25\nBo 3,000 - 15",
+        "Ada: 5000, Bo: 3000, Cy: 2000",
+        "Ada 5000 (chip leader)\nBo 3000\nCy 2000",
+        "Blinds: 1000/2000\nAda: 5000\nBo: 3000",
+        "Ada: 5000\nBo: 3000\nChips in play: 8000",
+        "Ada: 1.2M\nBo: 850k\nTotal chips: 2.1M",
+        "Player,Chips\nAda,5000\nBo,3000\nTotal,8000\nAverage,4000",
+        'Player\tChips\n"Ace\t5000\nBo\t3000\nCy "K"\t2000\nDi\t1000',
+        "Player,Chips,Bounty ($k)\nA,5000,1",
+    ],
 )
 def test_a_doubtful_line_is_refused(text):
     with pytest.raises(InputError, match="row"):
@@ -107,6 +133,9 @@ def test_payouts_by_place(text):
         ("1st 50\n1-2 20", "place 1 is paid twice"),
         ("1st 50\n2-999999999 1", "more than 1,000,000"),
         ("1 500\n2 300", "could be a place and a prize"),
+        ("1,500\n2,300", "could be a place and a prize"),
+        ("$500 (winner)\n$300\n$200", "could be a title or an entry"),
+        ("Prize\n500\n300\n200\n1000", "is the sum of the prizes"),
         ("1st 50\n2-3 20\nTotal 70", "the total is not the sum"),
     ],
 )
@@ -126,6 +155,19 @@ def test_a_payout_file_and_a_structure_picked_by_name(cli, tmp_path):
     assert '2 structures ("A", "Owl"); pass --pick' in cli([*line, tmp_path / "s.json"]).err
     assert "Prizes: 500 / 300 / 300 / 120 / 120 / 120." in cli([*line, f"{tmp_path}/s.json#Owl"]).out
     assert "No such file" in cli([*line, "missing.csv"]).err
+
+
+def test_blank_bounties_and_a_prize_total_under_an_unpaid_place():
+    sheet = tables.parse("Player,Chips,Prize,Bounty\nAda,5000,50,10\nBo,3000,30,\nCy,2000,,4\n,,80,\n")
+    assert (list(sheet.payouts), list(sheet.bounties)) == ([50, 30], [10, 0, 4])
+
+
+def test_columns_name_those_of_a_payout_file(cli):
+    assert "Prizes: 500 / 300." in cli("icm --stacks 2,1 --payouts - --columns place,prize", "1,500\n2,300\n").out
+
+
+def test_percentages_are_never_added_to_bounties(cli):
+    assert "give the payouts in money" in cli("icm - --payouts 65%,35%", STARS).err
 
 
 def test_a_workbook_keeps_its_numbers_and_the_zeros_that_it_shows():
@@ -182,7 +224,7 @@ def test_a_multi_table_export_is_measured_against_the_truth(cli):
     )
     run = cli("verify - --json", zipped(settings=with_others))
     assert (run.status, json.loads(run.out)["checks"][0]["true"]) == (0, str(100 * true[0] / sum(true[:3])))
-    assert "it is off by at most" in cli("verify -", zipped(settings=with_others)).out
+    assert "it is off by as much as" in cli("verify -", zipped(settings=with_others)).out
     assert cli("verify - --tolerance 0.01", zipped(settings=with_others)).status == 1
 
 
@@ -215,7 +257,7 @@ def test_a_big_blind_ante_and_a_dead_small_blind():
 def test_one_of_many_hands_is_picked(cli):
     assert '2 hands ("71", "TM1"); pass --pick' in cli("icm - --payouts 1", STARS + "\n\n" + GG).err
     for pick in ("2", "TM1"):
-        run = cli(f"pushfold - --pick {pick} --range call=KK --hand AA", STARS + "\n\n" + GG)
+        run = cli(f"pushfold - --pick {pick} --range call=KK --hand AA", STARS + "\n\ufeff" + GG)
         assert ("Players: SB 9a8b7c6d, BB Hero." in run.out, "read hand TM1" in run.err) == (True, True)
 
 

@@ -86,6 +86,7 @@ def test_a_deal_that_does_not_add_up(cli):
     run = cli(f"{line} --deal")
     assert (run.status, "It pays 0.02 more than is shared" in run.out) == (1, True)
     assert cli("verify --stacks 1,1,1 --payouts 60,30,20 --keep 10 --claim 33.34,33.33,33.33").status == 0
+    assert cli("verify --stacks 5,3,2 --payouts 500,300,200 --keep 50 --unit 5 --claim 360,310,280").status == 0
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ from icmref.model.errors import InputError, quote
 from icmref.model.fields import fields
 from icmref.model.storage import write_atomically
 from icmref.report import check as report
+from icmref.verify.diagnosis import BOUNTIES_IGNORED
 
 # A longer input is replayed by its golden id.
 _REPLAY_LENGTH = 600
@@ -141,6 +142,8 @@ def _check(program: Sequence[str], flags: Mapping[str, Any]) -> Summary:
     )
     if any(each.question.op == "showdown" and each.result and "orderings" not in each.result for each in findings):
         notes.append("showdown results had no orderings, so only their equities were judged")
+    if any(each.kind == "unsupported" and each.detail == BOUNTIES_IGNORED.name for each in findings):
+        notes.append("warning: the answers leave out the bounties, so the cases with bounties count as unsupported")
     return Summary(findings, problems, known, notes)
 
 

@@ -14,6 +14,7 @@ from icmref.conformance.judging import VALUES, Finding, Tolerance, judge
 from icmref.conformance.questions import Question
 from icmref.model import progress
 from icmref.model.errors import InputError, quote
+from icmref.verify.diagnosis import BOUNTIES_IGNORED
 
 # Gives the reply to a question, or None if there is none to judge. Raises NoReplyError.
 Ask = Callable[[Question], Mapping[str, Any] | None]
@@ -98,6 +99,8 @@ class Runner:
         if finding.kind != "wrong" or finding.result is None:
             return finding
         causes = reproduce(question, finding.result, self.settings.tolerance)
+        if BOUNTIES_IGNORED in causes:  # Most code has no notion of bounties, and its adapter never looks for them.
+            return Finding(question, "unsupported", BOUNTIES_IGNORED.name)
         declared = [cause.name for cause in causes if cause.name in self.settings.conventions]
         if declared and question.op in ("showdown", "pushfold"):
             return Finding(question, "right", f"by the convention {declared[0]}", finding.result)

@@ -113,6 +113,13 @@ def test_a_failure_that_needs_earlier_requests_is_marked(cli):
     assert any("passes in a fresh process" in note for note in summary["notes"])
 
 
+def test_code_that_knows_nothing_of_bounties_passes_with_a_warning(cli):
+    plain = adapter(cli, lambda text: text.replace('"bounties" in given or ', ""))
+    summary = check(cli, "--op", "icm", "--cases", "0", "--max-players", "4", *plain)
+    assert (summary["passed"], summary["counts"]["icm"]["unsupported"]) == (True, 4)
+    assert "leave out the bounties" in summary["notes"][0]
+
+
 def test_a_program_that_cannot_start_is_given_up_on(cli):
     summary = check(cli, "--python", "no_such_module:icm")
     assert (summary["counts"]["icm"]["crashed"], "No module named" in summary["problems"][0]["got"]) == (4, True)

@@ -12,7 +12,9 @@ from icmref.conformance import golden
 from icmref.engine import arrays, crowd, equity, field, layers, places, subsets
 from tests import strategies
 
-GOLDEN = [case for case in golden.load() if case["op"] == "icm" and "result" in case]
+GOLDEN = [
+    case for case in golden.load() if case["op"] == "icm" and "result" in case and "bounties" not in case["flags"]
+]
 PROMISE = 1e-12
 fewer = settings(max_examples=max(1, settings().max_examples // 5))
 

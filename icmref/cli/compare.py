@@ -8,7 +8,7 @@ import click
 from icmref import ruin
 from icmref.cli.options import TableSource, json_option, output_path, table_options
 from icmref.cli.progress import progress
-from icmref.cli.ruin import method_options
+from icmref.cli.ruin import method_keywords, method_options
 from icmref.formats import exact_json
 from icmref.model.errors import InputError
 from icmref.model.storage import write_atomically
@@ -77,11 +77,9 @@ def command(
             table.stacks,
             table.payouts,
             method,
-            bet=source.number(bet, "the bet"),
-            error=source.number(error, "the error"),
-            seed=seed,
             zero_stacks=table.zero_stacks,
             progress=advance,
+            **method_keywords(source, bet, error, seed),
         )
     if plot:
         plots.bars(found, labels, plot)

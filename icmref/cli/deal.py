@@ -8,7 +8,7 @@ import click
 from icmref import ruin
 from icmref.cli.options import TableSource, json_option, table_options
 from icmref.cli.progress import progress
-from icmref.cli.ruin import method_options
+from icmref.cli.ruin import method_keywords, method_options
 from icmref.conformance.operations import deal_result
 from icmref.formats import exact_json
 from icmref.model.errors import UnsupportedError
@@ -50,11 +50,7 @@ def command(
         click.echo(exact_json.dumps(deal_result(by_icm)))
         return
     columns = {"ICM": by_icm.values, "chip chop": deals.apportion(table, deals.chip_chop(table), size)}
-    options: dict[str, Any] = {
-        "bet": source.number(bet, "the bet"),
-        "error": source.number(error, "the error"),
-        "seed": seed,
-    }
+    options = method_keywords(source, bet, error, seed)
     solution: ruin.Solution | str
     try:
         with progress("Solving gambler's ruin") as advance:

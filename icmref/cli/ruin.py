@@ -29,6 +29,11 @@ method_options = options(
 )
 
 
+def method_keywords(source: TableSource, bet: str | None, error: str | None, seed: int) -> dict[str, Any]:
+    """The flags of `method_options`, but for the method itself, as `ruin.solve` and `ruin.compare` take them."""
+    return {"bet": source.number(bet, "the bet"), "error": source.number(error, "the error"), "seed": seed}
+
+
 def _draw_mesh(table: Table, path: Path) -> None:
     from fem.elements import RESOLUTIONS
 
@@ -77,13 +82,11 @@ def command(
             table.stacks,
             method,
             payouts=table.payouts if sheet.payouts else None,
-            bet=source.number(bet, "the bet"),
             digits=digits,
-            error=source.number(error, "the error"),
-            seed=seed,
             orders=orders,
             zero_stacks=table.zero_stacks,
             progress=advance,
+            **method_keywords(source, bet, error, seed),
         )
     labels = text.labels(sheet.names, len(table.stacks))
     click.echo(exact_json.dumps(ruin_result(solution)) if as_json else report.solution(table, labels, solution, digits))

@@ -62,15 +62,16 @@ def reproduce(question: Question, result: Mapping[str, Any], tolerance: Toleranc
     found, true = numbers(question, result)
     if question.op == "deal":
         return (DOES_NOT_ADD_UP,) * (not np.isclose(found.sum(), true.sum(), rtol=1e-12, atol=0))
-    return (*_rounded(found, true), *_imitated(question, result, tolerance))
+    return (*_rounded(found, true), *_imitated(question, result, found, true, tolerance))
 
 
-def _imitated(question: Question, result: Mapping[str, Any], tolerance: Tolerance) -> tuple[Cause, ...]:
-    found, true = numbers(question, result)
+def _imitated(
+    question: Question, result: Mapping[str, Any], found: Floats, true: Floats, tolerance: Tolerance
+) -> tuple[Cause, ...]:
+    if question.pool is not None:  # The imitations are in money, and a declared unit is not.
+        return ()
     claimed = Claimed(range(len(found)), found, tolerance.margins(found, pool_of(question)))
     with suppress(InputError):  # An imitation may be past a limit that the question itself is within.
-        if question.pool is not None:
-            return ()
         if question.op == "icm":
             return tuple(diagnosis.causes(Table.parse(**question.input), true, claimed))
         if question.op == "showdown":

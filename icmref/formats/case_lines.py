@@ -2,14 +2,13 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain
 from typing import IO, TypeAlias
 
 from icmref.formats import files
-from icmref.model.errors import InputError, UnsupportedError
+from icmref.model.errors import UnsupportedError
 from icmref.model.limits import MAX_BYTES
 
 # A whole file of another kind, or each case's line number, the bytes read so far, and the line.
@@ -34,20 +33,12 @@ def sniff(source: str) -> Contents | None:
     """The source's contents, read only once so that it may be a pipe. None for a folder."""
     if source != "-" and os.path.isdir(source):
         return None
-    try:
-        with ExitStack() as stack:
-            if source == "-" and sys.stdin is None:
-                raise OSError("it is closed")
-            file = sys.stdin.buffer if source == "-" else stack.enter_context(open(source, "rb"))
-            head = [file.readline(MAX_BYTES + 1), file.readline(MAX_BYTES + 1)]
-            while head[-1].isspace() and len(head) < _BLANK_LINES:
-                head.append(file.readline(MAX_BYTES + 1))
-            named = source.lower().endswith((".jsonl", ".ndjson")) and head[0].strip()
-            if named or (_OBJECT.fullmatch(head[0]) and (head[-1].strip() or b'"input"' in head[0])):
-                return _stream(head, file, stack.pop_all())
-            data = b"".join(head) + file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{files.label(source)}: {error.strerror or error}") from None
-    if len(data) > MAX_BYTES:
-        raise UnsupportedError(f"{files.label(source)}: larger than {MAX_BYTES // 2**20} MB")
-    return data
+    with ExitStack() as stack:
+        file = stack.enter_context(files.opened(source))
+        head = [file.readline(MAX_BYTES + 1), file.readline(MAX_BYTES + 1)]
+        while head[-1].isspace() and len(head) < _BLANK_LINES:
+            head.append(file.readline(MAX_BYTES + 1))
+        named = source.lower().endswith((".jsonl", ".ndjson")) and head[0].strip()
+        if named or (_OBJECT.fullmatch(head[0]) and (head[-1].strip() or b'"input"' in head[0])):
+            return _stream(head, file, stack.pop_all())
+        return files.read_rest(source, file, b"".join(head))

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from icmref.model.errors import InputError, UnsupportedError, printable
 from icmref.model.limits import MAX_BYTES
@@ -25,21 +26,33 @@ def label(source: str | Path) -> str:
     return "standard input" if source == "-" else printable(str(source))
 
 
-def read_bytes(source: str | Path) -> bytes:
-    """A whole file, or standard input for "-"."""
+@contextmanager
+def opened(source: str | Path) -> Iterator[IO[bytes]]:
+    """A file, or standard input for "-". A failure to open or read it is bad input."""
     try:
-        if source == "-":
-            if sys.stdin is None:
-                raise OSError("it is closed")
-            data = sys.stdin.buffer.read(MAX_BYTES + 1)
-        else:
+        if source != "-":
             with open(source, "rb") as file:
-                data = file.read(MAX_BYTES + 1)
+                yield file
+        elif sys.stdin is None:
+            raise OSError("it is closed")
+        else:
+            yield sys.stdin.buffer
     except OSError as error:
         raise InputError(f"{label(source)}: {error.strerror or error}") from None
+
+
+def read_rest(source: str | Path, file: IO[bytes], head: bytes = b"") -> bytes:
+    """The whole of an open file, of which `head` has been read already."""
+    data = head + file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise UnsupportedError(f"{label(source)}: larger than {MAX_BYTES // 2**20} MB")
     return data
+
+
+def read_bytes(source: str | Path) -> bytes:
+    """A whole file, or standard input for "-"."""
+    with opened(source) as file:
+        return read_rest(source, file)
 
 
 def decode(data: bytes) -> str:

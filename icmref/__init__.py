@@ -9,9 +9,9 @@ from types import ModuleType
 
 from icmref.model.answer import Answer
 from icmref.model.equilibrium import Certificate, Chart, Equilibrium, Interrupted
-from icmref.model.errors import InputError
 from icmref.model.pushfold import HandValue, Leaf, PushFold
 from icmref.model.showdown import Showdown
+from icmref.support.errors import InputError
 
 __version__ = "0.1.0"
 

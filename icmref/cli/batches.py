@@ -11,9 +11,9 @@ import click
 
 from icmref.cli.progress import progress
 from icmref.formats import case_lines, exact_json, files
-from icmref.model.errors import InputError
-from icmref.model.progress import advance
 from icmref.report import verdict as report
+from icmref.support.errors import InputError
+from icmref.support.progress import advance
 from icmref.verify.batches import Options, judge_named
 
 

@@ -13,20 +13,22 @@ import click
 
 from icmref.cli.options import json_option, output_path
 from icmref.cli.progress import progress
-from icmref.conformance import function_adapter, offline, templates
-from icmref.conformance.child import Child, NoReplyError
-from icmref.conformance.conventions import CONVENTIONS
-from icmref.conformance.grouping import groups
-from icmref.conformance.judging import RELATIVE_TOLERANCE, VALUES, Finding, Tolerance
-from icmref.conformance.questions import Question, fresh, golden_questions
-from icmref.conformance.runner import Runner, Settings
-from icmref.conformance.shrinking import shrink
-from icmref.conformance.summary import Problem, Summary, is_known, read_known, update_known
+from icmref.conformance.checker import function_adapter, offline, templates
+from icmref.conformance.checker.child import Child, NoReplyError
+from icmref.conformance.checker.conventions import CONVENTIONS
+from icmref.conformance.checker.grouping import groups
+from icmref.conformance.checker.judging import RELATIVE_TOLERANCE, VALUES, Finding, Tolerance
+from icmref.conformance.checker.questions import Question, fresh, golden_questions
+from icmref.conformance.checker.runner import Runner, Settings
+from icmref.conformance.checker.shrinking import shrink
+from icmref.conformance.checker.summary import Problem, Summary, is_known, read_known, update_known
 from icmref.formats import exact_json, files, lists
-from icmref.model.errors import InputError, quote
 from icmref.model.fields import fields
-from icmref.model.storage import write_atomically
+from icmref.model.notes import WarningNote
 from icmref.report import check as report
+from icmref.support.atomic import write_atomically
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
 from icmref.verify.diagnosis import BOUNTIES_IGNORED
 
 # A longer input is replayed by its golden id.
@@ -114,7 +116,8 @@ def _check(program: Sequence[str], flags: Mapping[str, Any]) -> Summary:
     one = _one_case(flags["case"], golden) if flags["case"] else None
     settings = _settings({**flags, "op": [one.op]} if one else flags)
     known = read_known(listing) if listing and (listing.exists() or not flags["update"]) else {}
-    timeout, notes = flags["timeout"] or 5.0, []
+    timeout = flags["timeout"] or 5.0
+    notes: list[str] = []
     if timeout != timeout:
         raise InputError("--timeout is not a number")
     to_run = _function_command(flags["python"], flags["args"], settings.ops) if flags["python"] else program
@@ -142,18 +145,18 @@ def _check(program: Sequence[str], flags: Mapping[str, Any]) -> Summary:
                 child.stop()
                 if not runner.put(example.question).failed:
                     notes.append(
-                        f"warning: {example.question.id} passes in a fresh process, so earlier requests matter"
+                        WarningNote(f"{example.question.id} passes in a fresh process, so earlier requests matter")
                     )
             problems.append(Problem(group, example, _replay(example, program, flags) if to_run else None))
     if strangers := sorted(name for name in known.keys() - {each.id for each in golden} if "generated" not in name):
-        notes.append(f"warning: the known failure {quote(strangers[0])} is no golden case")
+        notes.append(WarningNote(f"the known failure {quote(strangers[0])} is no golden case"))
     notes += [f"{child.stray_lines:,} stray lines were ignored, the first being: {child.first_stray}"] * bool(
         child.stray_lines
     )
     if any(each.question.op == "showdown" and each.result and "orderings" not in each.result for each in findings):
         notes.append("showdown results had no orderings, so only their equities were judged")
     if any(each.kind == "unsupported" and each.detail == BOUNTIES_IGNORED.name for each in findings):
-        notes.append("warning: the answers leave out the bounties, so the cases with bounties count as unsupported")
+        notes.append(WarningNote("the answers leave out the bounties, so the cases with bounties count as unsupported"))
     return Summary(findings, problems, known, notes)
 
 

@@ -10,12 +10,13 @@ from icmref.cli.options import TableSource, names_a_file
 from icmref.formats import lists
 from icmref.formats.hand_values import read_hand_values
 from icmref.formats.sheet import Printed, Sheet
-from icmref.model.errors import InputError, UnsupportedError, printable
 from icmref.model.pushfold import in_unit
 from icmref.model.showdown import Matchup
 from icmref.model.spot import Spot, parse_spot
 from icmref.report import icm, pushfold, showdown, text
 from icmref.report import verdict as report
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.wording import printable
 from icmref.verify import deals
 from icmref.verify.equities import judge_table
 from icmref.verify.exports import judge_export

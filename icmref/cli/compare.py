@@ -12,13 +12,13 @@ from icmref.cli.progress import progress
 from icmref.cli.ruin import method_keywords, method_options
 from icmref.cli.spots import spot_of, spot_options, take_spot_flags
 from icmref.formats.sheet import Sheet
-from icmref.model.errors import InputError
 from icmref.model.pushfold import in_unit
-from icmref.model.storage import write_atomically
 from icmref.report import models as by_model
 from icmref.report import plots, text
 from icmref.report import ruin as report
 from icmref.report.nash import Solved
+from icmref.support.atomic import write_atomically
+from icmref.support.errors import InputError
 from icmref.verify import models
 
 
@@ -26,8 +26,8 @@ def _scan(source: TableSource, players: int, chips: int, plot: Path | None, csv:
     if source.payouts is None:
         raise InputError("a scan needs --payouts")
     payouts = source.overrides()["payouts"]
-    with progress("Scanning") as advance:
-        scan = ruin.scan(players, chips, payouts, progress=advance)
+    with progress("Scanning"):
+        scan = ruin.scan(players, chips, payouts)
         if plot:
             plots.heat_map(scan, plot)
         if csv:
@@ -125,13 +125,12 @@ def command(
         click.echo(_of_table(sheet, model, as_json))
         return 0
     table, labels = sheet.table(), text.labels(sheet.names, len(sheet.stacks) + len(sheet.other_stacks))
-    with progress("Solving") as advance:
+    with progress("Solving"):
         found = ruin.compare(
             table.stacks,
             table.payouts,
             method,
             zero_stacks=table.zero_stacks,
-            progress=advance,
             **method_keywords(source, bet, error, seed),
         )
     if plot:

@@ -9,10 +9,10 @@ from icmref import ruin
 from icmref.cli.options import Command, TableSource, json_option, json_text, table_options
 from icmref.cli.progress import progress
 from icmref.cli.ruin import method_keywords, method_options
-from icmref.conformance.operations import deal_result
-from icmref.model.errors import UnsupportedError
+from icmref.protocol.operations import deal_result
 from icmref.report import deal as report
 from icmref.report import text
+from icmref.support.errors import UnsupportedError
 from icmref.verify import deals
 
 
@@ -52,8 +52,8 @@ def command(
     options = method_keywords(source, bet, error, seed)
     solution: ruin.Solution | str
     try:
-        with progress("Solving gambler's ruin") as advance:
-            solution = ruin.solve(table.stacks, method, payouts=table.prizes, progress=advance, **options)
+        with progress("Solving gambler's ruin"):
+            solution = ruin.solve(table.stacks, method, payouts=table.prizes, **options)
         columns["ruin"] = deals.apportion(table, [Fraction(value) for value in solution.equities or ()], size)
     except UnsupportedError as refusal:
         solution = str(refusal)

@@ -4,9 +4,9 @@ import click
 
 from icmref.cli.options import json_option, json_text
 from icmref.cli.progress import progress
-from icmref.conformance.operations import showdown_result
-from icmref.engine.cards import solve_matchup
+from icmref.engine.showdowns import solve_matchup
 from icmref.model.showdown import Matchup
+from icmref.protocol.operations import showdown_result
 from icmref.reference import showdowns
 from icmref.report import showdown as report
 

@@ -9,16 +9,18 @@ import click
 
 from icmref import reference
 from icmref.cli.options import Command, TableSource, json_option, json_text, table_options
-from icmref.conformance.operations import result
-from icmref.engine import arrays, bubble, equity, places
+from icmref.engine import arrays
+from icmref.engine.equities import bubble, equity, places
 from icmref.formats import lists
 from icmref.model.answer import Answer
-from icmref.model.errors import InputError, UnsupportedError, quote
 from icmref.model.table import Table, check_matrix_size
+from icmref.protocol.operations import result
 from icmref.reference.exact import table_bubble_factors, table_equities
 from icmref.reference.symbolic import is_name
 from icmref.report import icm as report
 from icmref.report import text
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.wording import quote
 
 # Up to one poker table, the matrices fit a screen and are shown unasked.
 _ONE_TABLE = 10

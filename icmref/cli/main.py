@@ -9,7 +9,8 @@ from typing import NoReturn
 import click
 
 from icmref import __version__
-from icmref.model.errors import InputError, printable
+from icmref.support.errors import InputError
+from icmref.support.wording import printable
 
 COMMANDS = ("icm", "verify", "deal", "ruin", "compare", "equity", "pushfold", "nash", "check", "golden", "serve")
 

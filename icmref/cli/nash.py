@@ -11,17 +11,17 @@ from icmref.cli.main import INTERRUPTED
 from icmref.cli.options import Command, TableSource, json_option, json_text, output_path, source_options
 from icmref.cli.progress import progress
 from icmref.cli.spots import spot_of, spot_options, take_spot_flags, unit_option
-from icmref.conformance.operations import nash_result
-from icmref.engine.cards import every_decision
+from icmref.engine.tree import every_decision
 from icmref.formats import lists
 from icmref.model.equilibrium import METHOD, STEPS, Interrupted, with_strategy
-from icmref.model.errors import InputError
 from icmref.model.lines import check_decision, decisions
 from icmref.model.pushfold import in_unit
-from icmref.model.storage import write_atomically
+from icmref.protocol.operations import nash_result
 from icmref.report import nash as report
 from icmref.report import page
 from icmref.report.pushfold import View
+from icmref.support.atomic import write_atomically
+from icmref.support.errors import InputError
 
 
 def _chart(source: TableSource, flags: dict[str, Any], top: int | None, as_json: bool) -> str:

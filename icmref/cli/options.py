@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 
 import click
 
-from icmref.formats import exact_json, lists, tables
+from icmref.formats import exact_json, lists, loading
 from icmref.formats.numerals import Mark
 from icmref.formats.sheet import Hints, Sheet
-from icmref.model.errors import InputError
+from icmref.support.errors import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -132,7 +132,7 @@ class TableSource:
         # --pick and --columns are for the table's file unless there is none; FILE#NAME picks from this one.
         path, _, name = (flag, "", "") if os.path.exists(flag) else flag.partition("#")
         hints = Hints(self.decimal) if self.file else self.hints
-        found = tables.read(path, replace(hints, pick=name or hints.pick), "prize")
+        found = loading.read(path, replace(hints, pick=name or hints.pick), "prize")
         _echo(found)
         given = {"payouts": found.payouts, "percent_payouts": found.percent_payouts}
         return given | ({"progressive": found.progressive} if found.progressive else {})
@@ -152,7 +152,7 @@ class TableSource:
         """The file with the flags put over it. How the file was read is echoed on standard error."""
         if self.file is None and self.stacks is None:
             raise InputError("give a table: a file, or --stacks 4000,3000,2000 --payouts 65,35")
-        sheet = Sheet(()) if self.file is None else tables.read(self.file, self.hints, data=self.data)
+        sheet = Sheet(()) if self.file is None else loading.read(self.file, self.hints, data=self.data)
         if self.file is not None and self.stacks is not None and not sheet.spot:
             raise InputError("give a file or --stacks, not both; a list with spaces needs quotes")
         sheet = replace(sheet, **self.overrides())

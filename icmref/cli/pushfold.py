@@ -9,13 +9,13 @@ from icmref import engine, reference
 from icmref.cli.options import Command, TableSource, json_option, json_text, output_path, source_options
 from icmref.cli.progress import progress
 from icmref.cli.spots import spot_of, spot_options, take_spot_flags, unit_option
-from icmref.conformance.operations import push_fold_result
-from icmref.engine.cards import SAMPLES
-from icmref.model.errors import InputError
+from icmref.engine.tree import SAMPLES
 from icmref.model.pushfold import in_unit
-from icmref.model.storage import write_atomically
+from icmref.protocol.operations import push_fold_result
 from icmref.report import page, tree
 from icmref.report import pushfold as report
+from icmref.support.atomic import write_atomically
+from icmref.support.errors import InputError
 
 
 @click.command(cls=Command)

@@ -11,11 +11,11 @@ import click
 from icmref import ruin
 from icmref.cli.options import Command, Flag, TableSource, json_option, json_text, options, output_path, table_options
 from icmref.cli.progress import progress
-from icmref.conformance.operations import ruin_result
-from icmref.model.errors import InputError
 from icmref.model.table import Table
+from icmref.protocol.operations import ruin_result
 from icmref.report import plots, text
 from icmref.report import ruin as report
+from icmref.support.errors import InputError
 
 _method_flag = partial(click.option, cls=Flag, heading="Gambler's ruin")
 method_options = options(
@@ -83,7 +83,7 @@ def command(
     if mesh:
         plots.check(mesh)
         _draw_mesh(table, mesh)
-    with progress("Solving") as advance:
+    with progress("Solving"):
         solution = ruin.solve(
             table.stacks,
             method,
@@ -91,7 +91,6 @@ def command(
             digits=digits,
             orders=orders,
             zero_stacks=table.zero_stacks,
-            progress=advance,
             **method_keywords(source, bet, error, seed),
         )
     labels = text.labels(sheet.names, len(table.stacks))

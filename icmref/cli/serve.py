@@ -4,8 +4,8 @@ import sys
 
 import click
 
-from icmref.conformance.operations import Side
-from icmref.conformance.server import replies
+from icmref.protocol.operations import Side
+from icmref.protocol.server import replies
 
 
 @click.command()

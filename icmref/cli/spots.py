@@ -11,10 +11,11 @@ import click
 from icmref.cli.options import Flag, TableSource, options
 from icmref.formats import files, lists
 from icmref.formats.sheet import Sheet
-from icmref.model.errors import InputError, quote
 from icmref.model.pushfold import UNITS
 from icmref.model.ranges import Range
 from icmref.model.spot import DEFAULT_RANGES, MODELS, Decision, Spot, parse_ranges, parse_spot
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
 
 _spot_flag = partial(click.option, cls=Flag, heading="A push/fold spot")
 # Beside those of `TableSource`. Each is named after the spot's key.

@@ -11,9 +11,9 @@ from icmref.cli.options import Command, TableSource, json_option, names_a_file, 
 from icmref.cli.progress import progress
 from icmref.cli.spots import spot_of, spot_options, take_spot_flags
 from icmref.formats import case_lines, documents, exact_json
-from icmref.model.errors import InputError
 from icmref.model.showdown import Matchup
 from icmref.report import verdict as report
+from icmref.support.errors import InputError
 from icmref.verify.batches import Options
 from icmref.verify.pushfolds import QUANTITIES
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from icmref.conformance import function_adapter
-from icmref.conformance.judging import RELATIVE_TOLERANCE, VALUES, Tolerance, brief
-from icmref.conformance.questions import Question, fresh, golden_questions
-from icmref.conformance.runner import Runner, Settings
+from icmref.conformance.checker import function_adapter
+from icmref.conformance.checker.judging import RELATIVE_TOLERANCE, VALUES, Tolerance, brief
+from icmref.conformance.checker.questions import Question, fresh, golden_questions
+from icmref.conformance.checker.runner import Runner, Settings
 from icmref.formats import exact_json
-from icmref.model.errors import InputError
+from icmref.support.errors import InputError
 
 __all__ = ["Question", "assert_case", "assert_icm", "golden_cases", "payouts", "stacks"]
 

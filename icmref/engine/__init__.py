@@ -1,10 +1,12 @@
 """The production code: as fast as the machine allows, and held to the reference by tests."""
 
-from icmref.engine.bubble import bubble_factors
-from icmref.engine.cards import nash, nash_chart, push_fold, showdown
-from icmref.engine.equity import icm, icm_answer
-from icmref.engine.places import finish_probabilities
-from icmref.engine.weitzman import malmuth_weitzman
+from icmref.engine.equities.bubble import bubble_factors
+from icmref.engine.equities.equity import icm, icm_answer
+from icmref.engine.equities.places import finish_probabilities
+from icmref.engine.showdowns import showdown
+from icmref.engine.solver import nash, nash_chart
+from icmref.engine.tree import push_fold
+from icmref.engine.valuation.weitzman import malmuth_weitzman
 
 __all__ = [
     "bubble_factors",

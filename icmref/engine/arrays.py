@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from icmref.model.errors import InputError
-from icmref.model.limits import MAX_EXPONENT
 from icmref.model.numbers import Number, amount, amounts, check_count
+from icmref.support.errors import InputError
+from icmref.support.limits import MAX_EXPONENT
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]

@@ -6,8 +6,8 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from icmref.model.errors import InputError, UnsupportedError
-from icmref.model.limits import MAX_BYTES
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.limits import MAX_BYTES
 
 
 @contextmanager

@@ -8,8 +8,8 @@ from itertools import chain
 from typing import IO, TypeAlias
 
 from icmref.formats import files
-from icmref.model.errors import UnsupportedError
-from icmref.model.limits import MAX_BYTES
+from icmref.support.errors import UnsupportedError
+from icmref.support.limits import MAX_BYTES
 
 # A whole file of another kind, or each case's line number, the bytes read so far, and the line.
 Contents: TypeAlias = bytes | Iterator[tuple[int, int, bytes]]

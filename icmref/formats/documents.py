@@ -5,11 +5,11 @@ from typing import Any
 
 from icmref.formats import exact_json, files
 from icmref.formats.sheet import Sheet
-from icmref.model.errors import InputError
 from icmref.model.fields import fields
 from icmref.model.numbers import amount, amounts, listed
 from icmref.model.spot import OPTIONAL_KEYS
 from icmref.model.table import parse_zero_stacks
+from icmref.support.errors import InputError
 
 
 def load_toml(text: str) -> dict[str, Any]:

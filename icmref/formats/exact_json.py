@@ -6,8 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from icmref.model.errors import InputError, quote
-from icmref.model.numbers import fraction_text
+from icmref.support.errors import InputError
+from icmref.support.wording import fraction_text, quote
 
 MAX_DEPTH = 32
 

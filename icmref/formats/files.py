@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from icmref.model.errors import InputError, UnsupportedError, printable
-from icmref.model.limits import MAX_BYTES
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.limits import MAX_BYTES
+from icmref.support.wording import printable
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = (

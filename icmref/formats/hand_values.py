@@ -10,10 +10,11 @@ from icmref.formats import exact_json, files
 from icmref.formats.lists import BLANKS
 from icmref.formats.numerals import Column, Mark, is_number, tidy
 from icmref.formats.sheet import claims_in
-from icmref.model import progress
 from icmref.model.cards import CLASSES, RANKS
-from icmref.model.errors import InputError, UnsupportedError, quote
 from icmref.model.pushfold import parse_hands
+from icmref.support import progress
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.wording import quote
 
 # Every combo on a line of its own, with room to spare.
 _MAX_LINES, _MAX_CHARACTERS = 3000, 1_000_000

@@ -7,7 +7,8 @@ from fractions import Fraction
 
 from icmref.formats.numerals import Column, Mark, is_fragment
 from icmref.formats.sheet import amounts_in, claims_in
-from icmref.model.errors import InputError, quote
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
 
 # What stands in a list of claims for a seat that has none.
 BLANKS = frozenset(("", "-", "–", "—", "_", "?", "n/a", "N/A"))

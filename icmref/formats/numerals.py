@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from icmref.model.errors import InputError, quote
-from icmref.model.limits import MAX_CLAIM_DIGITS, MAX_DIGITS
 from icmref.model.numbers import as_written
+from icmref.support.errors import InputError
+from icmref.support.limits import MAX_CLAIM_DIGITS, MAX_DIGITS
+from icmref.support.wording import quote
 
 Mark = Literal[".", ","]
 _MARKS: tuple[Mark, Mark] = (".", ",")

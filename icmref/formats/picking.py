@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from icmref.model.errors import InputError, quote
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
 
 Item = TypeVar("Item")
 

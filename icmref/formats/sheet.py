@@ -7,9 +7,10 @@ from typing import Any
 
 from icmref.formats.numerals import Column, Mark
 from icmref.model.claim import Claim
-from icmref.model.errors import InputError, quote
 from icmref.model.numbers import amount, check_count
 from icmref.model.table import Table
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
 
 
 @dataclass(frozen=True)

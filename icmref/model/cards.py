@@ -6,7 +6,8 @@ A card is 4 * rank + suit, with ranks from 0 (deuce) to 12 (ace). A combo is two
 import re
 from itertools import combinations
 
-from icmref.model.errors import InputError, quote
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"

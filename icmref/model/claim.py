@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from icmref.model.errors import InputError
-from icmref.model.limits import MAX_CLAIM_DIGITS, MAX_EXPONENT
 from icmref.model.numbers import as_written
+from icmref.support.errors import InputError
+from icmref.support.limits import MAX_CLAIM_DIGITS, MAX_EXPONENT
 
 # Far above any prize, and low enough that a claim converts to a double.
 _LARGEST = 10 ** (4 * MAX_EXPONENT)

@@ -6,12 +6,13 @@ from fractions import Fraction
 
 from icmref.model.answer import Accuracy
 from icmref.model.cards import CLASSES
-from icmref.model.errors import InputError, UnsupportedError, quote
 from icmref.model.lines import check_decision, decisions
 from icmref.model.numbers import as_written
 from icmref.model.range_text import range_text
 from icmref.model.ranges import Range, parse_range
 from icmref.model.spot import DEFAULT_RANGES, MAX_ALL_IN, Decision, Spot, parse_ranges, parse_spot
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.wording import quote
 
 METHOD = "regret matching and Newton steps"
 # The most strategies that a search tries unless it is told otherwise. Nearly every spot needs under a thousand.

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from icmref.model.errors import InputError, UnsupportedError, quote
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.wording import quote
 
 # Of tables, spots and cases that users store. One without a `version` is in version 1.
 VERSION = 1

@@ -6,9 +6,9 @@ from itertools import combinations
 from typing import Literal
 
 from icmref.model.cards import COMBOS
-from icmref.model.errors import InputError, UnsupportedError
 from icmref.model.ranges import ANY_TWO, Range
 from icmref.model.spot import MAX_ALL_IN, Decision, Spot
+from icmref.support.errors import InputError, UnsupportedError
 
 NO_HANDS = Range({})
 

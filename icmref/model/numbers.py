@@ -7,8 +7,9 @@ from fractions import Fraction
 from numbers import Integral, Rational, Real
 from typing import TypeAlias
 
-from icmref.model.errors import InputError, UnsupportedError, quote
-from icmref.model.limits import MAX_DIGITS, MAX_EXPONENT, MAX_PLAYERS
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.limits import MAX_DIGITS, MAX_EXPONENT, MAX_PLAYERS
+from icmref.support.wording import quote
 
 Number: TypeAlias = int | float | str | Decimal | Fraction
 
@@ -102,17 +103,3 @@ def check_count(count: int, noun: str) -> None:
 def amounts(values: object, noun: str) -> tuple[Fraction, ...]:
     """Each item as an `amount`; errors count from 1, as in "stack 3 is negative"."""
     return tuple(amount(value, f"{noun} {index}") for index, value in enumerate(listed(values, noun), 1))
-
-
-def fraction_text(value: Fraction) -> str:
-    """`1265/28`, or `45` for a whole number. Decimal is the way round Python's limit on printing long ints."""
-    top = str(Decimal(value.numerator))
-    return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator)}"
-
-
-def fixed_text(value: Fraction | float, decimals: int, *, grouped: bool = False) -> str:
-    """The value correctly rounded to this many decimals, with halves going to even."""
-    if isinstance(value, Fraction):
-        sign, digits, _ = Decimal(round(value * 10**decimals)).as_tuple()
-        return f"{Decimal((sign, digits, -decimals)):{',' * grouped}f}"
-    return f"{value:z{',' * grouped}.{decimals}f}"

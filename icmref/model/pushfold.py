@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from icmref.model.answer import Accuracy
 from icmref.model.cards import CLASS_COMBOS, CLASSES, cards_text
-from icmref.model.errors import InputError, quote
 from icmref.model.lines import Line
+from icmref.model.notes import WarningNote
 from icmref.model.range_text import range_text
 from icmref.model.ranges import Range, parse_range
 from icmref.model.showdown import Places
 from icmref.model.spot import MAX_ALL_IN, Spot
 from icmref.model.table import bounty_note
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
 
 UNITS = {"money": "money", "percent": "percent of the pool", "chips": "chips", "bb": "big blinds"}
 NO_HAND = "this decision cannot arise: the ranges of those who have acted cannot be dealt together"
@@ -154,7 +156,7 @@ def conventions(spot: Spot, met: Met) -> list[str]:
             spot.depth and seats > 2
         ),
         f"the prizes after place {players:,} count as paid out": any(spot.payouts[players:]),
-        "warning: a lower place pays more than a higher one; prizes are taken by position": (
+        WarningNote("a lower place pays more than a higher one; prizes are taken by position"): (
             list(spot.payouts) != sorted(spot.payouts, reverse=True)
         ),
     }

@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import groupby
 
 from icmref.model.cards import CLASS_COMBOS, COMBOS, RANKS, cards_text
-from icmref.model.numbers import fixed_text
 from icmref.model.ranges import Range
+from icmref.support.wording import fixed_text
 
 # A weight has up to 18 decimals of a percent, and so has the group that it stands in.
 _WEIGHT_DECIMALS = 40

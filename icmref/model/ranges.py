@@ -8,7 +8,9 @@ from functools import cached_property
 from math import lcm
 
 from icmref.model.cards import CLASS_COMBOS, COMBOS, RANKS, Combo, cards_text, parse_cards
-from icmref.model.errors import InputError, quote
+from icmref.model.notes import WarningNote
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
 
 # Every combo with its own 18-digit weight fits.
 MAX_RANGE_LENGTH = 50_000
@@ -175,5 +177,5 @@ def parse_range(text: object, place: str = "the range") -> Range:
             notes.append(f"{token} is read as {token[:-1]} alone; some tools add the higher connectors")
     size = Fraction(100 * sum(weights.values()), scale * len(COMBOS))
     if (prefix := _SIZE_PREFIX.match(text)) and abs(Fraction(prefix[1]) - size) >= 1:
-        notes.append(f"warning: a range is headed {prefix[1]}%, and the hands that it lists are {float(size):.1f}%")
+        notes.append(WarningNote(f"a range is headed {prefix[1]}%, and the hands that it lists are {float(size):.1f}%"))
     return Range({combo: weight for combo, weight in weights.items() if weight}, scale, tuple(notes))

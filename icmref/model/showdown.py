@@ -6,14 +6,17 @@ from fractions import Fraction
 
 from icmref.model.answer import Accuracy
 from icmref.model.cards import DECK, cards_text, parse_cards
-from icmref.model.errors import InputError, UnsupportedError
 from icmref.model.numbers import listed
 from icmref.model.ranges import Range, parse_range
+from icmref.support.errors import InputError, UnsupportedError
 
 MAX_HANDS = 6
 
 # Each player's place, from 1. Tied players share the better one, as in (1, 1, 3).
 Places = tuple[int, ...]
+
+# Of the counts between two classes, as [class][class][tie, win, loss]. The engine and the reference each build them.
+HEADS_UP_DIGEST = "331b934b88ec54aa4e9b03ebe423a280bd5c9ad7108df8609ab3969139036795"
 
 NO_DEAL = "the ranges cannot be dealt together: every way to do so uses a card twice"
 

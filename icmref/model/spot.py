@@ -7,12 +7,13 @@ from functools import cached_property
 from typing import Any
 
 from icmref.model.cards import DECK, parse_cards
-from icmref.model.errors import InputError, UnsupportedError, quote
 from icmref.model.fields import fields
-from icmref.model.limits import MAX_PLAYERS
 from icmref.model.numbers import amount, amounts, whole
 from icmref.model.ranges import Range, parse_range
 from icmref.model.table import parse_bounties, parse_progressive
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.limits import MAX_PLAYERS
+from icmref.support.wording import quote
 
 MAX_SEATS = 10
 MAX_ALL_IN = 3

@@ -6,9 +6,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
-from icmref.model.errors import InputError, UnsupportedError
-from icmref.model.limits import MAX_MATRIX_PLAYERS
+from icmref.model.notes import WarningNote
 from icmref.model.numbers import amount, amounts
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.limits import MAX_MATRIX_PLAYERS
 
 ZeroStacks = Literal["busted", "paid"]
 
@@ -125,6 +126,8 @@ class Table:
             notes.append(f"there are fewer prizes than players: places after {len(self.payouts)} get nothing")
         for place, (upper, lower) in enumerate(pairwise(self.payouts[:players]), 1):
             if lower > upper:
-                notes.append(f"warning: place {place + 1} pays more than place {place}; prizes are taken by position")
+                notes.append(
+                    WarningNote(f"place {place + 1} pays more than place {place}; prizes are taken by position")
+                )
                 break
         return notes

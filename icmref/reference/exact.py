@@ -7,10 +7,10 @@ from functools import cache
 from math import gcd, lcm
 from typing import Any
 
-from icmref.model.errors import UnsupportedError
 from icmref.model.numbers import Number
 from icmref.model.table import Table, ZeroStacks, check_matrix_size, parse_stacks
 from icmref.reference import subsets
+from icmref.support.errors import UnsupportedError
 
 # Effort is counted in steps times the digits that a step handles. The limit admits 12 players, all paid, with
 # stacks of 1e18, and keeps any admitted job to seconds.

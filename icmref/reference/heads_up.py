@@ -6,15 +6,16 @@ from itertools import permutations
 
 import numpy as np
 
-from icmref.model import progress
-from icmref.model.cache import HEADS_UP_DIGEST, Counts, Stored
 from icmref.model.cards import CLASSES, COMBOS, class_of
 from icmref.model.equilibrium import Certificate, with_strategy
-from icmref.model.errors import UnsupportedError
 from icmref.model.lines import decisions
+from icmref.model.showdown import HEADS_UP_DIGEST
 from icmref.model.spot import Spot
 from icmref.reference import pots
 from icmref.reference.boards import Boards, all_boards
+from icmref.support import progress
+from icmref.support.cache import Counts, Stored
+from icmref.support.errors import UnsupportedError
 
 _ORDERS = ((1, 1), (1, 2), (2, 1))
 # Boards compared at once, so that their strengths stay in the processor's cache.

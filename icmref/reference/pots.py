@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 
-from icmref.model.errors import UnsupportedError
 from icmref.model.spot import Spot
 from icmref.model.table import Table
 from icmref.reference import exact, weitzman
+from icmref.support.errors import UnsupportedError
 
 MODELS: dict[str, Callable[[Table], list[Fraction]]] = {
     "icm": exact.table_equities,

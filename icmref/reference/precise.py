@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import Any
 
 from icmref.model.answer import Answer
-from icmref.model.errors import UnsupportedError
 from icmref.model.numbers import Number, whole
 from icmref.model.table import Table, ZeroStacks
 from icmref.reference import subsets
+from icmref.support.errors import UnsupportedError
 
 # Admits 1,000 players in two sizes with all paid, or in three sizes with 150 paid.
 MAX_STEPS = 2_000_000

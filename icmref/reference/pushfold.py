@@ -7,9 +7,7 @@ from functools import cache
 from itertools import product
 from math import comb, prod
 
-from icmref.model import progress
 from icmref.model.cards import DECK
-from icmref.model.errors import InputError, UnsupportedError
 from icmref.model.lines import Line, history, lines
 from icmref.model.pushfold import NO_HAND, HandValue, Leaf, PushFold, notes, parse_hands
 from icmref.model.ranges import Range
@@ -17,6 +15,8 @@ from icmref.model.showdown import MAX_HANDS, Matchup, Places
 from icmref.model.spot import MAX_ALL_IN, Spot, parse_spot
 from icmref.model.table import Table
 from icmref.reference import exact, pots, showdowns, subsets, weitzman
+from icmref.support import progress
+from icmref.support.errors import InputError, UnsupportedError
 
 # Seats and the ranges that they hold.
 Seen = dict[int, Range]

@@ -9,12 +9,13 @@ from random import Random
 
 import numpy as np
 
-from icmref.model import progress
 from icmref.model.cards import DECK, Combo
-from icmref.model.errors import InputError, UnsupportedError
 from icmref.model.ranges import Range
 from icmref.model.showdown import NO_DEAL, Matchup, Places, Showdown
 from icmref.reference.boards import all_boards
+from icmref.support import progress
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.wording import duration
 
 # For forecasts, measured on the machine of docs/benchmarks.md.
 _SECONDS_A_BOARD_A_HAND = 1.5e-8
@@ -74,9 +75,9 @@ def seconds(matchup: Matchup) -> float:
 def announce(forecast: float) -> None:
     """Say how long a big job will take, and refuse a hopeless one."""
     if forecast > _MAX_SECONDS:
-        raise UnsupportedError(f"the reference would take {progress.duration(forecast)}; narrow it, or use the engine")
+        raise UnsupportedError(f"the reference would take {duration(forecast)}; narrow it, or use the engine")
     if forecast > _WORTH_SAYING:
-        progress.remark(f"The reference will take {progress.duration(forecast)}.")
+        progress.remark(f"The reference will take {duration(forecast)}.")
 
 
 def orderings(matchup: Matchup) -> Counter[Places]:

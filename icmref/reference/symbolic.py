@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from icmref.model.errors import InputError, UnsupportedError
 from icmref.model.numbers import amount, listed
 from icmref.reference import subsets
+from icmref.support.errors import InputError, UnsupportedError
 
 # One player's formula has a term for each order of those ahead: 326 terms at six players.
 MAX_SYMBOLIC_PLAYERS = 6

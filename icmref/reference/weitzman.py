@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 
-from icmref.model.errors import UnsupportedError
 from icmref.model.numbers import Number
 from icmref.model.table import Table
+from icmref.support.errors import UnsupportedError
 
 # Each further player makes the fractions twice as long and twice as many. This many take a few seconds.
 MAX_PLAYERS = 11

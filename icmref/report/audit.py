@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from icmref.model.numbers import fixed_text, fraction_text
 from icmref.model.spot import Spot
 from icmref.report import text
+from icmref.support.wording import fixed_text, fraction_text
 from icmref.verify.verdict import Audit
 
 _LEAKS_SHOWN = 10

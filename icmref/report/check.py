@@ -4,11 +4,12 @@ from collections import Counter
 from typing import Any, get_args
 from xml.etree import ElementTree
 
-from icmref.conformance.judging import VALUES, Finding, Kind, brief, flat
-from icmref.conformance.summary import Problem, Summary, is_known
+from icmref.conformance.checker.judging import VALUES, Finding, Kind, brief, flat
+from icmref.conformance.checker.summary import Problem, Summary, is_known
 from icmref.formats import exact_json
-from icmref.model.errors import InputError, printable
 from icmref.report import text
+from icmref.support.errors import InputError
+from icmref.support.wording import printable
 
 _IDS_SHOWN = 5
 _BASIS = {"reproduced": "reproduced by", "likely": "likely cause", "unknown": "cause"}

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from icmref.model.answer import Answer
-from icmref.model.numbers import fixed_text
 from icmref.model.ruin import Solution
 from icmref.model.table import Table
 from icmref.report import icm, ruin, text
+from icmref.support.wording import fixed_text
 
 
 def deal(

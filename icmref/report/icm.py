@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from icmref.model.answer import Answer
-from icmref.model.numbers import fixed_text, fraction_text
 from icmref.model.table import Table
 from icmref.report import text
+from icmref.support.wording import fixed_text, fraction_text
 
 # A matrix of longer fractions is unreadable, so it is shown in decimals.
 _FRACTION_LENGTH = 24

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from icmref.conformance.operations import nash_result, result
 from icmref.model.answer import Answer
-from icmref.model.numbers import fixed_text
 from icmref.model.range_text import range_text
 from icmref.model.ranges import parse_range
 from icmref.model.spot import MODELS
 from icmref.model.table import Table
+from icmref.protocol.operations import nash_result, result
 from icmref.report import icm, text
 from icmref.report.nash import Solved, percent_played
+from icmref.support.wording import fixed_text
 from icmref.verify.models import Changes
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from icmref.model.cards import CLASSES, COMBOS
 from icmref.model.equilibrium import Chart, Equilibrium, shown_range
-from icmref.model.numbers import fixed_text
 from icmref.model.spot import Spot
 from icmref.report import text
 from icmref.report.pushfold import Paint, describe_table, hand_grid, locks_of
+from icmref.support.wording import fixed_text
 
 
 def percent_played(frequencies: Any) -> str:

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from icmref.formats import files
-from icmref.model.errors import InputError
 from icmref.model.ruin import Comparison, Scan
-from icmref.model.storage import write_atomically
+from icmref.support.atomic import write_atomically
+from icmref.support.errors import InputError
 
 _FORMATS = ("png", "svg", "pdf")
 _ICM, _RUIN = "#2166ac", "#e08214"

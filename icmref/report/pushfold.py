@@ -8,13 +8,12 @@ from functools import cached_property
 from typing import Any
 
 from icmref.model.cards import CLASSES, RANKS, cards_text
-from icmref.model.errors import printable
-from icmref.model.numbers import fixed_text, fraction_text
 from icmref.model.pushfold import HandValue, PushFold, best_range
 from icmref.model.range_text import range_size, range_text
 from icmref.model.ranges import Range, parse_range
 from icmref.model.spot import Decision, Spot
 from icmref.report import text, tree
+from icmref.support.wording import fixed_text, fraction_text, printable
 
 # Puts a colour's name on some text.
 Paint = Callable[[str, str], str]

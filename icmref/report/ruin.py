@@ -6,10 +6,10 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from icmref.model.numbers import fixed_text, fraction_text
 from icmref.model.ruin import Comparison, Gap, Scan, Solution, Value
 from icmref.model.table import Table
 from icmref.report import icm, text
+from icmref.support.wording import fixed_text, fraction_text
 
 _DECIMALS = 10
 _COMPARED_DECIMALS = 6

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from icmref.model.cards import cards_text
-from icmref.model.numbers import fixed_text, fraction_text
 from icmref.model.range_text import range_size, range_text
 from icmref.model.showdown import Matchup, Places, Showdown
 from icmref.report import text
+from icmref.support.wording import fixed_text, fraction_text
 
 _RANGE_WIDTH = 48
 

@@ -10,8 +10,8 @@ from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 
 from icmref.model.answer import Accuracy
-from icmref.model.errors import printable
-from icmref.model.numbers import fixed_text, fraction_text
+from icmref.model.notes import WarningNote
+from icmref.support.wording import fixed_text, fraction_text, printable
 
 _NAME_LENGTH = 32
 # Amounts as given are shown in full up to this many decimals, and as fractions beyond.
@@ -86,7 +86,7 @@ def accuracy(method: str, kind: Accuracy, error: float | Decimal, relative_error
 
 def notes(lines: Iterable[str]) -> list[str]:
     """Notes and warnings, one a line."""
-    return [f"Warning: {line[9:]}." if line.startswith("warning: ") else f"Note: {line}." for line in lines]
+    return [f"Warning: {line.reason}." if isinstance(line, WarningNote) else f"Note: {line}." for line in lines]
 
 
 def paragraphs(*parts: str | Sequence[str]) -> str:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from icmref.model.numbers import fixed_text, fraction_text
 from icmref.model.spot import Spot
 from icmref.model.table import Table
 from icmref.report import audit, icm, text
+from icmref.support.wording import fixed_text, fraction_text
 from icmref.verify.batches import Item
 from icmref.verify.verdict import Audit, Check, RangeVerdict, Verdict
 

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
-from icmref.formats import exact_json, files, tables
+from icmref.formats import exact_json, files, loading
 from icmref.formats.documents import read_document
 from icmref.formats.sheet import Hints, Sheet
-from icmref.model.errors import InputError, printable, quote
 from icmref.model.fields import fields
 from icmref.model.numbers import Number
+from icmref.support.errors import InputError
+from icmref.support.wording import printable, quote
 from icmref.verify import deals, pushfolds, showdowns, strategies
 from icmref.verify.equities import judge_table
 from icmref.verify.exports import judge_export
@@ -38,7 +39,7 @@ class Options:
 
     percent: bool = False
     tolerance: Number | None = None
-    hints: Hints = tables.NO_HINTS
+    hints: Hints = loading.NO_HINTS
     overrides: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -83,7 +84,7 @@ def _judge(name: str, case: object, options: Options) -> Item:
         if isinstance(case, InputError):
             raise case
         if isinstance(case, str | os.PathLike):
-            return Item(name, _of_sheet(tables.read(os.fspath(case), options.hints), options))
+            return Item(name, _of_sheet(loading.read(os.fspath(case), options.hints), options))
         document = exact_json.loads(files.decode(case)) if isinstance(case, bytes) else case
         if not isinstance(document, Mapping):
             raise InputError("a case is a path, a JSON line as bytes, or a mapping")

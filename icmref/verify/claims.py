@@ -8,8 +8,8 @@ import numpy as np
 
 from icmref.engine.arrays import Floats
 from icmref.model.claim import Claim
-from icmref.model.errors import InputError
 from icmref.model.numbers import amount, listed
+from icmref.support.errors import InputError
 from icmref.verify.verdict import REMARKS, Check
 
 # Imitations are computed in doubles, and so were the claims that they imitate.

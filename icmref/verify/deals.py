@@ -5,9 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 
 from icmref.model.answer import Answer
-from icmref.model.errors import InputError
 from icmref.model.numbers import Number, amount
 from icmref.model.table import Table
+from icmref.support.errors import InputError
 from icmref.verify.claims import parse_claims
 from icmref.verify.equities import judge_table, quick_truth
 from icmref.verify.verdict import Verdict

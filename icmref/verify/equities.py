@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
-from icmref.engine import equity
 from icmref.engine.arrays import floats
+from icmref.engine.equities import equity
 from icmref.model.answer import Answer
 from icmref.model.claim import Claim
-from icmref.model.errors import InputError, UnsupportedError
 from icmref.model.numbers import Number
 from icmref.model.table import Table, ZeroStacks
 from icmref.reference import subsets
 from icmref.reference.exact import effort, table_equities
+from icmref.support.errors import InputError, UnsupportedError
 from icmref.verify import diagnosis
 from icmref.verify.claims import as_arrays, parse_claims, parse_tolerance, remarks
 from icmref.verify.verdict import Check, Verdict, judge

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from icmref.engine import arrays, bubble
+from icmref.engine import arrays
+from icmref.engine.equities import bubble
 from icmref.formats.sheet import Printed, Sheet
 from icmref.model.claim import Claim
-from icmref.model.errors import InputError, UnsupportedError, quote
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.wording import quote
 from icmref.verify.claims import parse_tolerance
 from icmref.verify.equities import quick_truth
 from icmref.verify.strategies import strategy

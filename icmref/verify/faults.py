@@ -12,9 +12,9 @@ from typing import Literal
 
 import numpy as np
 
-from icmref.engine import weitzman
 from icmref.engine.arrays import Floats, padded
-from icmref.engine.equity import equities
+from icmref.engine.equities.equity import equities
+from icmref.engine.valuation import weitzman
 from icmref.verify.verdict import Cause
 
 Imitation = Callable[[Floats, Floats], Floats | None]

@@ -7,13 +7,15 @@ from fractions import Fraction
 import numpy as np
 
 from icmref import engine
-from icmref.engine import arrays, equity, weitzman
+from icmref.engine import arrays
 from icmref.engine.arrays import Floats
+from icmref.engine.equities import equity
+from icmref.engine.valuation import weitzman
 from icmref.model.answer import Answer
 from icmref.model.equilibrium import Equilibrium
-from icmref.model.errors import InputError
 from icmref.model.spot import Spot
 from icmref.model.table import Table
+from icmref.support.errors import InputError
 from icmref.verify.strategies import strategy
 
 

@@ -8,12 +8,13 @@ import numpy as np
 from icmref import engine, reference
 from icmref.engine.arrays import Floats
 from icmref.model.cards import CLASSES
-from icmref.model.errors import InputError, quote
 from icmref.model.numbers import Number
 from icmref.model.pushfold import best_range, in_unit, parse_hands
 from icmref.model.range_text import range_text
 from icmref.model.ranges import parse_range
 from icmref.model.spot import Spot, parse_spot
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
 from icmref.verify import tree_faults
 from icmref.verify.claims import as_arrays, parse_claims, parse_tolerance, remarks
 from icmref.verify.diagnosis import PERCENT_OF_POOL

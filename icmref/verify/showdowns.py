@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from icmref.engine.arrays import Floats, floats
-from icmref.engine.cards import solve_matchup
+from icmref.engine.showdowns import solve_matchup
 from icmref.model.numbers import Number
 from icmref.model.ranges import Range
 from icmref.model.showdown import Matchup, Places, Showdown

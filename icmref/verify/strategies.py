@@ -8,14 +8,15 @@ from fractions import Fraction
 import numpy as np
 
 from icmref import reference
-from icmref.engine.cards import every_decision
+from icmref.engine.tree import every_decision
 from icmref.model.cards import CLASSES
 from icmref.model.equilibrium import with_strategy
-from icmref.model.errors import InputError, UnsupportedError
 from icmref.model.lines import decisions
+from icmref.model.notes import WarningNote
 from icmref.model.numbers import Number
 from icmref.model.pushfold import in_unit
 from icmref.model.spot import Spot
+from icmref.support.errors import InputError, UnsupportedError
 from icmref.verify import tree_faults
 from icmref.verify.claims import parse_tolerance
 from icmref.verify.showdowns import WEIGHTS_IGNORED
@@ -27,7 +28,7 @@ DEFAULT_TOLERANCE = 1e-4
 
 def _measure(spot: Spot) -> Audit:
     """The audit in the spot's own unit, with the default tolerance and no causes."""
-    from icmref.engine.holdem.stakes import at_stake
+    from icmref.engine.tree.stakes import at_stake
 
     every = every_decision(spot)
     played = {decision: np.array(list(spot.range_for(decision).frequencies().values()), float) for decision in every}
@@ -89,7 +90,9 @@ def _with_doubt(audit: Audit) -> Audit:
             f"{audit.tolerance:.4g}, but the model's error here is {audit.error:.2g}"
         )
     doubtful = audit.agrees and audit.exploitability + audit.error > audit.tolerance
-    return replace(audit, notes=(*audit.notes, *["warning: within the model's error, it could also fail"] * doubtful))
+    return replace(
+        audit, notes=(*audit.notes, *[WarningNote("within the model's error, it could also fail")] * doubtful)
+    )
 
 
 def strategy(

@@ -10,11 +10,11 @@ import numpy as np
 
 from icmref import engine
 from icmref.engine.arrays import Floats
-from icmref.model.errors import InputError
 from icmref.model.lines import NO_HANDS
 from icmref.model.pushfold import Leaf, PushFold
 from icmref.model.ranges import Range
 from icmref.model.spot import MAX_ALL_IN, Decision, Spot
+from icmref.support.errors import InputError
 from icmref.verify.diagnosis import BOUNTIES_IGNORED
 from icmref.verify.faults import OTHER_MODELS
 from icmref.verify.showdowns import WEIGHTS_IGNORED

@@ -5,9 +5,9 @@ import sys
 import tempfile
 import time
 
-from icmref.conformance.child import Child
-from icmref.conformance.questions import golden_questions
-from icmref.conformance.runner import Runner, Settings
+from icmref.conformance.checker.child import Child
+from icmref.conformance.checker.questions import golden_questions
+from icmref.conformance.checker.runner import Runner, Settings
 from icmref.formats import exact_json
 from tests.benchmarks.harness import Row, cost, seconds
 

@@ -12,9 +12,10 @@ import numpy as np
 from numba import njit
 
 from icmref import engine
-from icmref.engine.holdem import pots, strength
-from icmref.engine.holdem.strength import PAIR_INDEX, RISING
-from icmref.engine.models import STANDING
+from icmref.engine.showdowns import strength
+from icmref.engine.showdowns.strength import PAIR_INDEX, RISING
+from icmref.engine.tree import pots
+from icmref.engine.valuation.models import STANDING
 from icmref.model.spot import parse_spot
 from tests.benchmarks.nash import spot
 

@@ -6,7 +6,7 @@ import numpy as np
 from pokerfast.equity import equity
 
 from icmref import engine
-from icmref.engine.holdem import build, tables
+from icmref.engine.showdowns import build, tables
 from icmref.model.cards import CLASSES
 from icmref.model.spot import parse_spot
 from tests.benchmarks.harness import cost, memory, seconds, speedup
@@ -55,4 +55,4 @@ def rows():
         three_ranges,
         6,
     )
-    yield memory("the same: peak memory", "from icmref.engine.holdem import build; build.three_way()", 2)
+    yield memory("the same: peak memory", "from icmref.engine.showdowns import build; build.three_way()", 2)

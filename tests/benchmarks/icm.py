@@ -12,8 +12,8 @@ import numpy as np
 import pokerkit
 
 from icmref import engine
-from icmref.engine import crowd, nodes
-from icmref.formats.tables import read as read_table
+from icmref.engine.equities import crowd, nodes
+from icmref.formats.loading import read as read_table
 from tests.benchmarks.harness import cost, memory, seconds, speedup
 
 HERE = Path(__file__).parent

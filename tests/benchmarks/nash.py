@@ -4,9 +4,9 @@ import numpy as np
 from scipy.optimize import linprog
 
 from icmref import engine
-from icmref.engine.holdem import contract, orders, tables
-from icmref.engine.models import STANDING
+from icmref.engine.showdowns import contract, orders, tables
 from icmref.engine.solver.game import Game
+from icmref.engine.valuation.models import STANDING
 from icmref.model.spot import parse_spot
 from tests.benchmarks.harness import cost, memory, seconds, speedup
 

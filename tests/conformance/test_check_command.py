@@ -15,7 +15,7 @@ from xml.etree import ElementTree
 import pytest
 
 from icmref import engine
-from icmref.conformance import templates
+from icmref.conformance.checker import templates
 
 ONE = ["--case", "icm/third-place"]
 RIGHT = 'print(json.dumps({"id": id, "result": {"equities": ["115/3", 185 / 6, "30.83333333333"]}}), flush=True)'

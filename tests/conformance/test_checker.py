@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given
 
 from icmref import engine
-from icmref.conformance import function_adapter, golden, testing
-from icmref.conformance.grouping import groups
-from icmref.conformance.judging import Tolerance
-from icmref.conformance.questions import golden_questions
-from icmref.conformance.runner import Runner, Settings
-from icmref.conformance.shrinking import shrink
+from icmref.conformance import golden, testing
+from icmref.conformance.checker import function_adapter
+from icmref.conformance.checker.grouping import groups
+from icmref.conformance.checker.judging import Tolerance
+from icmref.conformance.checker.questions import golden_questions
+from icmref.conformance.checker.runner import Runner, Settings
+from icmref.conformance.checker.shrinking import shrink
 from icmref.formats import exact_json
 from tests.conformance import wrong
 

@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 
 from icmref import InputError
-from icmref.conformance import corpus, equilibria, golden
-from icmref.conformance.corpus.case import FLAGS
-from icmref.conformance.operations import perform
+from icmref.conformance import golden
+from icmref.conformance.checker import equilibria
+from icmref.conformance.golden import corpus
+from icmref.conformance.golden.corpus.case import FLAGS
 from icmref.model.claim import Claim
+from icmref.protocol.operations import perform
 from icmref.verify.verdict import judge
 
 CASES = golden.load()

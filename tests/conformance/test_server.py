@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from icmref.conformance import server
+from icmref.protocol import server
 
 GOOD = '{"id": 1, "op": "icm", "input": {"stacks": [50, 30, 20], "payouts": [70, 30]}}\n'
 

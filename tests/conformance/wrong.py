@@ -14,11 +14,11 @@ from unittest.mock import patch
 import numpy as np
 
 from icmref import engine, ruin
-from icmref.conformance.operations import perform
-from icmref.engine.holdem import pots
+from icmref.engine.tree import pots
 from icmref.model.cards import CLASS_COMBOS
 from icmref.model.range_text import range_text
 from icmref.model.ranges import Range, parse_range
+from icmref.protocol.operations import perform
 
 WRONG = []
 
@@ -374,14 +374,14 @@ def fold_gives_a_walk(given):
 
 @wrong("pushfold", "card-removal")
 def calls_by_size_of_range(given):
-    from icmref.engine.holdem import tree
+    from icmref.engine.tree import walk
 
     def blind_chance(counter, seen, step):
         return np.full((len(counter.hands), 1), float(step.hands.combos) / 1326)
 
     if "dead" in given:
         raise NotImplementedError
-    with patch.object(tree._Counter, "goes_all_in", blind_chance):
+    with patch.object(walk._Counter, "goes_all_in", blind_chance):
         return push_fold(given)
 
 

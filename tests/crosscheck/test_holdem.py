@@ -9,8 +9,9 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from icmref import InputError, engine, reference
-from icmref.engine.holdem import counts, deals, flushes, orders, pots, tables
-from icmref.engine.models import STANDING
+from icmref.engine.showdowns import counts, deals, flushes, orders, tables
+from icmref.engine.tree import pots
+from icmref.engine.valuation.models import STANDING
 from icmref.model.cards import CLASSES
 from icmref.model.showdown import Matchup
 from icmref.model.spot import parse_spot

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from icmref import engine, reference
 from icmref.conformance import golden
-from icmref.engine import arrays, crowd, equity, field, layers, places, subsets
+from icmref.engine import arrays
+from icmref.engine.equities import crowd, equity, field, layers, places, subsets
 from tests import strategies
 
 GOLDEN = [

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from icmref import InputError, engine
-from icmref.engine import clocks, nodes
+from icmref.engine.equities import clocks, nodes
 from tests import strategies
 
 

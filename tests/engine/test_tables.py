@@ -7,8 +7,8 @@ from multiprocessing import get_context
 import numpy as np
 import pytest
 
-from icmref.model import progress
-from icmref.model.cache import Stored
+from icmref.support import progress
+from icmref.support.cache import Stored
 
 TRUE = np.arange(1_000_000, dtype="<u4").reshape(-1, 4)
 
@@ -64,9 +64,8 @@ def test_a_wrong_build_is_never_used_or_kept():
 def test_a_cache_that_cannot_be_written_still_gives_the_answer(tmp_path):
     (tmp_path / "cache").write_text("a file where the folder should be")
     said = []
-    token = progress.listener.set(lambda text, done: said.append(text))
-    assert is_right()
-    progress.listener.reset(token)
+    with progress.heard_by(progress.Listener(remark=said.append)):
+        assert is_right()
     assert "set ICMREF_CACHE" in said[0]
 
 

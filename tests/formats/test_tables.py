@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from icmref import InputError
 from icmref.formats import files, lists
+from icmref.formats.loading import parse as parse_table
+from icmref.formats.loading import read as read_table
 from icmref.formats.sheet import Hints
-from icmref.formats.tables import parse as parse_table
-from icmref.formats.tables import read as read_table
-from icmref.model.storage import write_atomically
+from icmref.support.atomic import write_atomically
 
 CLEAN = "player,chips,prize,claimed\nZoë,74600,800.50,612.30\nBo,6150,100,\n"
 

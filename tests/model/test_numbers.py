@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from icmref import InputError, engine, reference
-from icmref.model.numbers import amount, fixed_text, fraction_text
+from icmref.model.numbers import amount
 from icmref.model.table import Table
+from icmref.support.wording import fixed_text, fraction_text
 
 
 @pytest.mark.parametrize("tenth", ["0.1", 0.1, Decimal("0.1"), Fraction(1, 10), "1/10", "1e-1", np.float64(0.1)])

@@ -12,8 +12,9 @@ from importlib import import_module
 import click
 
 from icmref.cli import main
-from icmref.conformance import conventions, golden
-from icmref.conformance.corpus.case import FLAGS
+from icmref.conformance import golden
+from icmref.conformance.checker import conventions
+from icmref.conformance.golden.corpus.case import FLAGS
 from icmref.model.spot import OPTIONAL_KEYS
 
 MODULES = ("icmref", "icmref.reference", "icmref.engine", "icmref.verify", "icmref.ruin", "icmref.conformance.testing")

@@ -12,7 +12,7 @@ import pytest
 
 import icmref
 from icmref.cli import main
-from icmref.conformance.questions import golden_questions
+from icmref.conformance.checker.questions import golden_questions
 from icmref.formats import exact_json
 from tests.release.surface import surface
 

@@ -11,9 +11,9 @@ from dataclasses import replace
 import pytest
 
 from icmref import InputError, engine, verify
-from icmref.conformance.judging import Tolerance, judge
-from icmref.conformance.questions import fresh
-from icmref.engine import models
+from icmref.conformance.checker.judging import Tolerance, judge
+from icmref.conformance.checker.questions import fresh
+from icmref.engine.valuation import models
 from icmref.model.cards import CLASSES
 from icmref.model.lines import decisions
 from icmref.model.spot import parse_spot

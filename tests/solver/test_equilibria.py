@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from icmref import InputError, Interrupted, engine, reference, verify
 from icmref.engine.solver import pivoting
-from icmref.model import progress
 from icmref.model.cards import CLASSES
 from icmref.model.spot import parse_spot
 from icmref.reference import heads_up
+from icmref.support import progress
 from tests import strategies
 
 TEN_BLINDS = {"stacks": [10, 10], "blinds": [0.5, 1]}
@@ -141,15 +141,14 @@ def interrupt_at(call, task):
         if text.startswith(task) and next(calls, None) == 0:
             raise KeyboardInterrupt
 
-    return progress.listener.set(hear)
+    return progress.heard_by(progress.Listener(advance=hear))
 
 
 @pytest.mark.parametrize(("model", "task", "solved"), [("icm", "Solving", "icm"), ("fgs", "Playing", "icm")])
 def test_an_interrupt_keeps_the_best_strategy_and_its_true_exploitability(model, task, solved):
-    keys, token = THREE | {"ante": 7}, interrupt_at(5 if model == "fgs" else 30, task)
-    with pytest.raises(Interrupted) as stop:
+    keys = THREE | {"ante": 7}
+    with interrupt_at(5 if model == "fgs" else 30, task), pytest.raises(Interrupted) as stop:
         engine.nash(keys | {"model": model})
-    progress.listener.reset(token)
     best = stop.value.best
     assert (stop.value.model, best.converged) == (solved, model == "fgs")
     assert verify.strategy(keys, best.strategy).gains == pytest.approx(best.gains, abs=best.error)
@@ -232,6 +231,6 @@ class TestTheCertificate:
 
     @pytest.mark.slow
     def test_a_fresh_table_is_the_engines(self):
-        from icmref.engine.holdem import tables
+        from icmref.engine.showdowns import tables
 
         assert (heads_up.TABLE.make() == tables.HEADS_UP.counts()).all()

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from icmref import InputError, engine, reference, ruin, verify
-from icmref.engine.holdem import tables
+from icmref.engine.showdowns import tables
 from tests import strategies
 
 THREE = {"stacks": [2000, 1500, 1000], "blinds": [50, 100], "payouts": [50, 30, 20]}

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from icmref import Answer, InputError, engine, reference, verify
-from icmref.engine import models, weitzman
+from icmref.engine.valuation import models, weitzman
 from icmref.formats.sheet import Printed, Sheet
 from icmref.model.spot import parse_spot
 from icmref.model.table import Table

@@ -1,1 +1,46 @@
 """Push/fold equilibria. docs/nash-methods.md derives the method."""
+
+from collections.abc import Mapping, Sequence
+
+from icmref.engine.arrays import Floats as Floats
+from icmref.model.equilibrium import STEPS, Chart, Equilibrium, whole_game
+from icmref.model.numbers import Number, amount, whole
+from icmref.model.pushfold import PushFold as PushFold
+from icmref.model.pushfold import parse_hands as parse_hands
+from icmref.model.showdown import Matchup as Matchup
+from icmref.model.showdown import Showdown as Showdown
+from icmref.model.spot import Decision as Decision
+from icmref.model.spot import Spot, parse_spot
+
+_MAX_STEPS = 10_000_000
+_MAX_CHART_STACK = 200
+
+
+def nash(spot: Mapping[str, object] | Spot, *, tolerance: Number | None = None, steps: int = STEPS) -> Equilibrium:
+    """An equilibrium of the whole hand, with the exploitability that was measured. The spot's `locks` are held.
+
+    The search ends at `tolerance`, in the values' unit, or after `steps`; see `converged`. Ctrl-C raises `Interrupted`,
+    which holds the best strategy so far.
+
+    >>> found = nash({"stacks": [10, 10], "blinds": [0.5, 1]})
+    >>> round(found.equities[0] - 10, 7), found.strategy["BB vs SB"]["K9o"], found.exploitability < 1e-9
+    (-0.0453708, 1.0, True)
+    """
+    game, most = whole_game(spot), whole(steps, "steps", 1, _MAX_STEPS)
+    margin = None if tolerance is None else float(amount(tolerance, "the tolerance"))
+    from icmref.engine.solver import equilibrium
+
+    return equilibrium.solve(game, margin, most)
+
+
+def nash_chart(blinds: Sequence[Number] = (1, 2), *, ante: Number = 0, bb_ante: Number = 0, top: Number = 20) -> Chart:
+    """The stacks, in big blinds up to `top`, at which each hand pushes or calls heads-up in chip EV.
+
+    >>> nash_chart(top=8).push["63s"]
+    [(1.1, 2.3), (5.1, 5.2), (5.7, 5.7), (6.1, 7.1)]
+    """
+    spot = parse_spot({"stacks": [1, 1], "blinds": blinds, "ante": ante, "bb_ante": bb_ante})
+    largest = whole(top, "the chart's top stack", 2, _MAX_CHART_STACK)
+    from icmref.engine.solver import chart
+
+    return chart.solve(spot, largest)

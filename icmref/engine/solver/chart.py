@@ -7,13 +7,13 @@ from itertools import groupby
 import numpy as np
 
 from icmref.engine.arrays import Floats
-from icmref.engine.models import STANDING
 from icmref.engine.solver import targets
-from icmref.model import progress
+from icmref.engine.valuation.models import STANDING
 from icmref.model.cards import CLASSES
 from icmref.model.equilibrium import Chart
-from icmref.model.errors import InputError
 from icmref.model.spot import Spot
+from icmref.support import progress
+from icmref.support.errors import InputError
 
 _PARTS = 10
 

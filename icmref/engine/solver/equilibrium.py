@@ -10,11 +10,12 @@ from icmref.engine.solver import targets
 from icmref.engine.solver.future import model_of
 from icmref.engine.solver.game import Game
 from icmref.engine.solver.search import Search
-from icmref.model import progress
 from icmref.model.cards import CLASSES
 from icmref.model.equilibrium import METHOD, Equilibrium, Interrupted
+from icmref.model.notes import WarningNote
 from icmref.model.pushfold import Met, conventions
 from icmref.model.spot import MAX_ALL_IN, Spot
+from icmref.support import progress
 
 # Generous beside the differences from the audit that the tests see. It is no proof: the sums are updated in place.
 _ROUNDINGS = 4000
@@ -43,7 +44,7 @@ def _notes(search: Search, unmet: bool) -> list[str]:
         "some decisions or hands are never met; what they play changes no equity, and other play may do as well": unmet,
         "nothing is at stake, so any strategy is as good as this one": game.decisions
         and game.spread <= search.limits.aim,
-        "warning: the model's own error is above the tolerance, so this solves only its estimated values": (
+        WarningNote("the model's own error is above the tolerance, so this solves only its estimated values"): (
             spot.model in _SLOW_MODELS and 2 * game.values.error > search.limits.tolerance
         ),
         "with three or more seats there may be other equilibria": seats > 2,

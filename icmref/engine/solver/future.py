@@ -6,13 +6,14 @@ from fractions import Fraction
 from itertools import combinations
 
 from icmref.engine.arrays import Floats
-from icmref.engine.holdem import pots
-from icmref.engine.models import STANDING, Model, Position
 from icmref.engine.solver.targets import searched
-from icmref.model import progress
+from icmref.engine.tree import pots
+from icmref.engine.valuation.models import STANDING, Model, Position
 from icmref.model.answer import Answer
-from icmref.model.errors import UnsupportedError
 from icmref.model.spot import MAX_ALL_IN, Spot
+from icmref.support import progress
+from icmref.support.errors import UnsupportedError
+from icmref.support.wording import duration
 
 # For forecasts: what one hand takes by its seats, measured on the machine of docs/benchmarks.md.
 _SECONDS = {2: 0.005, 3: 0.03, 4: 0.05, 5: 0.08, 6: 0.14, 7: 0.22, 8: 0.35, 9: 0.6, 10: 0.9}
@@ -112,7 +113,7 @@ def _simulate(spot: Spot, positions: Sequence[Position]) -> Answer[Floats]:
     if forecast > _MAX_SECONDS:
         raise UnsupportedError(f"FGS at depth {spot.depth} would take more than an hour here; lower the depth")
     if forecast > _WORTH_SAYING:
-        progress.remark(f"Playing the further hands will take {progress.duration(forecast)}.")
+        progress.remark(f"Playing the further hands will take {duration(forecast)}.")
     return _Simulation(forecast).values(spot, positions)
 
 

@@ -5,11 +5,12 @@ from functools import cache
 import numpy as np
 
 from icmref.engine.arrays import Floats
-from icmref.engine.holdem import contract, orders, pots, tables
-from icmref.engine.models import Model
+from icmref.engine.showdowns import contract, orders, tables
 from icmref.engine.solver import kernels
 from icmref.engine.solver.kernels import HANDS, State, Tables
 from icmref.engine.solver.plan import ORDERS, plan_of, tree_of
+from icmref.engine.tree import pots
+from icmref.engine.valuation.models import Model
 from icmref.model.lines import decisions
 from icmref.model.spot import Spot
 

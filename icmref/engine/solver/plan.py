@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from icmref.engine.arrays import Integers
-from icmref.engine.holdem import orders
+from icmref.engine.showdowns import orders
 from icmref.model.lines import turn
 from icmref.model.spot import MAX_ALL_IN, Decision, Spot
 

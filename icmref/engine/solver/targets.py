@@ -1,9 +1,9 @@
 """How close to an equilibrium a search must come, and how close it tries to."""
 
-from icmref.engine.holdem.stakes import at_stake
-from icmref.engine.models import Model
 from icmref.engine.solver.game import Game
 from icmref.engine.solver.search import Limits, Search
+from icmref.engine.tree.stakes import at_stake
+from icmref.engine.valuation.models import Model
 from icmref.model.equilibrium import STEPS
 from icmref.model.spot import Spot
 

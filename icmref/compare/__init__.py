@@ -1,0 +1,1 @@
+"""Models side by side: tables, scans, decisions and deals."""

@@ -1,0 +1,1 @@
+"""Puts questions to another implementation, and explains what it gets wrong."""

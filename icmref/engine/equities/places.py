@@ -1,0 +1,58 @@
+"""The player × place matrix."""
+
+import numpy as np
+
+from icmref.engine import arrays
+from icmref.engine.arrays import Floats, Spots
+from icmref.engine.equities import layers
+from icmref.engine.equities.equity import CHECK_FINENESS, SAFETY, SHARED_ROUNDING
+from icmref.model.answer import Answer
+from icmref.model.table import check_matrix_size
+from icmref.support.errors import UnsupportedError
+
+# 800 MB of doubles.
+MAX_BATCH_ENTRIES = 100_000_000
+
+
+def _live_chances(stacks: Floats, fineness: float) -> Floats:
+    if stacks.shape[1] <= layers.MAX_PLAYERS:
+        return layers.place_chances(stacks)
+    from icmref.engine.equities import field
+
+    return np.array([field.place_chances(spot, fineness) for spot in stacks])
+
+
+def _chances(stacks: Floats, fineness: float) -> Floats:
+    players = stacks.shape[-1]
+    check_matrix_size(players)
+    if stacks.size * players > MAX_BATCH_ENTRIES:
+        raise UnsupportedError(f"a batch of place matrices holds at most {MAX_BATCH_ENTRIES:,} entries; split it")
+    batch = stacks.reshape(-1, players)
+    result = np.zeros((*batch.shape, players))
+    for live, busted, live_stacks in arrays.by_live_count(batch):
+        count = live_stacks.shape[1]
+        result[live, :count] = _live_chances(live_stacks, fineness).reshape(-1, count)
+        if count < players:
+            result[busted, count:] = 1 / (players - count)
+    return result.reshape(*stacks.shape, players)
+
+
+def finish_probabilities(stacks: Spots) -> Floats:
+    """The chance of each player in each place, as [player][place], or [spot][player][place] for a batch.
+
+    It takes up to 2,000 players, and every entry is within 1e-12, absolute.
+
+    >>> finish_probabilities([2, 1, 1])[0].round(4)
+    array([0.5   , 0.3333, 0.1667])
+    """
+    return _chances(arrays.spots(stacks), 1.0)
+
+
+def answer(stacks: Floats) -> Answer[Floats]:
+    """`finish_probabilities` for checked stacks, with the method and the error."""
+    values = _chances(stacks, 1.0)
+    live = int(np.max(np.count_nonzero(stacks, axis=-1), initial=1))
+    if live <= layers.MAX_PLAYERS:
+        return Answer(values, "subsets", "bounded", layers.relative_bound(live))
+    change = float(np.abs(values - _chances(stacks, CHECK_FINENESS)).max())
+    return Answer(values, "division", "estimated", SAFETY * change + SHARED_ROUNDING)

@@ -1,1 +1,0 @@
-"""Cards in the engine: showdown counts, their tables, pots and the push/fold tree."""

@@ -1,0 +1,1 @@
+"""What stacks are worth under each model. docs/models.md defines them."""

@@ -1,0 +1,1 @@
+"""Tables of stacks and prizes, as spreadsheets save them and as people paste them."""

@@ -79,7 +79,7 @@ def of_table(claims: Claims, sheet: Sheet, is_deal: bool, keep: str | None) -> J
             raise InputError("--exact goes with an export only if that holds a heads-up strategy")
         return _of_export(claims, sheet, sheet.printed)
     table = deals.shared(sheet.table(), claims.source.number(keep, "keep"))
-    values = sheet.claims if sheet.claims and claims.typed is None else claims.values(table.payouts)
+    values = sheet.claims if sheet.claims and claims.typed is None else claims.values(table.payouts_with_bounties)
     if is_deal:
         verdict, true = deals.judge_deal(table, values, claims.margin(values), claims.exact)
     else:

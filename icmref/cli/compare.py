@@ -128,7 +128,7 @@ def command(
     with progress("Solving"):
         found = ruin.compare(
             table.stacks,
-            table.payouts,
+            table.payouts_with_bounties,
             method,
             zero_stacks=table.zero_stacks,
             **method_keywords(source, bet, error, seed),

@@ -30,8 +30,10 @@ def _equities(table: Table, exact: bool, digits: int | None) -> Answer[Any]:
     if exact:
         return Answer(table_equities(table), "subsets", "exact")
     if digits is not None:
-        return reference.icm_digits(table.stacks, table.payouts, digits, zero_stacks=table.zero_stacks)
-    return equity.answer(arrays.floats(table.stacks), arrays.floats(table.payouts), table.zero_stacks, compiled=False)
+        return reference.icm_digits(table.stacks, table.payouts_with_bounties, digits, zero_stacks=table.zero_stacks)
+    return equity.answer(
+        arrays.floats(table.stacks), arrays.floats(table.payouts_with_bounties), table.zero_stacks, compiled=False
+    )
 
 
 def _places(table: Table, exact: bool) -> Answer[Any]:

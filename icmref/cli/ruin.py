@@ -87,7 +87,7 @@ def command(
         solution = ruin.solve(
             table.stacks,
             method,
-            payouts=table.payouts if sheet.payouts else None,
+            payouts=table.payouts_with_bounties if sheet.payouts else None,
             digits=digits,
             orders=orders,
             zero_stacks=table.zero_stacks,

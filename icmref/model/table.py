@@ -1,6 +1,7 @@
 """A table of stacks and payouts, and the conventions that turn it into one prize for each place."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -10,6 +11,7 @@ from icmref.model.notes import WarningNote
 from icmref.model.numbers import amount, amounts
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_MATRIX_PLAYERS
+from icmref.support.reprs import ShortRepr
 
 ZeroStacks = Literal["busted", "paid"]
 
@@ -41,16 +43,17 @@ def parse_bounties(bounties: object, players: int) -> tuple[Fraction, ...]:
 
 def parse_progressive(share: object) -> Fraction:
     """The part of a bounty that goes onto the winner's head."""
-    if (parsed := amount(share, "progressive")) > 1:
+    parsed = amount(share, "progressive")
+    if parsed > 1:
         raise InputError("progressive is a share from 0 to 1, such as 0.5")
     return parsed
 
 
 def bounty_note(progressive: Fraction) -> str:
-    """How bounties are valued."""
-    paid = (
-        f"{float(1 - progressive):.0%} of one in cash" if progressive else "one in full (--progressive 0.5 for a PKO)"
-    )
+    """The note that says how bounties are valued."""
+    paid = "one in full (--progressive 0.5 for a PKO)"
+    if progressive:
+        paid = f"{float(1 - progressive):.0%} of one in cash"
     return f"bounties are valued in proportion to chips, and a knockout pays {paid}"
 
 
@@ -60,13 +63,11 @@ def check_matrix_size(players: int) -> None:
         raise UnsupportedError(f"the place matrix takes at most {MAX_MATRIX_PLAYERS:,} players, not {players:,}")
 
 
-@dataclass(frozen=True)
-class Table:
-    """A valid ICM question. Build it with `parse`.
+@dataclass(frozen=True, repr=False)
+class Table(ShortRepr):
+    """The stacks in seat order, and the payouts from first place down. `parse` builds one from any numbers.
 
-    Under the proportional model a player expects their chip share of all remaining bounties. That share is also their
-    chance of winning, so `payouts` has those bounties added to its first prize. `progressive` is the part of a bounty
-    that goes onto the winner's head instead of being paid.
+    `progressive` is the part of a bounty that goes onto the winner's head instead of being paid.
     """
 
     stacks: tuple[Fraction, ...]
@@ -74,6 +75,7 @@ class Table:
     zero_stacks: ZeroStacks = "busted"
     bounties: tuple[Fraction, ...] = ()
     progressive: Fraction = Fraction(0)
+    names: tuple[str, ...] = field(default=(), compare=False)
 
     @classmethod
     def parse(
@@ -84,13 +86,12 @@ class Table:
         bounties: object = None,
         progressive: object = 0,
     ) -> "Table":
-        chips, (first, *others) = parse_stacks(stacks), amounts(payouts, "payout")
+        """A valid table with exact amounts. The bounty of a player without chips has been collected already."""
+        chips = parse_stacks(stacks)
+        prizes = amounts(payouts, "payout")
         heads = parse_bounties(bounties, len(chips))
-        # The bounty of a player without chips has been collected already.
-        heads = tuple(head if stack else Fraction(0) for head, stack in zip(heads, chips, strict=False))
-        return cls(
-            chips, (first + sum(heads), *others), parse_zero_stacks(zero_stacks), heads, parse_progressive(progressive)
-        )
+        uncollected = tuple(head if stack else Fraction(0) for head, stack in zip(heads, chips, strict=False))
+        return cls(chips, prizes, parse_zero_stacks(zero_stacks), uncollected, parse_progressive(progressive))
 
     @cached_property
     def live(self) -> tuple[Fraction, ...]:
@@ -98,10 +99,23 @@ class Table:
         return tuple(filter(None, self.stacks))
 
     @cached_property
+    def payouts_with_bounties(self) -> tuple[Fraction, ...]:
+        """The payouts, with all the bounties added to the first.
+
+        Under the proportional model a player expects their chip share of the bounties. Under ICM and gambler's ruin
+        that share is also their chance of winning, so the bounties are worth the same as a larger first prize.
+        """
+        if not self.bounties:
+            return self.payouts
+        first, *others = self.payouts or (Fraction(0),)
+        return (first + sum(self.bounties), *others)
+
+    @cached_property
     def prizes(self) -> tuple[Fraction, ...]:
-        """What each place still pays: exactly one entry for each player."""
-        kept = self.payouts[: len(self.live if self.zero_stacks == "paid" else self.stacks)]
-        return kept + (Fraction(0),) * (len(self.stacks) - len(kept))
+        """What each place still pays, bounties included: exactly one entry for each player."""
+        places = len(self.live) if self.zero_stacks == "paid" else len(self.stacks)
+        paid = self.payouts_with_bounties[:places]
+        return paid + (Fraction(0),) * (len(self.stacks) - len(paid))
 
     @cached_property
     def pool(self) -> Fraction:
@@ -110,24 +124,30 @@ class Table:
 
     def notes(self) -> list[str]:
         """The conventions that affect this table's answer."""
-        players, live, notes = len(self.stacks), len(self.live), []
-        if any(self.bounties):
-            notes.append(bounty_note(self.progressive))
-        if any(self.payouts[live:players]):
-            if self.zero_stacks == "paid":
-                notes.append("a zero stack has been paid already: it is worth nothing, and its prize has left the pool")
-            elif players - live == 1:
-                notes.append("the zero stack has just busted: it takes the prize for last place")
-            else:
-                notes.append(f"the zero stacks have just busted: they share places {live + 1} to {players} equally")
-        if any(self.payouts[players:]):
-            notes.append(f"there are more prizes than players: those after place {players} count as paid out")
-        if len(self.payouts) < players:
-            notes.append(f"there are fewer prizes than players: places after {len(self.payouts)} get nothing")
-        for place, (upper, lower) in enumerate(pairwise(self.payouts[:players]), 1):
-            if lower > upper:
-                notes.append(
-                    WarningNote(f"place {place + 1} pays more than place {place}; prizes are taken by position")
-                )
-                break
-        return notes
+        return list(_notes(self))
+
+
+def _zero_stack_note(table: Table) -> str:
+    players, live = len(table.stacks), len(table.live)
+    if table.zero_stacks == "paid":
+        return "a zero stack has been paid already: it is worth nothing, and its prize has left the pool"
+    if players - live == 1:
+        return "the zero stack has just busted: it takes the prize for last place"
+    return f"the zero stacks have just busted: they share places {live + 1} to {players} equally"
+
+
+def _notes(table: Table) -> Iterator[str]:
+    players = len(table.stacks)
+    payouts = table.payouts_with_bounties
+    if any(table.bounties):
+        yield bounty_note(table.progressive)
+    if any(payouts[len(table.live) : players]):
+        yield _zero_stack_note(table)
+    if any(payouts[players:]):
+        yield f"there are more prizes than players: those after place {players} count as paid out"
+    if len(payouts) < players:
+        yield f"there are fewer prizes than players: places after {len(payouts)} get nothing"
+    for place, (upper, lower) in enumerate(pairwise(payouts[:players]), 1):
+        if lower > upper:
+            yield WarningNote(f"place {place + 1} pays more than place {place}; prizes are taken by position")
+            break

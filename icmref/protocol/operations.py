@@ -39,7 +39,7 @@ def _reference_equities(table: Table) -> Answer[Any]:
     try:
         return Answer(table_equities(table), "subsets", "exact")
     except UnsupportedError:
-        return reference.icm_digits(table.stacks, table.payouts, zero_stacks=table.zero_stacks)
+        return reference.icm_digits(table.stacks, table.payouts_with_bounties, zero_stacks=table.zero_stacks)
 
 
 def _icm(question: object, side: Side) -> Result:
@@ -47,7 +47,7 @@ def _icm(question: object, side: Side) -> Result:
     table = Table.parse(**given)
     if side == "reference":
         return result("equities", _reference_equities(table)) | {"notes": table.notes()}
-    stacks, payouts = arrays.floats(table.stacks), arrays.floats(table.payouts)
+    stacks, payouts = arrays.floats(table.stacks), arrays.floats(table.payouts_with_bounties)
     return result("equities", equity.answer(stacks, payouts, table.zero_stacks)) | {"notes": table.notes()}
 
 

@@ -125,7 +125,7 @@ def table_bubble_factors(table: Table) -> list[list[Fraction | None]]:
         after[winner] += at_stake
         after[loser] -= at_stake
         cash = table.bounties[loser] * (1 - table.progressive) if table.bounties and not after[loser] else 0
-        left = Table(tuple(after.values()), (table.payouts[0] - cash, *table.payouts[1:]))
+        left = Table(tuple(after.values()), (table.payouts_with_bounties[0] - cash, *table.payouts_with_bounties[1:]))
         values = dict(zip(seats, subsets.equities(left, number, _fraction), strict=True))
         return values | {winner: values[winner] + cash}
 

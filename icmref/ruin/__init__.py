@@ -243,7 +243,7 @@ def compare(
     solution = solve(
         table.stacks,
         method,
-        payouts=table.payouts,
+        payouts=table.payouts_with_bounties,
         bet=bet,
         error=error,
         seed=seed,

@@ -18,7 +18,7 @@ CENT = Fraction(1, 100)
 def shared(table: Table, keep: object) -> Table:
     """The table without the money that is kept to play for, which comes from first prize."""
     kept = amount(0 if keep is None else keep, "keep")
-    if kept > table.payouts[0]:
+    if kept > table.prizes[0]:
         raise InputError("keep is more than the first prize, which it is taken from")
     return replace(table, payouts=(table.payouts[0] - kept, *table.payouts[1:]))
 

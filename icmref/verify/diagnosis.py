@@ -29,7 +29,7 @@ WITHOUT_LAST_PRIZE = Cause(
 
 def causes(table: Table, true: Floats, claims: Claimed) -> Iterator[Cause]:
     """Every known cause that reproduces all of the claims. `true` holds each seat's equity in money."""
-    stacks, payouts, pool = floats(table.stacks), floats(table.payouts), float(table.pool)
+    stacks, payouts, pool = floats(table.stacks), floats(table.payouts_with_bounties), float(table.pool)
     scale = 100 / pool if claims.percent else 1.0
     for cause, imitate in CATALOGUE.items():
         values = imitate(stacks, payouts)
@@ -42,7 +42,7 @@ def causes(table: Table, true: Floats, claims: Claimed) -> Iterator[Cause]:
         return
     readings = {MONEY: true} if claims.percent else {PERCENT_OF_POOL: true * 100 / pool}
     readings[FRACTION_OF_POOL] = true / pool
-    if any(table.payouts[len(table.stacks) :]):
+    if any(table.payouts_with_bounties[len(table.stacks) :]):
         readings[PERCENT_OF_ALL_PRIZES] = true * 100 / payouts.sum()
     if heads := float(sum(table.bounties)):
         prizes_alone = true - heads * stacks / stacks.sum()

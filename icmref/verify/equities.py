@@ -34,7 +34,7 @@ def quick_truth(table: Table) -> Truth:
     """Exact equities where they come quickly, and otherwise the engine's."""
     if effort(table.live, subsets.paid_places(table)) <= _QUICK_EFFORT:
         return _exact_truth(table)
-    stacks, payouts = floats(table.stacks), floats(table.payouts)
+    stacks, payouts = floats(table.stacks), floats(table.payouts_with_bounties)
     found = equity.answer(stacks, payouts, table.zero_stacks, compiled=False)
     values = [Fraction(value) for value in found.values.tolist()]
     return Answer(values, found.method, found.accuracy, found.error, found.relative_error)

@@ -20,7 +20,11 @@ CONVENTIONS = [cause.name for cause in dict.fromkeys((*_RESTATING, *ACCEPTED)) i
 
 def _equities(question: Question, declared: Collection[str]) -> Question:
     table, expected = Table.parse(**question.input), question.expected or {}
-    stacks, payouts, values = floats(table.stacks), floats(table.payouts), np.array(expected["equities"], float)
+    stacks, payouts, values = (
+        floats(table.stacks),
+        floats(table.payouts_with_bounties),
+        np.array(expected["equities"], float),
+    )
     imitations = [imitate(stacks, payouts) for cause, imitate in faults.CATALOGUE.items() if cause.name in declared]
     # Where two apply, the later and more particular one holds.
     values = next((each for each in reversed(imitations) if each is not None), values)

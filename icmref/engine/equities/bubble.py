@@ -28,7 +28,7 @@ def check_seats(count: int) -> None:
 def of_table(table: Table, chosen: Sequence[int], compiled: bool = False) -> Floats:
     """`bubble_factors` for a table that is already parsed."""
     check_seats(len(chosen))
-    stacks, payouts = arrays.floats(table.stacks), arrays.floats(table.payouts)
+    stacks, payouts = arrays.floats(table.stacks), arrays.floats(table.payouts_with_bounties)
     seats = {seat: table.stacks[seat] for seat in chosen}
     cash = arrays.floats(table.bounties or [Fraction(0)] * len(stacks))[stacks > 0] * float(1 - table.progressive)
     # Those who busted earlier stay below a player who busts now, so they are left out.

@@ -10,7 +10,7 @@ import numpy as np
 
 from fem.outcome import Outcome, Progress, quiet
 from icmref.engine import arrays
-from icmref.engine.equities import layers
+from icmref.engine.equities import numpy_subsets
 from icmref.model.numbers import Number, amount, amounts, whole
 from icmref.model.ruin import Comparison, Extreme, Gap, Scan, Solution, Value
 from icmref.model.table import Table, ZeroStacks
@@ -283,8 +283,8 @@ def scan(players: int, chips: int, payouts: Iterable[Number], *, progress: Progr
 
     stacks, ruin, error = markov.scan(players, chips, progress)
     parts = np.array_split(stacks.astype(float), len(stacks) // 100_000 + 1)
-    icm = np.concatenate([layers.place_chances(part)[:, 0] for part in parts])
-    error += layers.relative_bound(players)
+    icm = np.concatenate([numpy_subsets.place_chances(part)[:, 0] for part in parts])
+    error += numpy_subsets.relative_bound(players)
     by_place, by_equity = np.abs(icm - ruin), np.abs((icm - ruin) @ prizes)
     sizes = {
         "chance": by_place.max(axis=1),

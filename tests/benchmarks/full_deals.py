@@ -13,7 +13,7 @@ from numba import njit
 
 from icmref import engine
 from icmref.engine.showdowns import strength
-from icmref.engine.showdowns.strength import PAIR_INDEX, RISING
+from icmref.engine.showdowns.strength import MULTISETS_BELOW, PAIR_INDEX
 from icmref.engine.tree import pots
 from icmref.engine.valuation.models import STANDING
 from icmref.model.spot import parse_spot
@@ -59,7 +59,7 @@ def play(plays, worth, plain, flush, deals, random):
                 ranks[at], at = ranks[at - 1], at - 1
             ranks[at] = deck[drawn] >> 2
         for at in range(5):
-            multiset += RISING[at, ranks[at]]
+            multiset += MULTISETS_BELOW[at, ranks[at]]
         for seat in range(seats):
             high, low = max(deck[5 + 2 * seat], deck[6 + 2 * seat]), min(deck[5 + 2 * seat], deck[6 + 2 * seat])
             row, column = 12 - (high >> 2), 12 - (low >> 2)

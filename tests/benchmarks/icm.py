@@ -12,7 +12,7 @@ import numpy as np
 import pokerkit
 
 from icmref import engine
-from icmref.engine.equities import crowd, nodes
+from icmref.engine.equities import crowd, quadrature
 from icmref.formats.loading import read as read_table
 from tests.benchmarks.harness import cost, memory, seconds, speedup
 
@@ -83,7 +83,7 @@ def twenty_players():
 def large_fields():
     stacks, payouts = field(10_000)
     points = crowd.gather(stacks)
-    rule = nodes.choose(points.sizes, points.counts, len(payouts), points.cutoff(len(payouts)), 1.0)
+    rule = quadrature.choose(points.sizes, points.counts, len(payouts), points.cutoff(len(payouts)), 1.0)
     np.testing.assert_allclose(engine.icm(stacks, payouts), textbook(stacks, payouts, *rule), rtol=1e-11)
     baseline = seconds(lambda: textbook(stacks, payouts, *rule), repeats=2)
     times = {size: seconds(lambda table=field(size): engine.icm(*table)) for size in (10**3, 10**4, 10**5, 10**6)}  # noqa: B008

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import linprog
 
 from icmref import engine
-from icmref.engine.showdowns import contract, orders, tables
+from icmref.engine.showdowns import orders, table_sums, tables
 from icmref.engine.solver.game import Game
 from icmref.engine.valuation.models import STANDING
 from icmref.model.spot import parse_spot
@@ -38,7 +38,7 @@ def heads_up():
 def dense_table():
     """[second hand and third hand][first hand and order]"""
     low, high = np.triu_indices(169)
-    rows, dense = contract.unfolded()[low + high * (high + 1) // 2], np.empty((169, 169, 169, 13))
+    rows, dense = table_sums.unfolded()[low + high * (high + 1) // 2], np.empty((169, 169, 169, 13))
     dense[high, low] = rows[:, :, orders.view(3, (0, 2, 1))]
     dense[low, high] = rows
     return dense.reshape(169 * 169, -1)
@@ -56,7 +56,9 @@ def fictitious_play(keys, dense):
     def contractions():
         return (second[:, :, None] * third[:, None, :]).reshape(len(second), -1) @ dense
 
-    np.testing.assert_allclose(contractions()[0], contract.against_in_doubles(second[0], third[0]).ravel(), rtol=1e-11)
+    np.testing.assert_allclose(
+        contractions()[0], table_sums.against_in_doubles(second[0], third[0]).ravel(), rtol=1e-11
+    )
     return iterations, seconds(contractions, 3)
 
 

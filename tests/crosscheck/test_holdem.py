@@ -9,7 +9,7 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from icmref import InputError, engine, reference
-from icmref.engine.showdowns import counts, deals, flushes, orders, tables
+from icmref.engine.showdowns import counts, enumeration, orders, tables, type_triples
 from icmref.engine.tree import pots
 from icmref.engine.valuation.models import STANDING
 from icmref.model.cards import CLASSES
@@ -70,7 +70,7 @@ def test_the_tables_equal_enumeration(ranges, odd_one, seat):
     matchup = Matchup.parse([*ranges[:seat], odd_one, *ranges[seat:]])
     counts.table_for(len(matchup.ranges)).counts()
     found, method = counts.counts(matchup)
-    assert (method, found.tolist()) == ("table", deals.counts(matchup).tolist())
+    assert (method, found.tolist()) == ("table", enumeration.counts(matchup).tolist())
 
 
 def test_the_tables_hold_every_deal_and_board():
@@ -95,7 +95,7 @@ def test_a_fresh_build_matches_its_digest_and_the_reference(table, players, samp
         # Every other sample is from the aces and kings, where hands share ranks.
         classes = sorted(random.integers(0, 169 if sample % 2 else 28, players).tolist())
         true = showdowns.orderings(Matchup.parse([CLASSES[index] for index in classes]))
-        row = built[tuple(classes)] if players == 2 else built[flushes.triple(*classes)]
+        row = built[tuple(classes)] if players == 2 else built[type_triples.table_row(*classes)]
         assert row.tolist() == [true[places] for places in orders.orders(players)]
 
 

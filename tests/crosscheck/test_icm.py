@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from icmref import engine, reference
 from icmref.conformance import golden
 from icmref.engine import arrays
-from icmref.engine.equities import crowd, equity, field, layers, places, subsets
+from icmref.engine.equities import clock_integral, compiled_subsets, crowd, equity, numpy_subsets, places
 from tests import strategies
 
 GOLDEN = [
@@ -40,20 +40,20 @@ def test_small_fields(stacks, payouts, convention):
 
 
 @given(strategies.stacks(2, busts=False), strategies.payouts())
-@pytest.mark.parametrize("work", [0, field.MAX_PASSES_WORK], ids=["modes", "passes"])
+@pytest.mark.parametrize("work", [0, clock_integral.MAX_PASSES_WORK], ids=["modes", "passes"])
 def test_the_clock_integral_on_fields_that_the_reference_does_in_full(work, stacks, payouts):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(field, "MAX_PASSES_WORK", work)
-        found = field.equities(np.array(stacks, float), arrays.padded(np.array(payouts, float), len(stacks)))
+        patch.setattr(clock_integral, "MAX_PASSES_WORK", work)
+        found = clock_integral.equities(np.array(stacks, float), arrays.padded(np.array(payouts, float), len(stacks)))
     assert_close(found, reference.icm(stacks, payouts))
 
 
-WIDE = field.MAX_PASSES_PLAYERS
+WIDE = clock_integral.MAX_PASSES_PLAYERS
 SWITCHES = [
-    (subsets.MAX_PLAYERS, subsets.MAX_PLAYERS, "subsets"),
-    (subsets.MAX_PLAYERS + 1, subsets.MAX_PLAYERS, "passes"),
-    (256, field.MAX_PASSES_WORK // 256, "passes"),
-    (256, field.MAX_PASSES_WORK // 256 + 1, "modes"),
+    (compiled_subsets.MAX_PLAYERS, compiled_subsets.MAX_PLAYERS, "subsets"),
+    (compiled_subsets.MAX_PLAYERS + 1, compiled_subsets.MAX_PLAYERS, "passes"),
+    (256, clock_integral.MAX_PASSES_WORK // 256, "passes"),
+    (256, clock_integral.MAX_PASSES_WORK // 256 + 1, "modes"),
     (WIDE, 3, "passes"),
     (WIDE + 1, 3, "modes"),
     (crowd.CROWDED - 1, 300, "modes"),
@@ -73,13 +73,13 @@ def test_both_sides_of_every_switch(players, paid, method, data):
     assert_honest(answer, true)
 
 
-@pytest.mark.parametrize("players", [layers.MAX_PLAYERS, layers.MAX_PLAYERS + 1, 60])
+@pytest.mark.parametrize("players", [numpy_subsets.MAX_PLAYERS, numpy_subsets.MAX_PLAYERS + 1, 60])
 @fewer
 @given(data=st.data())
 def test_places_on_both_sides_of_their_switch(players, data):
     stacks = data.draw(strategies.few_sizes(players)) + data.draw(st.lists(st.just(0), max_size=2))
     answer = places.answer(arrays.spots(stacks))
-    assert answer.method == ("subsets" if players <= layers.MAX_PLAYERS else "division")
+    assert answer.method == ("subsets" if players <= numpy_subsets.MAX_PLAYERS else "division")
     assert answer.error < PROMISE or answer.accuracy == "bounded"
     true = reference.finish_probabilities(stacks)
     assert_honest(answer, true)
@@ -100,10 +100,10 @@ def test_a_thousand_players_in_crowded_sizes_with_busts():
 @pytest.mark.parametrize("kind", strategies.HARD_FIELDS)
 def test_pseudo_players_agree_with_the_passes_on_distinct_stacks(kind, monkeypatch):
     stacks, prizes = strategies.hard_field(kind, 1500), arrays.padded(1 / np.arange(1.0, 61), 1500)
-    by_modes = field.equities(stacks, prizes)
-    monkeypatch.setattr(field, "method", lambda players, places: "passes")
-    monkeypatch.setattr(field, "_ONES", np.ones(1500))
-    assert_close(by_modes, field.equities(stacks, prizes, fineness=2.0))
+    by_modes = clock_integral.equities(stacks, prizes)
+    monkeypatch.setattr(clock_integral, "method", lambda players, places: "passes")
+    monkeypatch.setattr(clock_integral, "_ONES", np.ones(1500))
+    assert_close(by_modes, clock_integral.equities(stacks, prizes, fineness=2.0))
 
 
 @given(strategies.stacks(2, 5), strategies.payouts())

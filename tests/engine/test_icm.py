@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from icmref import InputError, engine
-from icmref.engine.equities import clocks, nodes
+from icmref.engine.equities import integrands, quadrature
 from tests import strategies
 
 
@@ -108,8 +108,8 @@ def test_a_large_place_matrix_is_doubly_stochastic_and_sums_to_the_duels(kind):
 
 
 def test_the_error_estimate_grows_when_the_nodes_are_too_few(monkeypatch):
-    choose = nodes.choose
-    monkeypatch.setattr(nodes, "choose", lambda *given: choose(*given[:-1], given[-1] / 5))
+    choose = quadrature.choose
+    monkeypatch.setattr(quadrature, "choose", lambda *given: choose(*given[:-1], given[-1] / 5))
     answer = engine.icm_answer([1] * 10_000, [1] * 1_500)
     assert 1e-10 < abs(answer.values[0] / 0.15 - 1) <= answer.relative_error
 
@@ -117,7 +117,7 @@ def test_the_error_estimate_grows_when_the_nodes_are_too_few(monkeypatch):
 def test_the_vectorised_exponential_matches_libm():
     xs = np.r_[10 ** np.linspace(-60, 2, 5000), np.linspace(0, 119, 5000)]
     silent, rung = np.empty((2, len(xs)))
-    clocks._split_all(1.0, xs, silent, rung)
+    integrands._all_silent_and_rung(1.0, xs, silent, rung)
     np.testing.assert_allclose([silent, rung], [np.exp(-xs), -np.expm1(-xs)], rtol=5e-16)
 
 

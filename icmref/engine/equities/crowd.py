@@ -15,7 +15,7 @@ from icmref.engine.jit import kernel
 
 # Interpolation over an octave converges like 5.8 ** -POINTS.
 POINTS = 24
-# From this many players on, the series in `clocks` converges at a pseudo-player for every mode that matters.
+# From this many players on, the series in `integrands` converges at a pseudo-player for every mode that matters.
 CROWDED = 512
 _EXPONENTS = 2048
 _MANTISSA_BITS = 52

@@ -9,7 +9,7 @@ import numpy as np
 
 from icmref.engine import arrays
 from icmref.engine.arrays import Amounts, Floats, Spots
-from icmref.engine.equities import layers
+from icmref.engine.equities import numpy_subsets
 from icmref.model.answer import Answer
 from icmref.model.table import ZeroStacks, parse_zero_stacks
 from icmref.support.errors import InputError
@@ -31,20 +31,20 @@ def _lazy(module: str) -> ModuleType:
 
 
 def _uses_subsets(players: int, compiled: bool) -> bool:
-    return bool(players <= (_lazy("subsets").MAX_PLAYERS if compiled else layers.MAX_PLAYERS))
+    return bool(players <= (_lazy("compiled_subsets").MAX_PLAYERS if compiled else numpy_subsets.MAX_PLAYERS))
 
 
 def _live_equities(stacks: Floats, prizes: Floats, fineness: float, compiled: bool) -> Floats:
     if _uses_subsets(len(prizes), compiled):
         if not compiled:
-            return layers.place_chances(stacks) @ prizes
-        result: Floats = _lazy("subsets").many_spots(stacks, np.trim_zeros(prizes, "b"))
+            return numpy_subsets.place_chances(stacks) @ prizes
+        result: Floats = _lazy("compiled_subsets").many_spots(stacks, np.trim_zeros(prizes, "b"))
         return result
-    from icmref.engine.equities import field
+    from icmref.engine.equities import clock_integral
 
     if len(stacks) == 1:
-        return field.equities(stacks[0], prizes, fineness)[None]
-    return np.array([field.equities(spot, prizes, fineness) for spot in stacks])
+        return clock_integral.equities(stacks[0], prizes, fineness)[None]
+    return np.array([clock_integral.equities(spot, prizes, fineness) for spot in stacks])
 
 
 def equities(
@@ -74,12 +74,12 @@ def _ordinary_spot(stacks: Spots, payouts: Amounts) -> Floats | None:
         chips, prizes = np.array(stacks, np.float64), np.array(payouts, np.float64)
     except OverflowError:
         return None
-    subsets = _lazy("subsets")
+    subsets = _lazy("compiled_subsets")
     if not subsets.ordinary(chips, prizes):
         return None
     if len(chips) <= subsets.MAX_PLAYERS:
         return cast(Floats, subsets.one_spot(chips, prizes))
-    return cast(Floats, _lazy("field").equities(chips, arrays.padded(prizes, len(chips))))
+    return cast(Floats, _lazy("clock_integral").equities(chips, arrays.padded(prizes, len(chips))))
 
 
 def _bounty_values(stacks: Floats, bounties: Amounts) -> Floats:
@@ -119,14 +119,16 @@ def answer(stacks: Floats, payouts: Floats, zero_stacks: ZeroStacks, compiled: b
     largest = float(values.max(initial=0))
     if _uses_subsets(live, compiled):
         # Averaging the busted players' prizes rounds at most once for each.
-        bound = layers.relative_bound(live) + (len(prizes) - live) * arrays.UNIT_ROUNDOFF
+        bound = numpy_subsets.relative_bound(live) + (len(prizes) - live) * arrays.UNIT_ROUNDOFF
         return Answer(values, "subsets", "bounded", bound * largest, bound if falling else None)
-    from icmref.engine.equities import field
+    from icmref.engine.equities import clock_integral
 
     change = SAFETY * np.abs(values - equities(stacks, payouts, zero_stacks, CHECK_FINENESS, compiled))
     error = float(change.max()) + SHARED_ROUNDING * (largest if falling else float(prizes.max()))
     relative = float(np.max(change[values > 0] / values[values > 0], initial=0)) + SHARED_ROUNDING if falling else None
-    return Answer(values, field.method(live, len(field.contested(prizes[:live]))), "estimated", error, relative)
+    return Answer(
+        values, clock_integral.method(live, len(clock_integral.contested(prizes[:live]))), "estimated", error, relative
+    )
 
 
 def icm_answer(stacks: Spots, payouts: Amounts, *, zero_stacks: ZeroStacks = "busted") -> Answer[Floats]:

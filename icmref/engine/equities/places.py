@@ -4,7 +4,7 @@ import numpy as np
 
 from icmref.engine import arrays
 from icmref.engine.arrays import Floats, Spots
-from icmref.engine.equities import layers
+from icmref.engine.equities import numpy_subsets
 from icmref.engine.equities.equity import CHECK_FINENESS, SAFETY, SHARED_ROUNDING
 from icmref.model.answer import Answer
 from icmref.model.table import check_matrix_size
@@ -15,11 +15,11 @@ MAX_BATCH_ENTRIES = 100_000_000
 
 
 def _live_chances(stacks: Floats, fineness: float) -> Floats:
-    if stacks.shape[1] <= layers.MAX_PLAYERS:
-        return layers.place_chances(stacks)
-    from icmref.engine.equities import field
+    if stacks.shape[1] <= numpy_subsets.MAX_PLAYERS:
+        return numpy_subsets.place_chances(stacks)
+    from icmref.engine.equities import clock_integral
 
-    return np.array([field.place_chances(spot, fineness) for spot in stacks])
+    return np.array([clock_integral.place_chances(spot, fineness) for spot in stacks])
 
 
 def _chances(stacks: Floats, fineness: float) -> Floats:
@@ -52,7 +52,7 @@ def answer(stacks: Floats) -> Answer[Floats]:
     """`finish_probabilities` for checked stacks, with the method and the error."""
     values = _chances(stacks, 1.0)
     live = int(np.max(np.count_nonzero(stacks, axis=-1), initial=1))
-    if live <= layers.MAX_PLAYERS:
-        return Answer(values, "subsets", "bounded", layers.relative_bound(live))
+    if live <= numpy_subsets.MAX_PLAYERS:
+        return Answer(values, "subsets", "bounded", numpy_subsets.relative_bound(live))
     change = float(np.abs(values - _chances(stacks, CHECK_FINENESS)).max())
     return Answer(values, "division", "estimated", SAFETY * change + SHARED_ROUNDING)

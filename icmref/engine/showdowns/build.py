@@ -1,6 +1,5 @@
 """Builds the tables of finishing orders between classes of hands. Derived in docs/showdown-methods.md, "Tables"."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations_with_replacement, permutations
@@ -11,15 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from icmref.engine.arrays import Integers
-from icmref.engine.showdowns import deals, flushes, orders, runouts
+from icmref.engine.showdowns import enumeration, orders, runouts, type_triples
+from icmref.engine.showdowns.deck import CLASS_COUNT, COMBO_CARDS, COMBO_CLASSES
 from icmref.engine.showdowns.strength import RANK_PAIRS
-from icmref.model.cards import CLASS_COMBOS, COMBOS, class_of
-from icmref.support import progress
+from icmref.support import jobs, progress
+from icmref.support.cache import Counts
 
-Counts = NDArray[np.uint32]
-
-CLASSES = len(CLASS_COMBOS)
-CLASS_OF = np.array([class_of(combo) for combo in COMBOS])
 # Each thread adds into a copy of the table, so this many keep the build under 2 GB.
 _MAX_THREADS = 8
 
@@ -27,7 +23,7 @@ _MAX_THREADS = 8
 def _in_parallel(task: str, work: Callable[[int], None], costs: Sequence[float]) -> None:
     """Do each numbered piece of work, and report progress by their costs."""
     done, total = 0.0, sum(costs)
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
+    pool = ThreadPoolExecutor(min(jobs.cores(), _MAX_THREADS))
     try:
         for cost, _ in zip(costs, pool.map(work, range(len(costs))), strict=True):
             done += cost
@@ -38,18 +34,20 @@ def _in_parallel(task: str, work: Callable[[int], None], costs: Sequence[float])
 
 def heads_up() -> Counts:
     """[class][class][order], from every distinct deal."""
-    table, game = np.zeros((CLASSES, CLASSES, 3), np.uint32), runouts.runouts(())
+    table, game = np.zeros((CLASS_COUNT, CLASS_COUNT, 3), np.uint32), runouts.runouts(())
 
     def row(first: int) -> None:
-        totals = np.zeros((CLASSES, 1, 4), np.int64)
-        for chunk in deals.distinct([np.flatnonzero(first == CLASS_OF), np.flatnonzero(first <= CLASS_OF)]):
+        totals = np.zeros((CLASS_COUNT, 1, 4), np.int64)
+        for chunk in enumeration.distinct(
+            [np.flatnonzero(first == COMBO_CLASSES), np.flatnonzero(first <= COMBO_CLASSES)]
+        ):
             runouts.count(
-                game, 0, deals.CARDS[chunk.combos], CLASS_OF[chunk.combos[:, 1]], chunk.copies[:, None], totals
+                game, 0, COMBO_CARDS[chunk.combos], COMBO_CLASSES[chunk.combos[:, 1]], chunk.copies[:, None], totals
             )
         table[first, first:] = totals[first:, 0, orders.codes(2)]
         table[first:, first] = table[first, first:][:, orders.view(2, (1, 0))]
 
-    _in_parallel("Building the heads-up table, once", row, range(CLASSES, 0, -1))
+    _in_parallel("Building the heads-up table, once", row, range(CLASS_COUNT, 0, -1))
     return table
 
 
@@ -77,19 +75,19 @@ def _by_ranks() -> Integers:
 
 
 def three_way() -> Counts:
-    """[classes a <= b <= c, in the order of `flushes.triple`][order]."""
-    by_ranks, types = _by_ranks(), flushes.hand_types(deals.CARDS, CLASS_OF)
-    boards = flushes.board_bits(types)
-    shape = (flushes.triple(0, 0, CLASSES), 13)
+    """[classes a <= b <= c, in the order of `type_triples.table_row`][order]."""
+    by_ranks, types = _by_ranks(), type_triples.hand_types(COMBO_CARDS, COMBO_CLASSES)
+    boards = type_triples.board_bits(types)
+    shape = (type_triples.table_row(0, 0, CLASS_COUNT), 13)
     spare: SimpleQueue[NDArray[Any]] = SimpleQueue()
-    copies = [np.zeros(shape, np.uint32) for _ in range(min(os.cpu_count() or 1, _MAX_THREADS))]
+    copies = [np.zeros(shape, np.uint32) for _ in range(min(jobs.cores(), _MAX_THREADS))]
     for copy in copies:
         spare.put(copy)
     views = np.array([orders.view(3, chosen) for chosen in permutations(range(3))])
 
     def first_type(first: int) -> None:
         table = spare.get()
-        flushes.add_triples(first, types, boards, by_ranks, views, table)
+        type_triples.add_triples(first, types, boards, by_ranks, views, table)
         spare.put(table)
 
     _in_parallel(

@@ -29,15 +29,15 @@ def multisets(size: int) -> Integers:
     return np.array(rows, np.int64).reshape(len(rows), size)
 
 
-# RISING[i, r]: the multisets of i + 1 ranks whose highest is under r.
-RISING = np.array([np.arange(13)] * 5)
+# MULTISETS_BELOW[i, r]: the multisets of i + 1 ranks whose highest is under r.
+MULTISETS_BELOW = np.array([np.arange(13)] * 5)
 for _size in range(1, 5):
-    RISING[_size] = np.cumsum(RISING[_size - 1])
+    MULTISETS_BELOW[_size] = np.cumsum(MULTISETS_BELOW[_size - 1])
 
 
 def position(ranks: Integers) -> Integers:
     """The row of `multisets` that holds the ranks along the last axis, which may be in any order."""
-    return np.asarray(RISING[np.arange(ranks.shape[-1]), np.sort(ranks)].sum(axis=-1))
+    return np.asarray(MULTISETS_BELOW[np.arange(ranks.shape[-1]), np.sort(ranks)].sum(axis=-1))
 
 
 @kernel()

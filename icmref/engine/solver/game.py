@@ -5,7 +5,9 @@ from functools import cache
 import numpy as np
 
 from icmref.engine.arrays import Floats
-from icmref.engine.showdowns import contract, orders, tables
+from icmref.engine.showdowns import orders, table_sums, tables
+from icmref.engine.showdowns.classes import frequencies
+from icmref.engine.showdowns.deck import CLASS_SIZES
 from icmref.engine.solver import kernels
 from icmref.engine.solver.kernels import HANDS, State, Tables
 from icmref.engine.solver.plan import ORDERS, plan_of, tree_of
@@ -20,9 +22,9 @@ _FIRST_GUESS = (0.3, 0.12, 0.04)
 
 @cache
 def _tables(three_way: bool) -> Tables:
-    combos = contract.CLASS_SIZES.astype(np.float64)
+    combos = CLASS_SIZES.astype(np.float64)
     heads_up = tables.HEADS_UP.counts().transpose(1, 2, 0) / (combos * kernels.BOARDS_OF_TWO)
-    rows = contract.unfolded() if three_way else np.zeros((0, HANDS, ORDERS), np.uint32)
+    rows = table_sums.unfolded() if three_way else np.zeros((0, HANDS, ORDERS), np.uint32)
     return Tables(combos, np.ascontiguousarray(heads_up), rows.reshape(-1, HANDS * ORDERS), orders.view(3, (0, 2, 1)))
 
 
@@ -81,7 +83,7 @@ class Game:
         self.evaluate(self.start)
         for row, lock in zip(self.start, locks, strict=True):
             if lock:
-                row[:] = contract.frequencies(lock)
+                row[:] = frequencies(lock)
 
     @property
     def counts_three(self) -> bool:

@@ -26,7 +26,7 @@ _CLASH = 1e-9
 class Tables(NamedTuple):
     combos: Floats  # [hand]
     heads_up: Floats  # [other hand][order][hand]: the deals for one combo of the hand, split by order.
-    three_way: NDArray[np.uint32]  # [pair of other hands][hand and order], as `contract.unfolded` has it.
+    three_way: NDArray[np.uint32]  # [pair of other hands][hand and order], as `table_sums.unfolded` has it.
     swapped: Integers  # Each order with the two others exchanged.
 
 

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from icmref.engine.arrays import Floats, Integers
 from icmref.engine.jit import kernel
 from icmref.engine.showdowns import orders, strength
-from icmref.engine.showdowns.deals import CARDS, COMBO_INDEX, MASKS
-from icmref.engine.showdowns.strength import PAIR_INDEX, RISING, Strengths
+from icmref.engine.showdowns.deck import COMBO_CARDS, COMBO_INDEX, COMBO_MASKS
+from icmref.engine.showdowns.strength import MULTISETS_BELOW, PAIR_INDEX, Strengths
 from icmref.model.lines import Line, history
 from icmref.model.pushfold import NO_HAND
 from icmref.model.ranges import Range
@@ -39,7 +39,7 @@ class _Game(NamedTuple):
 
 
 def _frequencies(hands: Range) -> Floats:
-    frequencies = np.zeros(len(CARDS))
+    frequencies = np.zeros(len(COMBO_CARDS))
     frequencies[[COMBO_INDEX[combo] for combo in hands.weights]] = [w / hands.scale for w in hands.weights.values()]
     return frequencies
 
@@ -57,7 +57,7 @@ def _nodes(tree: Sequence[Line]) -> tuple[Integers, Floats]:
                 nodes.append([_END, 0, 0])
             node = nodes[node][1 + step.all_in]
         nodes[node][1] = number
-    return np.array(nodes), np.array([plays.get(node, np.zeros(len(CARDS))) for node in range(len(nodes))])
+    return np.array(nodes), np.array([plays.get(node, np.zeros(len(COMBO_CARDS))) for node in range(len(nodes))])
 
 
 @kernel()
@@ -80,16 +80,16 @@ def _play(game: _Game, seats: int, dead: int, samples: int, random: np.random.Ge
             combo = min(np.searchsorted(row, random.random() * row[-1], side="right"), len(row) - 1)
             combos[game.seats[known]] = combo
             known, used, tries = (
-                (0, dead, tries + 1) if used & MASKS[combo] else (known + 1, used | MASKS[combo], tries)
+                (0, dead, tries + 1) if used & COMBO_MASKS[combo] else (known + 1, used | COMBO_MASKS[combo], tries)
             )
             if tries > _MAX_TRIES * (sample + 50):
                 return False
         for seat in range(game.seats[0] + 1, seats):
             if seat not in game.seats:
-                combo = int(random.random() * len(MASKS))
-                while used & MASKS[combo]:
-                    combo = int(random.random() * len(MASKS))
-                combos[seat], used = combo, used | MASKS[combo]
+                combo = int(random.random() * len(COMBO_MASKS))
+                while used & COMBO_MASKS[combo]:
+                    combo = int(random.random() * len(COMBO_MASKS))
+                combos[seat], used = combo, used | COMBO_MASKS[combo]
         suits[:], multiset = 0, 0
         for drawn in range(5):
             card, at = _draw(used, random), drawn
@@ -99,7 +99,7 @@ def _play(game: _Game, seats: int, dead: int, samples: int, random: np.random.Ge
                 board[at], at = board[at - 1], at - 1
             board[at] = card >> 2
         for at in range(5):
-            multiset += RISING[at, board[at]]
+            multiset += MULTISETS_BELOW[at, board[at]]
         for root in range(2):
             node = root
             while game.nodes[node, 0] != _END:
@@ -108,7 +108,7 @@ def _play(game: _Game, seats: int, dead: int, samples: int, random: np.random.Ge
             players, code = game.lines[line, 1], 0
             for player in range(players):
                 combo = combos[game.lines[line, 2 + player]]
-                high, low = CARDS[combo, 0], CARDS[combo, 1]
+                high, low = COMBO_CARDS[combo, 0], COMBO_CARDS[combo, 1]
                 strengths[player] = game.plain[PAIR_INDEX[high >> 2, low >> 2], multiset]
                 for suit in range(4):
                     held = suits[suit] | (high & 3 == suit) << (high >> 2) | (low & 3 == suit) << (low >> 2)
@@ -133,7 +133,7 @@ def chances(spot: Spot, tree: Sequence[Line], hands: Sequence[Range], samples: i
     """[hand][leaf], and whether each hand can occur."""
     known, dead = history(spot), sum(1 << card for card in spot.dead)
     others = [_frequencies(step.hands if step.all_in else step.hands.complement()) for step in known]
-    choices = sorted((MASKS[frequencies > 0] for frequencies in others), key=len)
+    choices = sorted((COMBO_MASKS[frequencies > 0] for frequencies in others), key=len)
     if not _can_deal(choices, dead, [100_000]):
         raise InputError(NO_HAND)
     starts = np.cumsum([0, *(len(orders.orders(len(line.all_in))) for line in tree)])
@@ -148,7 +148,7 @@ def chances(spot: Spot, tree: Sequence[Line], hands: Sequence[Range], samples: i
 
     def play(hand: Range) -> Integers:
         own, tally = _frequencies(hand), np.zeros(starts[-1], np.int64)
-        if not _can_deal([MASKS[own > 0], *choices], dead, [100_000]):
+        if not _can_deal([COMBO_MASKS[own > 0], *choices], dead, [100_000]):
             return tally
         # The stream depends on the hand, so a hand gets the same answer alone and in a grid.
         random = np.random.default_rng([seed, *np.flatnonzero(own).tolist()])

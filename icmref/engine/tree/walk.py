@@ -10,7 +10,8 @@ from math import comb, prod
 import numpy as np
 
 from icmref.engine.arrays import UNIT_ROUNDOFF, Floats
-from icmref.engine.showdowns import contract, counts, deals, orders
+from icmref.engine.showdowns import counts, enumeration, orders
+from icmref.engine.showdowns.classes import class_weights
 from icmref.engine.tree import pots, sampling
 from icmref.engine.valuation.models import Model
 from icmref.model.answer import Answer
@@ -118,15 +119,15 @@ def _announce(counter: _Counter, tree: Sequence[Line], known: list[Step]) -> Non
     spot, forecast = counter.spot, 0.0
     typical = max(counter.hands, key=lambda hand: len(hand.weights))
     repeats = sum(len(hand.weights) for hand in counter.hands) / len(typical.weights)
-    uneven = {hands for hands in spot.given_ranges if contract.class_weights(hands) is None}
+    uneven = {hands for hands in spot.given_ranges if class_weights(hands) is None}
     for line in tree if uneven or spot.dead else ():
         steps = [step for step in (*known, *line.steps) if step.all_in or spot.card_removal == "full"]
         others, odd = tuple(map(counter.held, steps)), sum(step.hands in uneven for step in steps)
         if len(others) == MAX_ALL_IN:
-            forecast += deals.seconds(Matchup(others, (), spot.dead)) * bool(spot.dead or odd > 1)
+            forecast += enumeration.seconds(Matchup(others, (), spot.dead)) * bool(spot.dead or odd > 1)
         elif others and (spot.dead or odd > 1 or (odd and any(len(hand.weights) == 1 for hand in counter.hands))):
-            forecast += repeats * deals.seconds(Matchup((typical, *others), (), spot.dead))
-    deals.announce(forecast)
+            forecast += repeats * enumeration.seconds(Matchup((typical, *others), (), spot.dead))
+    enumeration.admit(forecast)
 
 
 def _by_line(counter: _Counter, spot: Spot, tree: Sequence[Line]) -> Iterator[Floats]:

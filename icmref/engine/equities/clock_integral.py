@@ -3,7 +3,7 @@
 import numpy as np
 
 from icmref.engine.arrays import Floats
-from icmref.engine.equities import clocks, crowd, nodes
+from icmref.engine.equities import crowd, integrands, quadrature
 
 # The passes cost players * places at each node, and beyond this the modes are faster. They also round once for each
 # player, which the second limit keeps far below 1e-12.
@@ -34,13 +34,13 @@ def equities(stacks: Floats, prizes: Floats, fineness: float = 1.0) -> Floats:
     if method(players, places) == "passes":
         ranked = stacks.copy()
         ranked.sort()
-        rule = nodes.choose(stacks, _ONES[:players], places, ranked[-places], fineness)
-        result = clocks.by_passes(stacks, above, *rule)
+        rule = quadrature.choose(stacks, _ONES[:players], places, ranked[-places], fineness)
+        result = integrands.by_passes(stacks, above, *rule)
         result *= stacks
     else:
         points = crowd.gather(stacks)
-        rule = nodes.choose(points.sizes, points.counts, places, points.cutoff(places), fineness)
-        per_chip = clocks.by_modes(points.sizes, points.counts, points.floors, points.ahead, above, *rule)
+        rule = quadrature.choose(points.sizes, points.counts, places, points.cutoff(places), fineness)
+        per_chip = integrands.by_modes(points.sizes, points.counts, points.floors, points.ahead, above, *rule)
         result = crowd.scatter(points, stacks, per_chip)
     result += prizes[-1]
     return result
@@ -50,7 +50,7 @@ def place_chances(stacks: Floats, fineness: float = 1.0) -> Floats:
     """[player][place] for positive stacks."""
     order = np.argsort(-stacks)
     ranked = stacks[order]
-    rule = nodes.choose(ranked, np.ones(len(ranked)), len(ranked), ranked[-1], fineness)
+    rule = quadrature.choose(ranked, np.ones(len(ranked)), len(ranked), ranked[-1], fineness)
     chances = np.empty((len(ranked), len(ranked)))
-    chances[order] = np.clip(clocks.by_division(ranked, *rule) * ranked, 0, 1).T
+    chances[order] = np.clip(integrands.by_division(ranked, *rule) * ranked, 0, 1).T
     return chances

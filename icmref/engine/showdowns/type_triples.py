@@ -102,7 +102,7 @@ _ones: Any = intrinsic(_population_count)
 
 
 @kernel()
-def triple(low: int, middle: int, high: int) -> int:
+def table_row(low: int, middle: int, high: int) -> int:
     """The row of three classes, in rising order, in the table."""
     return low + middle * (middle + 1) // 2 + high * (high + 1) * (high + 2) // 6
 
@@ -169,7 +169,7 @@ def _spread(kinds: Integers, classes: Integers, deals: int, counts: Integers, vi
         x, y, z = _PERMUTATIONS[seating, 0], _PERMUTATIONS[seating, 1], _PERMUTATIONS[seating, 2]
         swaps_twins = (x > y and kinds[x] == kinds[y]) or (y > z and kinds[y] == kinds[z])
         if classes[x] <= classes[y] <= classes[z] and not (swaps_twins or (x > z and kinds[x] == kinds[z])):
-            row = triple(classes[x], classes[y], classes[z])
+            row = table_row(classes[x], classes[y], classes[z])
             for order in range(13):
                 # Partial sums may wrap round; the total fits.
                 table[row, views[seating, order]] += np.uint32(deals * counts[order])

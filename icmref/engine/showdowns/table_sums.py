@@ -1,7 +1,7 @@
 """Counts for ranges from the tables between classes, in exact integers."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import permutations
 from typing import Any
 
@@ -11,43 +11,20 @@ from numpy.typing import NDArray
 from icmref.engine.arrays import Floats, Integers
 from icmref.engine.jit import kernel
 from icmref.engine.showdowns import orders, tables
-from icmref.engine.showdowns.build import CLASSES, Counts
-from icmref.model.cards import CLASS_COMBOS, COMBOS, class_of
+from icmref.engine.showdowns.deck import CLASS_COUNT
 from icmref.model.ranges import Range
+from icmref.support.cache import Counts
 
-CLASS_SIZES = np.array([len(combos) for combos in CLASS_COMBOS.values()])
-
-_CLASS_OF = {combo: class_of(combo) for combo in COMBOS}
 # A count is under 2 ** 32, and 169 ** 2 of them, each times two limbs, stay under 2 ** 63.
 _LIMB_BITS = 8
-
-
-def class_totals(hands: Range) -> list[int]:
-    """The summed weights of each class's combos."""
-    totals = [0] * CLASSES
-    for combo, weight in hands.weights.items():
-        totals[_CLASS_OF[combo]] += weight
-    return totals
-
-
-@lru_cache(maxsize=512)
-def class_weights(hands: Range) -> list[int] | None:
-    """Each class's weight, or None if the range tells the combos of some class apart."""
-    weights = [total // size for total, size in zip(class_totals(hands), CLASS_SIZES.tolist(), strict=True)]
-    return weights if all(weights[_CLASS_OF[combo]] == weight for combo, weight in hands.weights.items()) else None
-
-
-def frequencies(hands: Range) -> Floats:
-    """How often each class is played, in a range that treats the combos of each class alike."""
-    return np.array([weight / hands.scale for weight in class_weights(hands) or ()])
 
 
 @kernel()
 def _unfold(table: Counts, views: Integers) -> Counts:
     """`views[k]` reorders a row of the table for the first player's class being the k-th lowest of the three."""
-    unfolded = np.empty((CLASSES * (CLASSES + 1) // 2, CLASSES, 13), np.uint32)
+    unfolded = np.empty((CLASS_COUNT * (CLASS_COUNT + 1) // 2, CLASS_COUNT, 13), np.uint32)
     row = 0
-    for high in range(CLASSES):
+    for high in range(CLASS_COUNT):
         for middle in range(high + 1):
             for low in range(middle + 1):
                 for order in range(13):
@@ -70,7 +47,7 @@ def unfolded() -> Counts:
 def _against_two(rows: Counts, second: Integers, third: Integers) -> Integers:
     """The weighted sums of the rows, apart for those where the second player has the higher class."""
     sums = np.zeros((2, rows.shape[1]), np.int64)
-    for high in range(CLASSES):
+    for high in range(CLASS_COUNT):
         for low in range(high + 1):
             for swapped in range(1 + (low < high)):
                 weight = np.uint32(second[high] * third[low] if swapped else second[low] * third[high])
@@ -92,10 +69,10 @@ def against(others: Sequence[Sequence[int]]) -> NDArray[Any]:
         table = tables.HEADS_UP.counts()
         parts = [(shift, np.einsum("hao,a->ho", table, limb)) for shift, limb in _limbs(others[0])]
     else:
-        rows, swap, parts = unfolded().reshape(-1, CLASSES * 13), orders.view(3, (0, 2, 1)), []
+        rows, swap, parts = unfolded().reshape(-1, CLASS_COUNT * 13), orders.view(3, (0, 2, 1)), []
         for second_shift, second in _limbs(others[0]):
             for third_shift, third in _limbs(others[1]):
-                straight, swapped = _against_two(rows, second, third).reshape(2, CLASSES, 13)
+                straight, swapped = _against_two(rows, second, third).reshape(2, CLASS_COUNT, 13)
                 parts.append((second_shift + third_shift, straight + swapped[:, swap]))
     return np.asarray(parts[0][1] if len(parts) == 1 else sum(part.astype(object) << shift for shift, part in parts))
 
@@ -104,7 +81,7 @@ def against(others: Sequence[Sequence[int]]) -> NDArray[Any]:
 def _against_two_in_doubles(rows: Counts, second: Floats, third: Floats) -> Floats:
     """As `_against_two`. Summed by blocks, so that a term meets at most 2 * 169 roundings."""
     sums, block = np.zeros((2, rows.shape[1])), np.empty(rows.shape[1])
-    for high in range(CLASSES):
+    for high in range(CLASS_COUNT):
         for swapped in range(2):
             lower, higher = (third, second) if swapped else (second, third)
             if not higher[high]:
@@ -126,6 +103,6 @@ def is_long(hands: Range) -> bool:
 
 def against_in_doubles(second: Floats, third: Floats) -> Floats:
     """`against` for two lists of frequencies, in one pass."""
-    rows = unfolded().reshape(-1, CLASSES * 13)
-    straight, swapped = _against_two_in_doubles(rows, second, third).reshape(2, CLASSES, 13)
+    rows = unfolded().reshape(-1, CLASS_COUNT * 13)
+    straight, swapped = _against_two_in_doubles(rows, second, third).reshape(2, CLASS_COUNT, 13)
     return np.asarray(straight + swapped[:, orders.view(3, (0, 2, 1))])

@@ -13,7 +13,7 @@ import math
 import numpy as np
 
 from icmref.engine.arrays import Floats
-from icmref.engine.equities.nodes import PANEL_NODES, TAIL
+from icmref.engine.equities.quadrature import PANEL_NODES, TAIL
 from icmref.engine.jit import kernel
 
 # ln 2 in two parts, the first short enough that its multiples are exact.
@@ -30,7 +30,7 @@ _BLOCK = 64
 
 
 @kernel("contract")
-def _split(x: float) -> tuple[float, float]:
+def _silent_and_rung(x: float) -> tuple[float, float]:
     """exp(-x) and 1 - exp(-x), each to full relative precision. Unlike libm's, this one vectorises."""
     bounded = min(x, _SILENT_UNTIL)
     halvings = np.int32(bounded * (1 / math.log(2)) + 0.5)
@@ -43,9 +43,9 @@ def _split(x: float) -> tuple[float, float]:
 
 
 @kernel("contract")
-def _split_all(factor: float, values: Floats, silent: Floats, rung: Floats) -> None:
+def _all_silent_and_rung(factor: float, values: Floats, silent: Floats, rung: Floats) -> None:
     for i in range(len(values)):
-        silent[i], rung[i] = _split(factor * values[i])
+        silent[i], rung[i] = _silent_and_rung(factor * values[i])
 
 
 @kernel("contract", "reassoc")
@@ -61,7 +61,7 @@ def by_passes(stacks: Floats, prizes: Floats, times: Floats, weights: Floats) ->
     value[:, places] = 0.0
     for first in range(0, len(times), lanes):
         for player in range(players):
-            _split_all(stacks[player], times[first : first + lanes], silent[player], rung[player])
+            _all_silent_and_rung(stacks[player], times[first : first + lanes], silent[player], rung[player])
         for player in range(players - 1, 0, -1):
             for place in range(min(player, places)):
                 for lane in range(lanes):
@@ -197,7 +197,7 @@ def by_modes(
             done += 1
         while half < points and sizes[half] * time > math.log(2):
             half += 1
-        _split_all(time, sizes[done:], silent[done:], rung[done:])
+        _all_silent_and_rung(time, sizes[done:], silent[done:], rung[done:])
         mean, variance = _spread(counts[done:], silent[done:], rung[done:])
         low, high = _window(ahead[done] + mean, variance, round(ahead[done]), players - 1)
         if low >= len(prizes):
@@ -250,7 +250,7 @@ def by_division(stacks: Floats, times: Floats, weights: Floats) -> Floats:
     gain, fade, scale, quotient = np.empty(players), np.empty(players), np.empty(players), np.empty(players)
     count, before, per_chip = np.empty(players + 2), np.empty(players + 2), np.zeros((players, players))
     for node, time in enumerate(times):
-        _split_all(time, stacks, silent, rung)
+        _all_silent_and_rung(time, stacks, silent, rung)
         mean, variance = _spread(ones, silent, rung)
         low, high = _window(mean, variance, 0, players - 1)
         count[:], before[:], count[1], half = 0.0, 0.0, 1.0, 0  # count[m + 1] is the chance that m clocks have rung.

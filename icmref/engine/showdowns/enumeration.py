@@ -10,20 +10,17 @@ from numpy.typing import NDArray
 
 from icmref.engine.arrays import Integers
 from icmref.engine.showdowns import orders, runouts
+from icmref.engine.showdowns.deck import COMBO_CARDS, COMBO_INDEX, COMBO_MASKS
 from icmref.model.cards import COMBOS
 from icmref.model.ranges import Range
 from icmref.model.showdown import Matchup
 from icmref.support import jobs, progress
 
-CARDS = np.array(COMBOS)
-MASKS = (1 << CARDS).sum(axis=1)
-COMBO_INDEX = {combo: index for index, combo in enumerate(COMBOS)}
-
 _INDEX = np.zeros((52, 52), np.int64)
-_INDEX[CARDS[:, 0], CARDS[:, 1]] = _INDEX[CARDS[:, 1], CARDS[:, 0]] = range(len(COMBOS))
+_INDEX[COMBO_CARDS[:, 0], COMBO_CARDS[:, 1]] = _INDEX[COMBO_CARDS[:, 1], COMBO_CARDS[:, 0]] = range(len(COMBOS))
 # [renaming of the suits][card], and [renaming][combo].
 _CARD_IMAGES = np.arange(52) // 4 * 4 + np.array(list(permutations(range(4))))[:, np.arange(52) % 4]
-_COMBO_IMAGES = _INDEX[_CARD_IMAGES[:, CARDS[:, 0]], _CARD_IMAGES[:, CARDS[:, 1]]]
+_COMBO_IMAGES = _INDEX[_CARD_IMAGES[:, COMBO_CARDS[:, 0]], _CARD_IMAGES[:, COMBO_CARDS[:, 1]]]
 
 # A chunk's deals, times their boards, times one limb of weight, stay within 63 bits.
 _CHUNK = 1 << 13
@@ -43,7 +40,7 @@ class Deals(NamedTuple):
 
 def _members(hands: Range, gone: int) -> Integers:
     members = np.array([COMBO_INDEX[combo] for combo in hands.weights], np.int64)
-    return np.asarray(members[(MASKS[members] & gone) == 0])
+    return np.asarray(members[(COMBO_MASKS[members] & gone) == 0])
 
 
 def _weights(hands: Range) -> NDArray[Any]:
@@ -75,7 +72,7 @@ def distinct(
     earlier, same = (images[:, members] < members).astype(np.float32), (images[:, members] == members).T
     for first in range(0, len(deals.combos), step):
         combos, copies, fixed_by = (part[first : first + step] for part in deals)
-        free = (MASKS[combos].sum(axis=1)[:, None] & MASKS[members]) == 0
+        free = (COMBO_MASKS[combos].sum(axis=1)[:, None] & COMBO_MASKS[members]) == 0
         row, column = np.nonzero(free & (fixed_by @ earlier == 0))
         still = fixed_by[row] & same[column]
         more = copies[row] * fixed_by.sum(axis=1)[row] // still.sum(axis=1)
@@ -88,7 +85,7 @@ def _gone(matchup: Matchup) -> int:
 
 def _deal_count(matchup: Matchup) -> float:
     """About how many distinct deals there are. For a large job, a sample shows how many are lost to clashes."""
-    choices = [MASKS[_members(hands, _gone(matchup))] for hands in matchup.ranges]
+    choices = [COMBO_MASKS[_members(hands, _gone(matchup))] for hands in matchup.ranges]
     count = prod(map(len, choices)) / len(_symmetries(matchup))
     if count < _CHUNK:
         return count
@@ -105,7 +102,7 @@ def seconds(matchup: Matchup) -> float:
     return float(_deal_count(matchup) * each)
 
 
-def announce(forecast: float) -> None:
+def admit(forecast: float) -> None:
     """Say how long a big enumeration will take, and refuse a hopeless one."""
     way_out = (
         "the tables take up to three ranges without a board or dead cards, at most one of them with specific combos"
@@ -132,7 +129,7 @@ def counts(matchup: Matchup) -> NDArray[Any]:
             weight = weight * by_combo[deals.combos[:, player]]
         limbs = _limbs(weight, bound)
         totals = np.zeros((1, limbs.shape[1], players**players), np.int64)
-        runouts.count(game, gone, CARDS[deals.combos], np.zeros(len(limbs), np.int64), limbs, totals)
+        runouts.count(game, gone, COMBO_CARDS[deals.combos], np.zeros(len(limbs), np.int64), limbs, totals)
         for limb, total in enumerate(totals[0]):
             found += total[orders.codes(players)].astype(object) << limb * _LIMB_BITS
         chunks, done = chunks + 1, done + len(limbs)

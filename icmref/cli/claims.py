@@ -10,9 +10,10 @@ from icmref.cli.options import TableSource, names_a_file
 from icmref.formats import lists
 from icmref.formats.hand_values import read_hand_values
 from icmref.formats.sheet import Printed, Sheet
-from icmref.model.pushfold import in_unit
 from icmref.model.showdown import Matchup
-from icmref.model.spot import Spot, parse_spot
+from icmref.model.spot import Spot
+from icmref.model.spot_keys import parse_spot
+from icmref.model.units import in_unit
 from icmref.report import icm, pushfold, showdown, text
 from icmref.report import verdict as report
 from icmref.support.errors import InputError, UnsupportedError
@@ -55,7 +56,7 @@ class Claims:
 def _context(spot: Spot, unit: str | None, whole_hand: bool = False) -> list[str]:
     spot, _, unit_name = in_unit(spot, unit)
     described = [*pushfold.describe_table(spot), *pushfold.locks_of(spot)] if whole_hand else pushfold.describe(spot)
-    return [*described, f"Values are {spot.model_name} in {unit_name}."]
+    return [*described, f"Values are {spot.model_title} in {unit_name}."]
 
 
 def _of_export(claims: Claims, sheet: Sheet, printed: Printed) -> Judged:

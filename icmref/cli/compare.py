@@ -12,7 +12,7 @@ from icmref.cli.progress import progress
 from icmref.cli.ruin import method_keywords, method_options
 from icmref.cli.spots import spot_of, spot_options, take_spot_flags
 from icmref.formats.sheet import Sheet
-from icmref.model.pushfold import in_unit
+from icmref.model.units import in_unit
 from icmref.report import models as by_model
 from icmref.report import plots, text
 from icmref.report import ruin as report

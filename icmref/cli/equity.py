@@ -2,12 +2,12 @@
 
 import click
 
+from icmref.budgeted.cards import showdown_of
 from icmref.cli.options import json_option, json_text
 from icmref.cli.progress import progress
 from icmref.engine.showdowns import solve_matchup
 from icmref.model.showdown import Matchup
 from icmref.protocol.operations import showdown_result
-from icmref.reference import showdowns
 from icmref.report import showdown as report
 
 
@@ -27,7 +27,7 @@ def command(ranges: tuple[str, ...], board: str, dead: str, orders: bool, exact:
     """
     matchup = Matchup.parse(ranges, board, dead)
     with progress("Counting boards"):
-        found = showdowns.solve(matchup) if exact else solve_matchup(matchup)
+        found = showdown_of(matchup) if exact else solve_matchup(matchup)
     click.echo(
         json_text(showdown_result(found), list(matchup.notes()))
         if as_json

@@ -8,6 +8,8 @@ from typing import Any
 import click
 
 from icmref import reference
+from icmref.budgeted.formulas import is_name
+from icmref.budgeted.tables import bubble_factors_of, icm_of
 from icmref.cli.options import Command, TableSource, json_option, json_text, table_options
 from icmref.engine import arrays
 from icmref.engine.equities import bubble, equity, places
@@ -15,8 +17,6 @@ from icmref.formats import lists
 from icmref.model.answer import Answer
 from icmref.model.table import Table, check_matrix_size
 from icmref.protocol.operations import result
-from icmref.reference.exact import table_bubble_factors, table_equities
-from icmref.reference.symbolic import is_name
 from icmref.report import icm as report
 from icmref.report import text
 from icmref.support.errors import InputError, UnsupportedError
@@ -28,7 +28,7 @@ _ONE_TABLE = 10
 
 def _equities(table: Table, exact: bool, digits: int | None) -> Answer[Any]:
     if exact:
-        return Answer(table_equities(table), "subsets", "exact")
+        return Answer(icm_of(table), "subsets", "exact")
     if digits is not None:
         return reference.icm_digits(table.stacks, table.payouts_with_bounties, digits, zero_stacks=table.zero_stacks)
     return equity.answer(
@@ -57,7 +57,7 @@ def _bubble_factors(table: Table, seats: list[int], exact: bool) -> list[list[An
     """Exact where that is asked for and within the reference's reach. The report shows which it got."""
     if exact:
         with suppress(UnsupportedError):
-            factors = table_bubble_factors(table)
+            factors = bubble_factors_of(table)
             return [[factors[row][column] for column in seats] for row in seats]
     values = bubble.of_table(table, seats)
     return [[None if value != value else value for value in row] for row in values.tolist()]

@@ -11,11 +11,11 @@ from icmref.cli.main import INTERRUPTED
 from icmref.cli.options import Command, TableSource, json_option, json_text, output_path, source_options
 from icmref.cli.progress import progress
 from icmref.cli.spots import spot_of, spot_options, take_spot_flags, unit_option
-from icmref.engine.tree import every_decision
 from icmref.formats import lists
-from icmref.model.equilibrium import METHOD, STEPS, Interrupted, with_strategy
-from icmref.model.lines import check_decision, decisions
-from icmref.model.pushfold import in_unit
+from icmref.model.betting import check_decision, decisions
+from icmref.model.equilibrium import METHOD, STEPS, Interrupted
+from icmref.model.strategy import with_strategy
+from icmref.model.units import in_unit
 from icmref.protocol.operations import nash_result
 from icmref.report import nash as report
 from icmref.report import page
@@ -39,10 +39,12 @@ def _chart(source: TableSource, flags: dict[str, Any], top: int | None, as_json:
 
 
 def _page(solved: report.Solved) -> bytes:
+    from icmref.engine.tree.values import at_every_decision
+
     spot = with_strategy(solved.spot, solved.found.strategy)
     views = [
         View(replace(spot, decision=decision), found, solved.scale, solved.unit)
-        for decision, (found, _) in every_decision(spot).items()
+        for decision, (found, _) in at_every_decision(spot).items()
     ]
     return page.of_equilibrium(solved, views)
 

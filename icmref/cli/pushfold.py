@@ -10,7 +10,7 @@ from icmref.cli.options import Command, TableSource, json_option, json_text, out
 from icmref.cli.progress import progress
 from icmref.cli.spots import spot_of, spot_options, take_spot_flags, unit_option
 from icmref.engine.tree import SAMPLES
-from icmref.model.pushfold import in_unit
+from icmref.model.units import in_unit
 from icmref.protocol.operations import push_fold_result
 from icmref.report import page, tree
 from icmref.report import pushfold as report

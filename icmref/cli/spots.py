@@ -11,9 +11,12 @@ import click
 from icmref.cli.options import Flag, TableSource, options
 from icmref.formats import files, lists
 from icmref.formats.sheet import Sheet
-from icmref.model.pushfold import UNITS
+from icmref.model.models import MODELS
 from icmref.model.ranges import Range
-from icmref.model.spot import DEFAULT_RANGES, MODELS, Decision, Spot, parse_ranges, parse_spot
+from icmref.model.spot import STAND_INS, Spot
+from icmref.model.spot_keys import parse_ranges, parse_spot
+from icmref.model.tree import Decision
+from icmref.model.units import UNITS
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
 
@@ -69,12 +72,10 @@ def take_spot_flags(flags: dict[str, Any]) -> dict[str, Any]:
 def _locks(spot: Spot, flags: Sequence[str]) -> dict[Decision | str, Range]:
     locks = parse_ranges(spot, lists.named_ranges([flag for flag in flags if "=" in flag], "lock"), "lock")
     for name in (flag.strip() for flag in flags if "=" not in flag):
-        key = name if name in DEFAULT_RANGES else spot.parse_decision(name)
+        key = name if name in STAND_INS else spot.parse_decision(name)
         if key in locks:
             raise InputError(f"the lock for {quote(name)} is given twice")
-        if not (
-            hands := spot.ranges.get(key) or (isinstance(key, tuple) and spot.ranges.get(DEFAULT_RANGES[len(key[1])]))
-        ):
+        if not (hands := spot.ranges.get(key) or (isinstance(key, tuple) and spot.ranges.get(STAND_INS[len(key[1])]))):
             raise InputError(f'--lock {quote(name)}: the spot has no such range; give one, as in "BB vs SB=22+,A2s+"')
         locks[key] = hands
     return locks

@@ -7,7 +7,7 @@ from icmref.formats import exact_json, files
 from icmref.formats.sheet import Sheet
 from icmref.model.fields import fields
 from icmref.model.numbers import amount, amounts, listed
-from icmref.model.spot import OPTIONAL_KEYS
+from icmref.model.spot_keys import OPTIONAL_KEYS
 from icmref.model.table import parse_zero_stacks
 from icmref.support.errors import InputError
 

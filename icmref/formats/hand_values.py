@@ -11,7 +11,7 @@ from icmref.formats.lists import BLANKS
 from icmref.formats.numerals import Column, Mark, is_number, tidy
 from icmref.formats.sheet import claims_in
 from icmref.model.cards import CLASSES, RANKS
-from icmref.model.pushfold import parse_hands
+from icmref.model.hands import parse_hands
 from icmref.support import progress
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.wording import quote

@@ -1,1 +1,1 @@
-"""The questions and answers that every other package speaks. Computes no equity."""
+"""The questions, the rules and the answers that every other package speaks, as frozen values. Computes no equity."""

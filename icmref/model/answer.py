@@ -1,14 +1,23 @@
 """An answer together with how it was obtained."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, TypeVar, get_args
 
+from icmref.support.reprs import ShortRepr
+
+# From the strongest promise to the weakest.
 Accuracy = Literal["exact", "bounded", "estimated", "sampled"]
 Values_co = TypeVar("Values_co", covariant=True)
 
 
-@dataclass(frozen=True)
-class Answer(Generic[Values_co]):
+def weakest(accuracies: Iterable[Accuracy]) -> Accuracy:
+    """The accuracy of an answer that is put together from parts with these."""
+    return max(accuracies, key=get_args(Accuracy).index)
+
+
+@dataclass(frozen=True, repr=False)
+class Answer(ShortRepr, Generic[Values_co]):
     """Values, the method that gave them, and how far they may be from the truth.
 
     `error` is absolute and holds for every entry. `relative_error`, where given, holds for every entry too.

@@ -14,7 +14,10 @@ _LARGEST = 10 ** (4 * MAX_EXPONENT)
 
 @dataclass(frozen=True)
 class Claim:
-    """`unit` is the worth of the last printed digit. A fraction claims to be exact, so its unit and digits are 0."""
+    """A printed number. `unit` is the worth of its last digit, and `digits` counts its significant ones.
+
+    A fraction claims to be exact, so its unit and digits are 0.
+    """
 
     value: Fraction
     unit: Fraction
@@ -25,7 +28,8 @@ class Claim:
     def parse(cls, value: object, place: str, percent: bool = False) -> "Claim":
         """A number or its text. Text keeps its trailing zeros, and may end in a percent sign."""
         if isinstance(value, str) and value.rstrip().endswith("%"):
-            value, percent = value.rstrip()[:-1], True
+            value = value.rstrip().removesuffix("%")
+            percent = True
         written = as_written(value, place, MAX_CLAIM_DIGITS)
         exact = Fraction(written)
         if abs(exact) > _LARGEST:

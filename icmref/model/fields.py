@@ -10,14 +10,19 @@ from icmref.support.wording import quote
 VERSION = 1
 
 
+def _check_version(version: object) -> None:
+    if str(version) not in (f"{VERSION}", f"{VERSION}.0"):
+        raise UnsupportedError(f"it is not in format version {VERSION}; a newer icmref may read it")
+
+
 def fields(document: object, required: Collection[str], optional: Collection[str] = ()) -> dict[str, Any]:
     """The document's keys and values. An unknown key is refused, since ignoring it could change the answer."""
     known = [*required, *optional]
     if not isinstance(document, Mapping):
         raise InputError(f"expected an object with {', '.join(required or known[:2])}")
     # Looked at first, since a later version may well have other keys.
-    if "version" in known and str(document.get("version") or VERSION).removesuffix(".0") != str(VERSION):
-        raise UnsupportedError(f"it is not in format version {VERSION}; a newer icmref may read it")
+    if "version" in known:
+        _check_version(document.get("version") or VERSION)
     for key in document:
         if key not in known:
             raise InputError(f"unknown key {quote(str(key))}; the keys are {', '.join(known)}")

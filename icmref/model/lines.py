@@ -1,113 +1,89 @@
-"""The rules of a push/fold hand: who has a choice, and every way that the action can go."""
+"""The betting tree with the spot's ranges on it: what is known at a decision, and each way that play can go on."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
-from typing import Literal
 
+from icmref.model.betting import check_decision, tree_of
 from icmref.model.cards import COMBOS
-from icmref.model.ranges import ANY_TWO, Range
-from icmref.model.spot import MAX_ALL_IN, Decision, Spot
-from icmref.support.errors import InputError, UnsupportedError
+from icmref.model.ranges import ANY_TWO, NO_HANDS, Range
+from icmref.model.spot import Spot
+from icmref.model.tree import Branch, End, Node, Turn, path_to
 
-NO_HANDS = Range({})
+# The rule of active card removal: at most this many hands count at once. When one more comes in, a decider who has
+# folded stops counting.
+COUNTED_HANDS = 3
 
 
 @dataclass(frozen=True)
 class Step:
-    """A seat goes all in with `hands`, or folds the rest. A seat without a choice has every hand, or none."""
+    """One seat's action. `hands` are those that bet here, and `bets` is whether this seat did so or folded."""
 
     seat: int
     hands: Range
-    all_in: bool
+    bets: bool
+
+    @property
+    def held(self) -> Range:
+        """The hands that take this step."""
+        return self.hands if self.bets else self.hands.complement
 
 
 @dataclass(frozen=True)
 class Line:
-    """One way for the hand to go after the decision. `all_in` is every seat that is in at the end, in order."""
+    """One way for the hand to go on from a decision: the decider's action, the others' steps, and the end."""
 
-    push: bool
+    action: str
     steps: tuple[Step, ...]
-    all_in: tuple[int, ...]
+    end: End
 
 
-def turn(spot: Spot, decision: Decision) -> Literal["chooses", "forced", "capped", "covered"]:
-    """A seat chooses, unless it is all in from posting, too many are in already, or it has nothing to call."""
-    seat, all_in = decision
-    if seat in spot.forced:
-        return "forced"
-    if len(all_in) + len(spot.forced) >= spot.max_all_in:
-        return "capped"
-    later = range(seat + 1, len(spot.stacks))
-    nobody_behind = all(other in spot.forced for other in later)
-    if nobody_behind and all(spot.reach[other] <= spot.posted[seat] for other in (*all_in, *spot.forced)):
-        return "covered"
-    return "chooses"
+def _step(spot: Spot, turn: Turn, branch: Branch) -> Step:
+    """The step that a branch is. A seat without a choice takes it with every hand."""
+    bets = branch.bet is not None
+    if turn.is_choice:
+        return Step(turn.decision.seat, spot.range_for(turn.decision), bets)
+    return Step(turn.decision.seat, ANY_TWO if bets else NO_HANDS, bets)
 
 
-def _hands(spot: Spot, decision: Decision) -> Range:
-    kind = turn(spot, decision)
-    return spot.range_for(decision) if kind == "chooses" else NO_HANDS if kind == "capped" else ANY_TWO
+def _to_decision(spot: Spot) -> tuple[list[tuple[Turn, Branch]], Turn]:
+    check_decision(spot, spot.decision)
+    path = path_to(tree_of(spot), spot.decision)
+    assert path is not None
+    return path
 
 
-def _check_forced(spot: Spot) -> None:
-    if len(spot.forced) > spot.max_all_in:
-        raise UnsupportedError(f"posting puts {len(spot.forced)} players all in, and max_all_in is {spot.max_all_in}")
+def posted_all_in(spot: Spot) -> list[Step]:
+    """A step for each seat that posting has put all in, which it takes with any hand."""
+    return [Step(seat, ANY_TWO, bets=True) for seat in spot.forced]
 
 
-def check_decision(spot: Spot, decision: Decision) -> None:
-    """Refuse a decision that can never arise."""
-    _check_forced(spot)
-    reasons = {
-        "forced": "posting has put that seat all in",
-        "capped": f"at most {spot.max_all_in} players are all in at once, and later seats fold",
-        "covered": "that seat has nothing to call",
-    }
-    if reason := reasons.get(turn(spot, decision)):
-        raise InputError(f'there is no decision "{spot.name(decision)}": {reason}')
-
-
-def decisions(spot: Spot) -> list[Decision]:
-    """Every decision of the hand, seat by seat."""
-    _check_forced(spot)
-    free = [seat for seat in range(len(spot.stacks)) if seat not in spot.forced]
-    every = (
-        (seat, all_in)
-        for at, seat in enumerate(free)
-        for count in range(MAX_ALL_IN)
-        for all_in in combinations(free[:at], count)
-    )
-    return [decision for decision in every if turn(spot, decision) == "chooses"]
+def earlier_steps(spot: Spot, *, with_folds: bool) -> list[Step]:
+    """The steps that lead to the spot's decision. A fold that is left out needs no range."""
+    taken, _ = _to_decision(spot)
+    return [_step(spot, turn, branch) for turn, branch in taken if with_folds or branch.bet is not None]
 
 
 def history(spot: Spot) -> list[Step]:
-    """What is known of other hands at the decision: those all in and, with full card removal, those folded."""
-    hero, all_in = spot.decision
-    steps = [Step(seat, ANY_TWO, True) for seat in spot.forced]
-    for seat in range(hero):
-        if seat not in spot.forced and (seat in all_in or spot.card_removal == "full"):
-            earlier = tuple(other for other in all_in if other < seat)
-            steps.append(Step(seat, _hands(spot, (seat, earlier)), seat in all_in))
-    return steps
+    """What counts of the other hands at the decision: those all in and, with full card removal, those folded."""
+    return posted_all_in(spot) + earlier_steps(spot, with_folds=spot.card_removal == "full")
+
+
+def _is_taken(step: Step) -> bool:
+    """Whether any hand takes this step."""
+    return bool(step.hands.weights) if step.bets else step.hands.combos < len(COMBOS)
+
+
+def _lines_from(spot: Spot, node: Node, action: str, steps: tuple[Step, ...]) -> Iterator[Line]:
+    if isinstance(node, End):
+        yield Line(action, steps, node)
+        return
+    for branch in node.branches:
+        step = _step(spot, node, branch)
+        if _is_taken(step):
+            yield from _lines_from(spot, branch.node, action, (*steps, step))
 
 
 def lines(spot: Spot) -> list[Line]:
-    """Every line after a push, and then after a fold. A branch that no hand takes needs no ranges, and is left out."""
-    hero, before = spot.decision
-
-    def continuations(push: bool, seat: int, all_in: tuple[int, ...], steps: tuple[Step, ...]) -> Iterator[Line]:
-        if seat == len(spot.stacks):
-            yield Line(push, steps, tuple(sorted(all_in + spot.forced)))
-        elif seat in spot.forced:
-            yield from continuations(push, seat + 1, all_in, steps)
-        elif not (all_in or spot.forced) and seat == len(spot.stacks) - 1:
-            yield Line(push, steps, (seat,))  # A walk, whatever the big blind holds.
-        else:
-            hands = _hands(spot, (seat, all_in))
-            if hands.weights:
-                yield from continuations(push, seat + 1, (*all_in, seat), (*steps, Step(seat, hands, True)))
-            if hands.combos < len(COMBOS):
-                yield from continuations(push, seat + 1, all_in, (*steps, Step(seat, hands, False)))
-
-    check_decision(spot, spot.decision)
-    return [*continuations(True, hero + 1, (*before, hero), ()), *continuations(False, hero + 1, before, ())]
+    """Every line after each action at the spot's decision. A branch that no hand takes needs no further ranges."""
+    _, turn = _to_decision(spot)
+    return [line for branch in turn.branches for line in _lines_from(spot, branch.node, branch.action, ())]

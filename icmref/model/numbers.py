@@ -1,9 +1,10 @@
-"""Exact numbers from what callers pass, and back to text."""
+"""Exact numbers from what callers pass."""
 
 import re
 from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from numbers import Integral, Rational, Real
 from typing import TypeAlias
 
@@ -15,13 +16,38 @@ Number: TypeAlias = int | float | str | Decimal | Fraction
 
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE](?P<exponent>[+-]?[0-9]+))?")
 # Decimals that are sure to be within the limits.
-_PLAIN = re.compile(r"([0-9]{1,20})(?:\.|\Z)([0-9]{0,20})")
-_RATIO = re.compile(r"([+-]?[0-9]+)/([0-9]+)")
+_PLAIN = re.compile(r"(?P<whole>[0-9]{1,20})(?:\.|\Z)(?P<part>[0-9]{0,20})")
+_RATIO = re.compile(r"(?P<top>[+-]?[0-9]+)/(?P<bottom>[0-9]+)")
 _NOT_FINITE = re.compile(r"[+-]?(s?nan|inf|infinity)", re.IGNORECASE)
 _LARGEST = 10**MAX_EXPONENT
 _RANGE = f"nonzero amounts lie between 1e-{MAX_EXPONENT} and 1e{MAX_EXPONENT}"
 # Past a double's own range. Checked on the text, since 1e999999999 would take minutes to expand.
 _WRITTEN_EXPONENT = 400
+_DIGITS_A_BIT = Fraction(3, 10)
+
+
+def _from_rational(value: Rational, place: str, digits: int) -> Decimal | Fraction:
+    top, bottom = int(value.numerator), int(value.denominator)
+    if top.bit_length() + bottom.bit_length() > digits / _DIGITS_A_BIT:
+        raise InputError(f"{place} has more than {digits:,} digits")
+    return Decimal(top) if isinstance(value, Integral) else Fraction(top, bottom)
+
+
+def _from_text(text: str, place: str, digits: int) -> Decimal | Fraction:
+    if len(text) > digits:
+        raise InputError(f"{place} is longer than {digits:,} characters")
+    if decimal := _DECIMAL.fullmatch(text):
+        if abs(Decimal(decimal["exponent"] or 0)) > _WRITTEN_EXPONENT:
+            raise InputError(f"{place} is out of range: {quote(text)}; {_RANGE}")
+        return Decimal(text)
+    if ratio := _RATIO.fullmatch(text):
+        # Decimal is the way round Python's limit on reading long ints.
+        top, bottom = int(Decimal(ratio["top"])), int(Decimal(ratio["bottom"]))
+        if bottom == 0:
+            raise InputError(f"{place} divides by zero: {quote(text)}")
+        return Fraction(top, bottom)
+    wanted = "a finite number" if _NOT_FINITE.fullmatch(text) else "a number"
+    raise InputError(f"{place} is not {wanted}: {quote(text)}")
 
 
 def as_written(value: object, place: str, digits: int = MAX_DIGITS) -> Decimal | Fraction:
@@ -30,39 +56,23 @@ def as_written(value: object, place: str, digits: int = MAX_DIGITS) -> Decimal |
     A float stands for the shortest decimal that prints it, so 0.1 is 1/10.
     """
     if isinstance(value, bool) or not isinstance(value, str | Decimal | Real):
-        raise InputError(f"{place} is not a number but {_kind(value)}")
+        kind = "empty" if value is None else f"a {type(value).__name__}"
+        raise InputError(f"{place} is not a number but {kind}")
     if isinstance(value, Rational):
-        top, bottom = int(value.numerator), int(value.denominator)
-        if (top.bit_length() + bottom.bit_length()) * 3 > digits * 10:
-            raise InputError(f"{place} has more than {digits:,} digits")
-        return Decimal(top) if isinstance(value, Integral) else Fraction(top, bottom)
+        return _from_rational(value, place, digits)
     text = repr(float(value)) if isinstance(value, Real) else str(value).strip()
-    if len(text) > digits:
-        raise InputError(f"{place} is longer than {digits:,} characters")
-    if match := _DECIMAL.fullmatch(text):
-        if abs(Decimal(match["exponent"] or 0)) > _WRITTEN_EXPONENT:
-            raise InputError(f"{place} is out of range: {quote(text)}; {_RANGE}")
-        return Decimal(text)
-    if match := _RATIO.fullmatch(text):
-        top, bottom = (int(Decimal(part)) for part in match.groups())
-        if bottom == 0:
-            raise InputError(f"{place} divides by zero: {quote(text)}")
-        return Fraction(top, bottom)
-    raise InputError(f"{place} is not a {'finite ' if _NOT_FINITE.fullmatch(text) else ''}number: {quote(text)}")
-
-
-def _kind(value: object) -> str:
-    return "empty" if value is None else f"a {type(value).__name__}"
+    return _from_text(text, place, digits)
 
 
 def amount(value: object, place: str) -> Fraction:
     """A stack or a prize: exact, not negative, and within the limits."""
+    # The first three cases are short cuts, for a million stacks at a time.
     if type(value) is Fraction and value.denominator == 1 and 0 <= value.numerator <= _LARGEST:
         return value
     if type(value) is int and 0 <= value <= _LARGEST:
         return Fraction(value)
     if isinstance(value, str) and (plain := _PLAIN.fullmatch(value)):
-        return Fraction(int(plain[1] + plain[2]), 10 ** len(plain[2]))
+        return Fraction(int(plain["whole"] + plain["part"]), 10 ** len(plain["part"]))
     exact = Fraction(as_written(value, place))
     top, bottom = exact.numerator, exact.denominator
     if top < 0:
@@ -85,7 +95,7 @@ def listed(values: object, noun: str) -> list[object]:
     if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
         raise InputError(f"the {noun}s must be a list of numbers")
     try:
-        items = [item for _, item in zip(range(MAX_PLAYERS + 1), values, strict=False)]
+        items = list(islice(values, MAX_PLAYERS + 1))
     except TypeError:  # A zero-dimensional array claims to be iterable, and is not.
         raise InputError(f"the {noun}s must be a list of numbers") from None
     check_count(len(items), noun)
@@ -101,5 +111,5 @@ def check_count(count: int, noun: str) -> None:
 
 
 def amounts(values: object, noun: str) -> tuple[Fraction, ...]:
-    """Each item as an `amount`; errors count from 1, as in "stack 3 is negative"."""
+    """Each item as an `amount`. Errors count from 1, as in "stack 3 is negative"."""
     return tuple(amount(value, f"{noun} {index}") for index, value in enumerate(listed(values, noun), 1))

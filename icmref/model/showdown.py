@@ -1,14 +1,16 @@
 """A showdown between ranges: the question and its answer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
 from icmref.model.answer import Accuracy
-from icmref.model.cards import DECK, cards_text, parse_cards
+from icmref.model.cards import BOARD_CARDS, DECK, cards_text, parse_cards
 from icmref.model.numbers import listed
-from icmref.model.ranges import Range, parse_range
+from icmref.model.range_notation import parse_range
+from icmref.model.ranges import Range
 from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.reprs import ShortRepr
 
 MAX_HANDS = 6
 
@@ -31,39 +33,52 @@ class Matchup:
 
     @classmethod
     def parse(cls, ranges: object, board: object = "", dead: object = "") -> "Matchup":
+        """A valid matchup from text."""
         if not isinstance(ranges, list | tuple):
             raise InputError('the ranges must be a list, such as ["AA", "TT+,AQs+"]')
         texts = listed(ranges, "range")
         if not 2 <= len(texts) <= MAX_HANDS:
-            raise (InputError if len(texts) < 2 else UnsupportedError)(f"a showdown takes 2 to {MAX_HANDS} ranges")
+            refusal = InputError if len(texts) < 2 else UnsupportedError
+            raise refusal(f"a showdown takes 2 to {MAX_HANDS} ranges")
         parsed = tuple(parse_range(text, f"range {player}") for player, text in enumerate(texts, 1))
         matchup = cls(parsed, parse_cards(board or "", "the board"), parse_cards(dead or "", "the dead cards"))
-        matchup._check()
+        matchup._check_sizes()
+        matchup._check_known_cards()
         return matchup
 
-    def _check(self) -> None:
-        if len(self.board) > 5:
-            raise InputError(f"the board has {len(self.board)} cards; it holds at most 5")
-        if len(self.dead) + 5 + 2 * len(self.ranges) > len(DECK):
+    def _check_sizes(self) -> None:
+        if len(self.board) > BOARD_CARDS:
+            raise InputError(f"the board has {len(self.board)} cards; it holds at most {BOARD_CARDS}")
+        if len(self.dead) + BOARD_CARDS + 2 * len(self.ranges) > len(DECK):
             raise InputError(f"{len(self.dead)} dead cards leave too few for {len(self.ranges)} hands and a board")
-        holders = [("the board", self.board), ("the dead cards", self.dead)]
         for player, hands in enumerate(self.ranges, 1):
             if not hands.weights:
                 raise InputError(f"range {player} is empty")
+
+    def _known_cards(self) -> Iterator[tuple[str, tuple[int, ...]]]:
+        """The cards whose place is certain, each group with the name of what holds it."""
+        yield "the board", self.board
+        yield "the dead cards", self.dead
+        for player, hands in enumerate(self.ranges, 1):
             if len(hands.weights) == 1:
-                holders.append((f"range {player}", next(iter(hands.weights))))
-        seen: dict[int, str] = {}
-        for holder, cards in holders:
+                (combo,) = hands.weights
+                yield f"range {player}", combo
+
+    def _check_known_cards(self) -> None:
+        holders: dict[int, str] = {}
+        for holder, cards in self._known_cards():
             for card in cards:
-                if seen.setdefault(card, holder) != holder:
-                    raise InputError(f"{cards_text((card,))} is used twice: in {seen[card]} and in {holder}")
+                if card in holders:
+                    raise InputError(f"{cards_text((card,))} is used twice: in {holders[card]} and in {holder}")
+                holders[card] = holder
 
     def notes(self) -> list[str]:
+        """What the ranges' notation leaves open, each note once."""
         return list(dict.fromkeys(note for hands in self.ranges for note in hands.notes))
 
 
-@dataclass(frozen=True)
-class Showdown:
+@dataclass(frozen=True, repr=False)
+class Showdown(ShortRepr):
     """Each player's share of the pot, and the deals × boards that end in each finishing order.
 
     A deal counts as the product of its hands' weights, so counts are whole unless the ranges are weighted. Orders that

@@ -6,19 +6,20 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from icmref import engine, reference, ruin
+from icmref.budgeted.cards import showdown_of
+from icmref.budgeted.tables import icm_of
 from icmref.engine import arrays
 from icmref.engine.equities import equity, places
 from icmref.engine.showdowns import solve_matchup
 from icmref.model.answer import Answer
-from icmref.model.equilibrium import Equilibrium, whole_game
+from icmref.model.equilibrium import Equilibrium
 from icmref.model.fields import fields
 from icmref.model.pushfold import PushFold
 from icmref.model.ruin import Solution
 from icmref.model.showdown import Matchup, Showdown
-from icmref.model.spot import OPTIONAL_KEYS
+from icmref.model.spot_keys import OPTIONAL_KEYS
+from icmref.model.strategy import whole_game
 from icmref.model.table import Table, parse_stacks
-from icmref.reference import showdowns
-from icmref.reference.exact import table_equities
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.wording import fixed_text, quote
 
@@ -37,7 +38,7 @@ def result(key: str, answer: Answer[Any]) -> Result:
 
 def _reference_equities(table: Table) -> Answer[Any]:
     try:
-        return Answer(table_equities(table), "subsets", "exact")
+        return Answer(icm_of(table), "subsets", "exact")
     except UnsupportedError:
         return reference.icm_digits(table.stacks, table.payouts_with_bounties, zero_stacks=table.zero_stacks)
 
@@ -89,7 +90,7 @@ def showdown_result(found: Showdown) -> Result:
 
 def _showdown(question: object, side: Side) -> Result:
     matchup = Matchup.parse(**fields(question, ["ranges"], ["board", "dead"]))
-    found = showdowns.solve(matchup) if side == "reference" else solve_matchup(matchup)
+    found = showdown_of(matchup) if side == "reference" else solve_matchup(matchup)
     return showdown_result(found) | {"notes": list(matchup.notes())}
 
 

@@ -1,12 +1,25 @@
-"""Slow, exact and short enough to check by eye. Shares no arithmetic with the engine."""
+"""The definitions: slow, exact and short enough to check by eye. They share no arithmetic with the engine.
 
-from icmref.reference.exact import bubble_factors, finish_probabilities, icm
-from icmref.reference.heads_up import exploitability
-from icmref.reference.precise import icm_digits
-from icmref.reference.pushfold import push_fold
-from icmref.reference.showdowns import showdown
-from icmref.reference.symbolic import icm_symbolic
-from icmref.reference.weitzman import malmuth_weitzman
+docs/reference.md says in which order to read them. They take parsed values, and know nothing of time or progress. The
+public functions below live in `icmref.budgeted`, which parses the input and refuses a hopeless job first.
+"""
+
+from typing import TYPE_CHECKING
+
+from icmref.support import lazy
+
+if TYPE_CHECKING:
+    from icmref.budgeted import (
+        bubble_factors,
+        exploitability,
+        finish_probabilities,
+        icm,
+        icm_digits,
+        icm_symbolic,
+        malmuth_weitzman,
+        push_fold,
+        showdown,
+    )
 
 __all__ = [
     "bubble_factors",
@@ -19,3 +32,5 @@ __all__ = [
     "push_fold",
     "showdown",
 ]
+
+__getattr__ = lazy.attributes(__name__, {name: f"icmref.budgeted:{name}" for name in __all__})

@@ -6,15 +6,16 @@ from itertools import permutations
 from math import prod
 
 
+def first_probability(stacks: Sequence[Fraction]) -> Fraction:
+    """Chance that the first of these players finishes ahead of the rest. Without any chips, all are alike."""
+    if not any(stacks):
+        return Fraction(1, len(stacks))
+    return stacks[0] / sum(stacks)
+
+
 def order_probability(stacks: Sequence[Fraction]) -> Fraction:
-    """Chance that players with these stacks finish in this order. Those without chips are in a random order."""
-    return prod(
-        (
-            stack / sum(stacks[place:]) if any(stacks[place:]) else Fraction(1, len(stacks) - place)
-            for place, stack in enumerate(stacks)
-        ),
-        start=Fraction(1),
-    )
+    """Chance that players with these stacks finish in this order."""
+    return Fraction(prod(first_probability(stacks[place:]) for place in range(len(stacks))))
 
 
 def finish_probabilities(stacks: Sequence[Fraction]) -> list[list[Fraction]]:

@@ -1,29 +1,28 @@
-"""The push/fold tree in Fractions. docs/pushfold.md states the model."""
+"""A hand's values at a decision, in Fractions. docs/pushfold.md states the model.
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+The value of an action is the sum, over every line after it and every result of that line's showdown, of the chance of
+that ending times the decider's equity there. Each chance is a ratio of counts of deals.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
-from functools import cache
 from itertools import product
-from math import comb, prod
+from math import comb
 
-from icmref.model.cards import DECK
-from icmref.model.lines import Line, history, lines
-from icmref.model.pushfold import NO_HAND, HandValue, Leaf, PushFold, notes, parse_hands
+from icmref.model.cards import BOARD_CARDS, DECK
+from icmref.model.conventions import decision_notes
+from icmref.model.lines import COUNTED_HANDS, Line, Step, history, lines
+from icmref.model.pushfold import NO_HAND, HandValue, Leaf, PushFold
 from icmref.model.ranges import Range
-from icmref.model.showdown import MAX_HANDS, Matchup, Places
-from icmref.model.spot import MAX_ALL_IN, Spot, parse_spot
-from icmref.model.table import Table
-from icmref.reference import exact, pots, showdowns, subsets, weitzman
-from icmref.support import progress
-from icmref.support.errors import InputError, UnsupportedError
+from icmref.model.showdown import Matchup, Places
+from icmref.model.spot import Spot
+from icmref.model.tree import PUSH
+from icmref.reference import pots, showdowns, subsets
+from icmref.support.errors import InputError
 
-# Seats and the ranges that they hold.
+# The seats whose hands count, each with the range that it is known to hold.
 Seen = dict[int, Range]
-# Deals × boards for each finishing order of those seats, with fractional weights.
-Count = Callable[[Seen], Mapping[Places, Fraction]]
-
-_SECONDS_AN_EFFORT = 1.5e-9
 
 
 def _places(scores: Sequence[int]) -> Places:
@@ -31,121 +30,120 @@ def _places(scores: Sequence[int]) -> Places:
     return tuple(1 + sum(other < score for other in scores) for score in scores)
 
 
-def _leaves(spot: Spot, line: Line) -> list[Leaf]:
-    players = len(line.all_in)
+def _leaves(spot: Spot, line: Line, worth: pots.Worth) -> list[Leaf]:
+    """The line's ending for each way that its players can finish."""
+    players = line.end.players
+    every_order = {_places(scores) for scores in product(range(len(players)), repeat=len(players))}
     leaves = []
-    for places in sorted({_places(scores) for scores in product(range(players), repeat=players)}):
-        by_seat = dict(zip(line.all_in, places, strict=True))
-        stacks = pots.settle(spot, by_seat)
-        leaves.append(Leaf(line.push, line.all_in, places, stacks, pots.values(spot, stacks, by_seat)))
+    for places in sorted(every_order):
+        by_seat = dict(zip(players, places, strict=True))
+        stacks = pots.settle(spot, line.end, by_seat)
+        equities = pots.values(spot, line.end, by_seat, worth)
+        leaves.append(Leaf(line.action == PUSH, players, places, stacks, equities))
     return leaves
 
 
-def _among(all_in: Sequence[int], seen: Seen, count: Count) -> Counter[Places]:
-    """The counts for the all-in seats' places. The other seen hands only take cards from the deck."""
-    tally: Counter[Places] = Counter()
-    for places, ways in count(seen).items():
-        by_seat = dict(zip(seen, places, strict=True))
-        tally[_places([by_seat[seat] for seat in all_in])] += ways  # type: ignore[assignment]
-    return tally
+class _Deck:
+    """Counts the deals from the cards that are not dead. Many lines ask about the same ranges, so it remembers."""
+
+    def __init__(self, dead: tuple[int, ...]) -> None:
+        self._dead = dead
+        self._counted: dict[Hashable, dict[Places, Fraction]] = {}
+
+    def orderings(self, seen: Seen) -> dict[Places, Fraction]:
+        """Deals × boards for each finishing order of these seats."""
+        key = tuple((frozenset(hands.weights.items()), hands.scale) for hands in seen.values())
+        if key not in self._counted:
+            self._counted[key] = showdowns.orderings(Matchup(tuple(seen.values()), dead=self._dead))
+        return self._counted[key]
+
+    def _cards_left(self, seen: Seen) -> int:
+        return len(DECK) - len(self._dead) - 2 * len(seen)
+
+    def deals(self, seen: Seen) -> Fraction:
+        """How many ways there are to deal these seats their hands."""
+        boards = comb(self._cards_left(seen), BOARD_CARDS)
+        return sum(self.orderings(seen).values(), Fraction(0)) / boards
+
+    def chance_to_hold(self, seat: int, hands: Range, seen: Seen) -> Fraction:
+        """The chance that one more seat holds a hand of this range, given those that are seen."""
+        with_any_two = self.deals(seen) * comb(self._cards_left(seen), 2)
+        return self.deals(seen | {seat: hands}) / with_any_two
+
+    def showdown(self, players: Sequence[int], seen: Seen) -> dict[Places, Fraction]:
+        """The chance of each finishing order of the players. The other seen hands only take cards from the deck."""
+        if len(players) == 1:
+            return {(1,): Fraction(1)}
+        counts = self.orderings(seen)
+        total = sum(counts.values())
+        chances: dict[Places, Fraction] = defaultdict(Fraction)
+        for places, count in counts.items():
+            by_seat = dict(zip(seen, places, strict=True))
+            chances[_places([by_seat[seat] for seat in players])] += count / total
+        return chances
 
 
-def _deals(spot: Spot, seen: Seen, count: Count) -> Fraction:
-    boards = comb(len(DECK) - len(spot.dead) - 2 * len(seen), 5)
-    return sum(count(seen).values(), Fraction(0)) / boards
+def _step_with_full_removal(deck: _Deck, seen: Seen, step: Step) -> tuple[Fraction, Seen]:
+    """The chance of a step, and what is seen after it. Every hand counts, folded or not."""
+    return deck.chance_to_hold(step.seat, step.held, seen), seen | {step.seat: step.held}
 
 
-def _known(spot: Spot, hand: Range) -> Seen:
-    """The hands that count at the decision."""
-    others = {step.seat: step.hands if step.all_in else step.hands.complement() for step in history(spot)}
-    return {spot.decision[0]: hand} | others
+def _step_with_active_removal(deck: _Deck, seen: Seen, step: Step, decider: int) -> tuple[Fraction, Seen]:
+    """The chance of a step, and what is seen after it. A hand counts once it bets."""
+    if not step.hands.weights:
+        return Fraction(1), seen  # This seat folds any hand.
+    counted = dict(seen)
+    if len(counted) == COUNTED_HANDS:
+        del counted[decider]  # There is room for one more only if the decider has folded.
+    bets = deck.chance_to_hold(step.seat, step.hands, counted)
+    if step.bets:
+        return bets, counted | {step.seat: step.hands}
+    return 1 - bets, seen
 
 
-def _chances(spot: Spot, line: Line, known: Seen, count: Count) -> dict[Places, Fraction]:
-    """The chance of this line and each showdown result, given the hand and its action."""
-    seen, chance = dict(known), Fraction(1)
+def _line_chances(spot: Spot, deck: _Deck, line: Line, seen: Seen) -> dict[Places, Fraction]:
+    """The chance of this line and each result of its showdown, given the decider's hand and action."""
+    chance = Fraction(1)
     for step in line.steps:
-        counts_too = step.all_in or spot.card_removal == "full"
-        base = dict(seen)
-        if spot.card_removal == "active" and len(base) == MAX_ALL_IN:
-            if line.push or not step.hands.weights:
-                continue  # No room is left, so this seat folds any hand.
-            base.pop(spot.decision[0], None)
-        hands = step.hands.complement() if counts_too and not step.all_in else step.hands
-        unseen = comb(len(DECK) - len(spot.dead) - 2 * len(base), 2)
-        holds = _deals(spot, base | {step.seat: hands}, count) / (_deals(spot, base, count) * unseen)
-        chance *= holds if counts_too else 1 - holds
-        seen = base | {step.seat: hands} if counts_too else seen
+        if spot.card_removal == "full":
+            of_step, seen = _step_with_full_removal(deck, seen, step)
+        else:
+            of_step, seen = _step_with_active_removal(deck, seen, step, spot.decision.seat)
+        chance *= of_step
         if not chance:
             return {}
-    if len(line.all_in) == 1:
-        return {(1,): chance}
-    tally = _among(line.all_in, seen, count)
-    return {places: chance * ways / tally.total() for places, ways in tally.items()}
+    return {places: chance * of_order for places, of_order in deck.showdown(line.end.players, seen).items()}
 
 
-def _forecast(spot: Spot, tree: Sequence[Line], hands: Sequence[Range]) -> float:
-    """Seconds, from the showdown at the end of each line. Hands with as many combos are taken to cost alike."""
-    full, sizes = spot.card_removal == "full", Counter(len(hand.weights) for hand in hands)
-    repeats: dict[tuple[Range, ...], int] = {}
-    for hand in {len(hand.weights): hand for hand in hands}.values():
-        known = list(_known(spot, hand).values())
-        for line in tree:
-            seen = known + [s.hands if s.all_in else s.hands.complement() for s in line.steps if s.all_in or full]
-            counted = tuple(seen if full else seen[-MAX_ALL_IN:])
-            repeats[counted] = sizes[len(hand.weights)] if hand in counted else 1
-    seconds = sum(count * showdowns.seconds(Matchup(ranges, (), spot.dead)) for ranges, count in repeats.items())
-    if spot.model.startswith("weitzman"):
-        seconds += 13 * len(tree) * weitzman.seconds(spot.players)
-    elif spot.payouts:
-        table = Table((*spot.stacks, *spot.other_stacks), spot.payouts)
-        seconds += 13 * len(tree) * exact.effort(table.live, subsets.paid_places(table)) * _SECONDS_AN_EFFORT
-    return seconds
+def _hand_value(decider: int, leaves: Sequence[Leaf], chances: Sequence[Fraction]) -> HandValue:
+    after_push: list[Fraction | float] = []
+    after_fold: list[Fraction | float] = []
+    for leaf, chance in zip(leaves, chances, strict=True):
+        terms = after_push if leaf.push else after_fold
+        terms.append(chance * leaf.equities[decider])
+    return HandValue(subsets.total(after_push), subsets.total(after_fold), chances)
 
 
-def push_fold(spot: Mapping[str, object] | Spot, hands: Sequence[str] | None = None) -> PushFold:
-    """The exact value of going all in and of folding, for each hand (by default all 169) at the spot's decision.
-
-    >>> spot = {"stacks": [1500] * 4, "blinds": [50, 100], "decision": "BB vs SB", "ranges": {"SB": "KhKd"}}
-    >>> push_fold(spot, ["AcAs"]).hands["AcAs"].fold
-    Fraction(1400, 1)
-    """
-    game, asked = parse_spot(spot), parse_hands(hands)
-    if game.card_removal == "full" and len(game.stacks) > MAX_HANDS:
-        raise UnsupportedError(f"the reference takes full card removal for at most {MAX_HANDS} seats; use the engine")
-    pots.check_model(game)
-    tree = lines(game)
-    showdowns.announce(_forecast(game, tree, list(asked.values())))
-    endings = [(line, _leaves(game, line)) for line in tree]
-    leaves = [leaf for _, line_leaves in endings for leaf in line_leaves]
-
-    @cache
-    def counted(weights: tuple[tuple[frozenset[tuple[tuple[int, int], int]], int], ...]) -> dict[Places, Fraction]:
-        ranges = tuple(Range(dict(combos), scale) for combos, scale in weights)
-        counts = showdowns.orderings(Matchup(ranges, (), game.dead))
-        return {places: Fraction(ways, prod(each.scale for each in ranges)) for places, ways in counts.items()}
-
-    def count(seen: Seen) -> dict[Places, Fraction]:
-        return counted(tuple((frozenset(each.weights.items()), each.scale) for each in seen.values()))
+def solve(spot: Spot, hands: Iterable[tuple[str, Range]], worth: pots.Worth) -> PushFold:
+    """The value of going all in and of folding for each named hand, or None for a hand that cannot occur."""
+    deck = _Deck(spot.dead)
+    decider = spot.decision.seat
+    others = {step.seat: step.held for step in history(spot)}
+    every_line = lines(spot)
+    leaves_by_line = [_leaves(spot, line, worth) for line in every_line]
+    leaves = [leaf for line_leaves in leaves_by_line for leaf in line_leaves]
 
     def value(hand: Range) -> HandValue | None:
-        known, chances = _known(game, hand), []
-        if not count(known):
+        seen = {decider: hand} | others
+        if not deck.deals(seen):
             return None
-        for line, line_leaves in endings:
-            found = _chances(game, line, known, count)
-            chances += [found.get(leaf.places, Fraction(0)) for leaf in line_leaves]
-        terms = [
-            (leaf.push, chance * leaf.equities[game.decision[0]]) for leaf, chance in zip(leaves, chances, strict=True)
-        ]
-        push, fold = (subsets.total([term for pushed, term in terms if pushed == action]) for action in (True, False))
-        return HandValue(push, fold, chances)
+        chances = []
+        for line, line_leaves in zip(every_line, leaves_by_line, strict=True):
+            by_places = _line_chances(spot, deck, line, seen)
+            chances += [by_places.get(leaf.places, Fraction(0)) for leaf in line_leaves]
+        return _hand_value(decider, leaves, chances)
 
-    values: dict[str, HandValue | None] = {}
-    for name, hand in asked.items():
-        progress.advance("Visiting every board", len(values) / len(asked))
-        values[name] = value(hand)
-    before = dict(list(_known(game, Range({})).items())[1:])
-    if not any(values.values()) and before and not count(before):
+    values = {name: value(hand) for name, hand in hands}
+    if not any(values.values()) and others and not deck.deals(others):
         raise InputError(NO_HAND)
-    return PushFold(values, leaves, "every board", "exact", 0.0, notes(game, tree, leaves))
+    return PushFold(values, leaves, showdowns.METHOD, "exact", 0.0, decision_notes(spot, every_line, leaves))

@@ -4,117 +4,91 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import permutations
-from math import comb, prod
-from random import Random
+from math import prod
 
 import numpy as np
 
-from icmref.model.cards import DECK, Combo
+from icmref.model.cards import SUITS, Combo, card_of, rank_of, suit_of
 from icmref.model.ranges import Range
 from icmref.model.showdown import NO_DEAL, Matchup, Places, Showdown
 from icmref.reference.boards import all_boards
-from icmref.support import progress
-from icmref.support.errors import InputError, UnsupportedError
-from icmref.support.wording import duration
+from icmref.support.errors import InputError
 
-# For forecasts, measured on the machine of docs/benchmarks.md.
-_SECONDS_A_BOARD_A_HAND = 1.5e-8
-_SECONDS_A_HAND = 4e-5
-_TRIALS = 300
-_WORTH_SAYING = 5
-_MAX_SECONDS = 86_400
+METHOD = "every board"
 
+# For each suit, the suit that it becomes.
 Renaming = tuple[int, ...]
 
 
 def _renamed(cards: Sequence[int], suits: Renaming) -> tuple[int, ...]:
-    return tuple(sorted((card - card % 4 + suits[card % 4] for card in cards), reverse=True))
+    """The cards with their suits renamed, the highest first."""
+    return tuple(sorted((card_of(rank_of(card), suits[suit_of(card)]) for card in cards), reverse=True))
 
 
-def _symmetries(matchup: Matchup) -> list[Renaming]:
+def _changes_nothing(matchup: Matchup, suits: Renaming) -> bool:
+    for cards in (matchup.board, matchup.dead):
+        if set(_renamed(cards, suits)) != set(cards):
+            return False
+    for hands in matchup.ranges:
+        if {_renamed(combo, suits): weight for combo, weight in hands.weights.items()} != hands.weights:
+            return False
+    return True
+
+
+def symmetries(matchup: Matchup) -> list[Renaming]:
     """The renamings of suits that change nothing in the question."""
-    return [
-        suits
-        for suits in permutations(range(4))
-        if all(set(_renamed(cards, suits)) == set(cards) for cards in (matchup.board, matchup.dead))
-        and all(
-            {_renamed(combo, suits): w for combo, w in each.weights.items()} == each.weights for each in matchup.ranges
-        )
-    ]
+    return [suits for suits in permutations(range(len(SUITS))) if _changes_nothing(matchup, suits)]
 
 
-def _deals(ranges: Sequence[Range], used: set[int], symmetries: list[Renaming]) -> Iterator[tuple[list[Combo], int]]:
-    """Each deal with its weight. One deal stands for all that differ from it by a symmetry."""
+def _deals(ranges: Sequence[Range], used: set[int], renamings: list[Renaming]) -> Iterator[tuple[list[Combo], int]]:
+    """Each deal with its weight. Of the deals that these renamings turn into one another, one stands for all."""
     if not ranges:
         yield [], 1
         return
     for combo, weight in ranges[0].weights.items():
-        if used.isdisjoint(combo) and combo == max(twins := [_renamed(combo, suits) for suits in symmetries]):
-            kept = [suits for suits, twin in zip(symmetries, twins, strict=True) if twin == combo]
-            for rest, rest_weight in _deals(ranges[1:], used.union(combo), kept):
-                yield [combo, *rest], len(set(twins)) * weight * rest_weight
+        twins = {suits: _renamed(combo, suits) for suits in renamings}
+        if not used.isdisjoint(combo) or combo != max(twins.values()):
+            continue
+        copies = len(set(twins.values()))
+        still_free = [suits for suits, twin in twins.items() if twin == combo]
+        for rest, rest_weight in _deals(ranges[1:], used.union(combo), still_free):
+            yield [combo, *rest], copies * weight * rest_weight
 
 
-def boards_a_deal(matchup: Matchup) -> int:
-    """How many ways each deal has to complete the board."""
-    return comb(len(DECK) - len(matchup.board + matchup.dead) - 2 * len(matchup.ranges), 5 - len(matchup.board))
+def _boards_by_order(matchup: Matchup, hands: Sequence[Combo]) -> Iterator[tuple[Places, int]]:
+    """Each finishing order of these known hands, with how many boards give it."""
+    boards = all_boards(matchup.board, matchup.dead).without([card for hand in hands for card in hand])
+    strengths = np.array([boards.strength(hand) for hand in hands])
+    beaten_by = [(strengths > strength).sum(axis=0, dtype=np.int8) for strength in strengths]
+    # numpy counts numbers, so each board's order is written as one number and read back.
+    shape = (len(hands),) * len(hands)
+    tally = np.bincount(np.ravel_multi_index(beaten_by, shape))
+    for code in np.flatnonzero(tally):
+        places = tuple(1 + int(better) for better in np.unravel_index(code, shape))
+        yield places, int(tally[code])
 
 
-def seconds(matchup: Matchup) -> float:
-    """A forecast of the time that `orderings` takes."""
-    gone, players, draw = set(matchup.board + matchup.dead), len(matchup.ranges), Random(0)
-    choices = [[combo for combo in hands.weights if gone.isdisjoint(combo)] for hands in matchup.ranges]
-    deals = float(prod(map(len, choices)))
-    if deals > _TRIALS:  # A sample shows how many are lost to clashes.
-        dealt = ({card for combos in choices for card in draw.choice(combos)} for _ in range(_TRIALS))
-        deals *= max(1, sum(len(cards) == 2 * players for cards in dealt)) / _TRIALS
-    each = players * (_SECONDS_A_HAND + _SECONDS_A_BOARD_A_HAND * boards_a_deal(matchup))
-    return deals / len(_symmetries(matchup)) * each
-
-
-def announce(forecast: float) -> None:
-    """Say how long a big job will take, and refuse a hopeless one."""
-    if forecast > _MAX_SECONDS:
-        raise UnsupportedError(f"the reference would take {duration(forecast)}; narrow it, or use the engine")
-    if forecast > _WORTH_SAYING:
-        progress.remark(f"The reference will take {duration(forecast)}.")
-
-
-def orderings(matchup: Matchup) -> Counter[Places]:
-    """Deals × boards for each finishing order, with weights as whole numbers: not yet divided by the ranges' scales."""
+def orderings(matchup: Matchup) -> dict[Places, Fraction]:
+    """Deals × boards for each finishing order that happens. A deal counts as the product of its hands' weights."""
     counts: Counter[Places] = Counter()
-    players = len(matchup.ranges)
-    shape = (players,) * players
-    for hands, weight in _deals(matchup.ranges, set(matchup.board + matchup.dead), _symmetries(matchup)):
-        boards = all_boards(matchup.board, matchup.dead).without([card for hand in hands for card in hand])
-        strengths = np.array([boards.strength(hand) for hand in hands])
-        beaten_by = [(strengths > strength).sum(axis=0, dtype=np.int8) for strength in strengths]
-        tally = np.bincount(np.ravel_multi_index(beaten_by, shape))
-        for code in np.flatnonzero(tally):
-            counts[tuple(int(better) + 1 for better in np.unravel_index(code, shape))] += weight * int(tally[code])
-    return counts
+    for hands, weight in _deals(matchup.ranges, set(matchup.board + matchup.dead), symmetries(matchup)):
+        for places, boards in _boards_by_order(matchup, hands):
+            counts[places] += weight * boards
+    scale = prod(hands.scale for hands in matchup.ranges)
+    return {places: Fraction(counts[places], scale) for places in sorted(counts)}
 
 
 def solve(matchup: Matchup) -> Showdown:
-    """`showdown` for a matchup that is already parsed."""
-    announce(seconds(matchup))
+    """Each player's share of the pot, which those in first place split, and the counts that it comes from."""
     counts = orderings(matchup)
     if not counts:
         raise InputError(NO_DEAL)
-    equities = [
-        sum((Fraction(count, places.count(1)) for places, count in counts.items() if places[player] == 1), Fraction(0))
-        / counts.total()
-        for player in range(len(matchup.ranges))
-    ]
-    scale = prod(hands.scale for hands in matchup.ranges)
-    weighted = {places: count if scale == 1 else Fraction(count, scale) for places, count in sorted(counts.items())}
-    return Showdown(equities, weighted, "every board")
 
+    def share(player: int) -> Fraction:
+        won = (count / places.count(1) for places, count in counts.items() if places[player] == 1)
+        return sum(won, Fraction(0)) / sum(counts.values())
 
-def showdown(ranges: Sequence[str], *, board: str = "", dead: str = "") -> Showdown:
-    """Exact pot shares and finishing orders for 2 to 6 hands or ranges.
-
-    >>> showdown(["AcAs", "KhKd"], board="Ks 7d 2c 9h").orderings
-    {(1, 2): 2, (2, 1): 42}
-    """
-    return solve(Matchup.parse(ranges, board, dead))
+    equities = [share(player) for player in range(len(matchup.ranges))]
+    if any(hands.scale > 1 for hands in matchup.ranges):
+        return Showdown(equities, counts, METHOD)
+    return Showdown(equities, {places: int(count) for places, count in counts.items()}, METHOD)

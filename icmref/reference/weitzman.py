@@ -1,48 +1,31 @@
 """Malmuth-Weitzman in exact rationals, as its definition reads."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 
-from icmref.model.numbers import Number
 from icmref.model.table import Table
-from icmref.support.errors import UnsupportedError
-
-# Each further player makes the fractions twice as long and twice as many. This many take a few seconds.
-MAX_PLAYERS = 11
 
 
-def seconds(players: int) -> float:
-    """A forecast of the time for one table."""
-    return 4e-6 * 3.3 ** min(players, MAX_PLAYERS)
+def equities(table: Table, shared: bool) -> list[Fraction]:
+    """The equities if the next bust is drawn inversely to the stacks. If `shared`, the others split its chips."""
 
-
-def table_equities(table: Table, shared: bool = False) -> list[Fraction]:
-    """`malmuth_weitzman` for a table that is already parsed."""
-    if len(table.live) > MAX_PLAYERS:
-        raise UnsupportedError(
-            f"the exact Malmuth-Weitzman takes at most {MAX_PLAYERS} players, not {len(table.live):,}"
-        )
+    def after_bust(stacks: tuple[Fraction, ...], out: int) -> list[Fraction]:
+        """Everyone's equity once this player has taken the last place that is left."""
+        others = stacks[:out] + stacks[out + 1 :]
+        if shared:
+            others = tuple(stack + stacks[out] / len(others) for stack in others)
+        values = worth(others)
+        return [*values[:out], table.prizes[len(others)], *values[out:]]
 
     @cache
     def worth(stacks: tuple[Fraction, ...]) -> list[Fraction]:
-        equities, rates = [Fraction(0)] * len(stacks), [1 / stack for stack in stacks]
+        rates = [1 / stack for stack in stacks]
+        weighted = [Fraction(0)] * len(stacks)
         for out, rate in enumerate(rates):
-            others = tuple(
-                stack + shared * stacks[out] / (len(stacks) - 1) for stack in stacks[:out] + stacks[out + 1 :]
-            )
-            after = [*worth(others)[:out], table.prizes[len(others)], *worth(others)[out:]]
-            equities = [equity + rate * value for equity, value in zip(equities, after, strict=True)]
-        return [equity / sum(rates) for equity in equities]
+            for player, value in enumerate(after_bust(stacks, out)):
+                weighted[player] += rate * value
+        return [value / sum(rates) for value in weighted]
 
-    live, last = iter(worth(table.live)), table.prizes[len(table.live) :]
-    return [next(live) if stack else sum(last, Fraction(0)) / len(last) for stack in table.stacks]
-
-
-def malmuth_weitzman(stacks: Iterable[Number], payouts: Iterable[Number], *, shared: bool = False) -> list[Fraction]:
-    """Exact equities if the next bust is drawn inversely to the stacks. If `shared`, the others split its chips.
-
-    >>> malmuth_weitzman([2, 1, 1], [50, 30, 20], shared=True)
-    [Fraction(38, 1), Fraction(31, 1), Fraction(31, 1)]
-    """
-    return table_equities(Table.parse(stacks, payouts), shared)
+    of_live = iter(worth(table.live))
+    last_prizes = table.prizes[len(table.live) :]
+    return [next(of_live) if stack else sum(last_prizes, Fraction(0)) / len(last_prizes) for stack in table.stacks]

@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 from icmref.model.answer import Answer
+from icmref.model.models import MODELS
+from icmref.model.range_notation import parse_range
 from icmref.model.range_text import range_text
-from icmref.model.ranges import parse_range
-from icmref.model.spot import MODELS
 from icmref.model.table import Table
 from icmref.protocol.operations import nash_result, result
 from icmref.report import icm, text
@@ -18,7 +18,7 @@ from icmref.verify.models import Changes
 
 def of_table(table: Table, labels: Sequence[str], model: str, answers: Sequence[Answer[Any]]) -> str:
     """Each player's equity under both."""
-    decimals, names = text.equity_decimals(table.pool, len(labels)), ("ICM", MODELS[model])
+    decimals, names = text.equity_decimals(table.pool, len(labels)), ("ICM", MODELS[model].title)
     rows = [
         [
             label,
@@ -43,7 +43,7 @@ def table_json(model: str, answers: Sequence[Answer[Any]]) -> dict[str, Any]:
 
 def of_spot(plain: Solved, other: Solved, found: Changes) -> str:
     """The decisions that change, and both equilibria's equities."""
-    name = other.spot.model_name
+    name = other.spot.model_title
 
     def hands(names: Sequence[str]) -> str:
         return range_text(parse_range(",".join(names)))
@@ -73,7 +73,7 @@ def of_spot(plain: Solved, other: Solved, found: Changes) -> str:
             plain.footer()[0],
             *other.footer(),
         ],
-        [f"{each.spot.model_name}: {each.conclusion()}" for each in (plain, other)],
+        [f"{each.spot.model_title}: {each.conclusion()}" for each in (plain, other)],
     )
 
 

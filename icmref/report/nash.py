@@ -55,7 +55,7 @@ class Solved:
 
     def footer(self) -> list[str]:
         how = text.accuracy(self.found.method, self.found.accuracy, self.found.error * self.scale)
-        return [f"Values are {self.spot.model_name} in {self.unit}, and are {how}.", *text.notes(self.found.notes)]
+        return [f"Values are {self.spot.model_title} in {self.unit}, and are {how}.", *text.notes(self.found.notes)]
 
     def conclusion(self) -> str:
         found = self.found
@@ -63,7 +63,7 @@ class Solved:
         side = "within" if found.converged else "above"
         stands = f"exploitability is {gap} (error {self.size(found.error)}), {side} {tolerance}"
         if self.interrupted:
-            return f"INTERRUPTED: this is the best strategy so far under {self.spot.model_name}. Its {stands}."
+            return f"INTERRUPTED: this is the best strategy so far under {self.spot.model_title}. Its {stands}."
         if found.converged:
             return f"SOLVED: the {stands}."
         return f"NOT SOLVED: after {found.steps:,} steps the {stands}; --steps searches for longer."

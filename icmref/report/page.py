@@ -99,5 +99,5 @@ def of_equilibrium(solved: nash.Solved, views: Sequence[View]) -> bytes:
     first, *rest = solved.heading()
     heading = _lines([first, f"Equities: {equities}.", solved.conclusion()])
     return _page(
-        views[0], f"Push/fold equilibrium under {solved.spot.model_name}", heading, rest + solved.footer(), decisions
+        views[0], f"Push/fold equilibrium under {solved.spot.model_title}", heading, rest + solved.footer(), decisions
     )

@@ -9,9 +9,11 @@ from typing import Any
 
 from icmref.model.cards import CLASSES, RANKS, cards_text
 from icmref.model.pushfold import HandValue, PushFold, best_range
+from icmref.model.range_notation import parse_range
 from icmref.model.range_text import range_size, range_text
-from icmref.model.ranges import Range, parse_range
-from icmref.model.spot import Decision, Spot
+from icmref.model.ranges import Range
+from icmref.model.spot import Spot
+from icmref.model.tree import Decision
 from icmref.report import text, tree
 from icmref.support.wording import fixed_text, fraction_text, printable
 
@@ -102,7 +104,7 @@ class View:
 
     def footer(self) -> list[str]:
         how = text.accuracy(self.found.method, self.found.accuracy, self.found.error * float(self.scale))
-        return [f"Values are {self.spot.model_name} in {self.unit}, and are {how}.", *text.notes(self.found.notes)]
+        return [f"Values are {self.spot.model_title} in {self.unit}, and are {how}.", *text.notes(self.found.notes)]
 
 
 def hand_grid(cells: Sequence[tuple[str, str]], paint: Paint) -> list[str]:

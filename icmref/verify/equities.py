@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
+from icmref.budgeted.tables import icm_of, is_quick
 from icmref.engine.arrays import floats
 from icmref.engine.equities import equity
 from icmref.model.answer import Answer
 from icmref.model.claim import Claim
 from icmref.model.numbers import Number
 from icmref.model.table import Table, ZeroStacks
-from icmref.reference import subsets
-from icmref.reference.exact import effort, table_equities
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.verify import diagnosis
 from icmref.verify.claims import as_arrays, parse_claims, parse_tolerance, remarks
@@ -27,12 +26,12 @@ Truth = Answer[list[Fraction]]
 
 
 def _exact_truth(table: Table) -> Truth:
-    return Answer(table_equities(table), "subsets", "exact")
+    return Answer(icm_of(table), "subsets", "exact")
 
 
 def quick_truth(table: Table) -> Truth:
     """Exact equities where they come quickly, and otherwise the engine's."""
-    if effort(table.live, subsets.paid_places(table)) <= _QUICK_EFFORT:
+    if is_quick(table):
         return _exact_truth(table)
     stacks, payouts = floats(table.stacks), floats(table.payouts_with_bounties)
     found = equity.answer(stacks, payouts, table.zero_stacks, compiled=False)

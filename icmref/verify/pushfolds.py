@@ -8,11 +8,14 @@ import numpy as np
 from icmref import engine, reference
 from icmref.engine.arrays import Floats
 from icmref.model.cards import CLASSES
+from icmref.model.hands import parse_hands
 from icmref.model.numbers import Number
-from icmref.model.pushfold import best_range, in_unit, parse_hands
+from icmref.model.pushfold import best_range
+from icmref.model.range_notation import parse_range
 from icmref.model.range_text import range_text
-from icmref.model.ranges import parse_range
-from icmref.model.spot import Spot, parse_spot
+from icmref.model.spot import Spot
+from icmref.model.spot_keys import parse_spot
+from icmref.model.units import in_unit
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
 from icmref.verify import tree_faults

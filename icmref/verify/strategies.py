@@ -8,14 +8,13 @@ from fractions import Fraction
 import numpy as np
 
 from icmref import reference
-from icmref.engine.tree import every_decision
+from icmref.model.betting import decisions
 from icmref.model.cards import CLASSES
-from icmref.model.equilibrium import with_strategy
-from icmref.model.lines import decisions
 from icmref.model.notes import WarningNote
 from icmref.model.numbers import Number
-from icmref.model.pushfold import in_unit
 from icmref.model.spot import Spot
+from icmref.model.strategy import with_strategy
+from icmref.model.units import in_unit
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.verify import tree_faults
 from icmref.verify.claims import parse_tolerance
@@ -29,8 +28,9 @@ DEFAULT_TOLERANCE = 1e-4
 def _measure(spot: Spot) -> Audit:
     """The audit in the spot's own unit, with the default tolerance and no causes."""
     from icmref.engine.tree.stakes import at_stake
+    from icmref.engine.tree.values import at_every_decision
 
-    every = every_decision(spot)
+    every = at_every_decision(spot)
     played = {decision: np.array(list(spot.range_for(decision).frequencies().values()), float) for decision in every}
     gains, errors, leaks = [0.0] * len(spot.stacks), [0.0] * len(spot.stacks), []
     for decision, (found, reach) in every.items():

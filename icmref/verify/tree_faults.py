@@ -10,10 +10,10 @@ import numpy as np
 
 from icmref import engine
 from icmref.engine.arrays import Floats
-from icmref.model.lines import NO_HANDS
 from icmref.model.pushfold import Leaf, PushFold
-from icmref.model.ranges import Range
-from icmref.model.spot import MAX_ALL_IN, Decision, Spot
+from icmref.model.ranges import NO_HANDS, Range
+from icmref.model.spot import Spot
+from icmref.model.tree import Decision
 from icmref.support.errors import InputError
 from icmref.verify.diagnosis import BOUNTIES_IGNORED
 from icmref.verify.faults import OTHER_MODELS
@@ -27,13 +27,13 @@ CHIP_EV = Cause("chip-ev", "convention", "the play is the best one for chips, an
 def _walk_after_fold(spot: Spot) -> Spot | None:
     """Nobody after the deciding seat opens."""
     hero, all_in = spot.decision
-    later: dict[Decision | str, Range] = {(seat, ()): NO_HANDS for seat in range(hero + 1, len(spot.stacks))}
+    later: dict[Decision | str, Range] = {Decision(seat): NO_HANDS for seat in range(hero + 1, len(spot.stacks))}
     return replace(spot, ranges={**spot.ranges, **later}) if later and not all_in else None
 
 
 def _other_card_removal(spot: Spot) -> Spot | None:
     other = "full" if spot.card_removal == "active" else "active"
-    return replace(spot, card_removal=other) if len(spot.stacks) == MAX_ALL_IN else None
+    return replace(spot, card_removal=other) if len(spot.stacks) == 3 else None
 
 
 def _unweighted(spot: Spot) -> Spot | None:
@@ -47,7 +47,7 @@ def _other_ante_order(spot: Spot) -> Spot | None:
 
 
 def _whole_chips(spot: Spot) -> Spot | None:
-    whole = not any(chips % 1 for chips in (*spot.reach, *spot.posted, spot.dead_ante))
+    whole = not any(chips % 1 for chips in (*spot.in_play, *spot.posted, spot.dead_ante))
     return replace(spot, odd_chip="whole") if whole and spot.odd_chip == "split" else None
 
 

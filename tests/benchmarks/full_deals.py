@@ -14,9 +14,9 @@ from numba import njit
 from icmref import engine
 from icmref.engine.showdowns import strength
 from icmref.engine.showdowns.strength import MULTISETS_BELOW, PAIR_INDEX
-from icmref.engine.tree import pots
-from icmref.engine.valuation.models import STANDING
-from icmref.model.spot import parse_spot
+from icmref.engine.tree.endings import valued
+from icmref.model.spot_keys import parse_spot
+from icmref.model.tree import End
 from tests.benchmarks.nash import spot
 
 SPOTS = {
@@ -86,11 +86,11 @@ def arrays(keys, found):
     plays, worth = np.zeros((seats, 1 << seats, 169)), np.zeros((1 << seats, 256, seats))
     plays[-1, 0] = 1
     for name, played in found.strategy.items():
-        seat, all_in = game.parse_decision(name)
-        plays[seat, sum(1 << other for other in all_in)] = list(played.values())
-    ends = pots.endings(all_in for size in range(1, 5) for all_in in combinations(range(seats), size))
-    for (all_in, places), values in zip(ends, pots.values(game, ends, STANDING["icm"])[1].values, strict=True):
-        worth[sum(1 << seat for seat in all_in), np.polyval(np.array(places) - 1, 4)] = values
+        seat, bets = game.parse_decision(name)
+        plays[seat, sum(1 << bet.seat for bet in bets)] = list(played.values())
+    known = valued(game, (End.all_in(all_in) for size in range(1, 5) for all_in in combinations(range(seats), size)))
+    for (end, places), values in zip(known.endings, known.equities.values, strict=True):
+        worth[sum(1 << seat for seat in end.players), np.polyval(np.array(places) - 1, 4)] = values
     return plays, worth
 
 

@@ -8,7 +8,7 @@ from pokerfast.equity import equity
 from icmref import engine
 from icmref.engine.showdowns import build, tables
 from icmref.model.cards import CLASSES
-from icmref.model.spot import parse_spot
+from icmref.model.spot_keys import parse_spot
 from tests.benchmarks.harness import cost, memory, seconds, speedup
 
 HANDS = ["AsKs", "QhQd", "7h6h", "JcTc", "9d8s", "2c2d"]

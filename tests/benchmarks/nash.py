@@ -6,8 +6,7 @@ from scipy.optimize import linprog
 from icmref import engine
 from icmref.engine.showdowns import orders, table_sums, tables
 from icmref.engine.solver.game import Game
-from icmref.engine.valuation.models import STANDING
-from icmref.model.spot import parse_spot
+from icmref.model.spot_keys import parse_spot
 from tests.benchmarks.harness import cost, memory, seconds, speedup
 
 TOLERANCE = 1e-4
@@ -46,7 +45,7 @@ def dense_table():
 
 def fictitious_play(keys, dense):
     """Its iterations, counted with our evaluator, and what the three-way contractions of one iteration take."""
-    game = Game(parse_spot(keys), STANDING["icm"])
+    game = Game(parse_spot(keys))
     mean, iterations = game.start, 1
     while game.evaluate(mean) > TOLERANCE * sum(keys["payouts"]):
         iterations += 1

@@ -16,8 +16,9 @@ import numpy as np
 from icmref import engine, ruin
 from icmref.engine.tree import pots
 from icmref.model.cards import CLASS_COMBOS
+from icmref.model.range_notation import parse_range
 from icmref.model.range_text import range_text
-from icmref.model.ranges import Range, parse_range
+from icmref.model.ranges import Range
 from icmref.protocol.operations import perform
 
 WRONG = []
@@ -289,8 +290,8 @@ def push_fold(given):
 
 
 def with_settlement(given, settle):
-    right = pots.Dealer.settle
-    with patch.object(pots.Dealer, "settle", lambda dealer, all_in, places: settle(dealer, right, all_in, places)):
+    right = pots.Dealer.stacks
+    with patch.object(pots.Dealer, "stacks", lambda dealer, end, places: settle(dealer, right, end, places)):
         return push_fold(given)
 
 
@@ -313,9 +314,9 @@ def equity_times_win_plus_rest_times_loss(given):
 
 @wrong("pushfold", "three-way-split")
 def three_way_tie_halves_the_pot(given):
-    def settle(dealer, right, all_in, places):
-        stacks = right(dealer, all_in, places)
-        return [stack * 3 // 2 for stack in stacks] if places == (1, 1, 1) and len(set(dealer.reach)) == 1 else stacks
+    def settle(dealer, right, end, places):
+        stacks = right(dealer, end, places)
+        return [stack * 3 // 2 for stack in stacks] if places == (1, 1, 1) and len(set(dealer.in_play)) == 1 else stacks
 
     return with_settlement(given, settle)
 
@@ -339,18 +340,18 @@ def short_stacks_post_in_full(given):
 
 @wrong("pushfold", "side-pot")
 def winner_takes_everything(given):
-    def settle(dealer, right, all_in, places):
+    def settle(dealer, right, end, places):
         if len(all_in) < 3 or places.count(1) > 1:
-            return right(dealer, all_in, places)
-        return right(dealer, all_in, tuple(min(place, 2) for place in places))
+            return right(dealer, end, places)
+        return right(dealer, end, tuple(min(place, 2) for place in places))
 
     return with_settlement(given, settle)
 
 
 @wrong("pushfold", "odd-chip")
 def ties_round_up(given):
-    def settle(dealer, right, all_in, places):
-        return [math.ceil(Fraction(stack, dealer.unit)) * dealer.unit for stack in right(dealer, all_in, places)]
+    def settle(dealer, right, end, places):
+        return [math.ceil(Fraction(stack, dealer.unit)) * dealer.unit for stack in right(dealer, end, places)]
 
     return with_settlement(given, settle)
 
@@ -358,7 +359,7 @@ def ties_round_up(given):
 @wrong("pushfold", "wins-and-losses-swapped")
 def table_mirrored(given):
     return with_settlement(
-        given, lambda dealer, right, all_in, places: right(dealer, all_in, places[:: -1 if len(places) == 2 else 1])
+        given, lambda dealer, right, end, places: right(dealer, end, places[:: -1 if len(places) == 2 else 1])
     )
 
 
@@ -374,14 +375,14 @@ def fold_gives_a_walk(given):
 
 @wrong("pushfold", "card-removal")
 def calls_by_size_of_range(given):
-    from icmref.engine.tree import walk
+    from icmref.engine.tree import counting
 
     def blind_chance(counter, seen, step):
         return np.full((len(counter.hands), 1), float(step.hands.combos) / 1326)
 
     if "dead" in given:
         raise NotImplementedError
-    with patch.object(walk._Counter, "goes_all_in", blind_chance):
+    with patch.object(counting.Counter, "chance_to_bet", blind_chance):
         return push_fold(given)
 
 

@@ -9,12 +9,13 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from icmref import InputError, engine, reference
+from icmref.budgeted.tables import icm_of
 from icmref.engine.showdowns import counts, enumeration, orders, tables, type_triples
-from icmref.engine.tree import pots
-from icmref.engine.valuation.models import STANDING
+from icmref.engine.tree.endings import valued
 from icmref.model.cards import CLASSES
 from icmref.model.showdown import Matchup
-from icmref.model.spot import parse_spot
+from icmref.model.spot_keys import parse_spot
+from icmref.model.tree import End
 from icmref.reference import pots as reference_pots
 from icmref.reference import showdowns
 from tests import strategies
@@ -50,7 +51,7 @@ def test_known_hands_on_every_board(cards, players):
 def test_suit_symmetry_changes_no_count(monkeypatch):
     question = {"ranges": ["AK", "QQ+", "JTs"], "board": "Qh Th 3c 3d"}
     reduced = reference.showdown(**question)
-    monkeypatch.setattr(showdowns, "_symmetries", lambda matchup: [(0, 1, 2, 3)])
+    monkeypatch.setattr(showdowns, "symmetries", lambda matchup: [(0, 1, 2, 3)])
     assert reduced == reference.showdown(**question)
 
 
@@ -96,23 +97,22 @@ def test_a_fresh_build_matches_its_digest_and_the_reference(table, players, samp
         classes = sorted(random.integers(0, 169 if sample % 2 else 28, players).tolist())
         true = showdowns.orderings(Matchup.parse([CLASSES[index] for index in classes]))
         row = built[tuple(classes)] if players == 2 else built[type_triples.table_row(*classes)]
-        assert row.tolist() == [true[places] for places in orders.orders(players)]
+        assert row.tolist() == [true.get(places, 0) for places in orders.orders(players)]
 
 
 @given(strategies.tables((2, 6)))
 def test_every_ending_conserves_chips_and_prizes_and_both_sides_settle_alike(keys):
     spot = parse_spot(keys)
     seats = range(len(spot.stacks))
-    every = [all_in for size in (1, 2, 3) for all_in in combinations(seats, size)]
-    known = pots.valued(spot, every, STANDING[spot.model])
-    leaves, error = known.values.values(), known.error
-    for number, leaf in enumerate(leaves):
-        assert leaf.stacks == reference_pots.settle(spot, dict(zip(leaf.all_in, leaf.places, strict=True)))
-        assert (sum(leaf.stacks), min(leaf.stacks) >= 0) == (sum(spot.stacks), True)
-        assert spot.odd_chip == "split" or all(stack.denominator == 1 for stack in leaf.stacks)
+    known = valued(spot, [End.all_in(all_in) for size in (1, 2, 3) for all_in in combinations(seats, size)])
+    for number, ((end, places), stacks) in enumerate(zip(known.endings, known.stacks, strict=True)):
+        by_seat = dict(zip(end.players, places, strict=True))
+        assert stacks == reference_pots.settle(spot, end, by_seat)
+        assert (sum(stacks), min(stacks) >= 0) == (sum(spot.stacks), True)
+        assert spot.odd_chip == "split" or all(stack.denominator == 1 for stack in stacks)
         if number % 7 == 0:
-            true = reference_pots.values(spot, leaf.stacks, dict(zip(leaf.all_in, leaf.places, strict=True)))
-            assert leaf.equities == pytest.approx(true, abs=error + 1e-13, rel=0)
+            true = reference_pots.values(spot, end, by_seat, icm_of)
+            assert known.equities.values[number] == pytest.approx(true, abs=known.equities.error + 1e-13, rel=0)
             assert spot.other_stacks or sum(true) == (spot.pool if spot.payouts else sum(spot.stacks))
 
 

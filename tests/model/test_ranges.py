@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from icmref import InputError
 from icmref.model.cards import CLASSES, COMBOS, parse_cards
+from icmref.model.range_notation import parse_range
 from icmref.model.range_text import range_size, range_text
-from icmref.model.ranges import Range, parse_range
+from icmref.model.ranges import Range
 
 
 @pytest.mark.parametrize(

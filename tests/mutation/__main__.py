@@ -38,9 +38,7 @@ LEFT_OUT = (
 # A mutant that has outlasted this many seconds of tests has survived, and one that runs far longer is in a loop.
 BUDGET, LOOP = 6, 45
 # Only a fresh build of the reference's table, which takes a minute, runs these. Its digest checks them every time.
-CHECKED_BY_DIGEST = tuple(
-    f"icmref/reference/heads_up.py {name}:" for name in ("_build", "_distinct_boards", "_CHUNK", "_ONE_SUIT")
-)
+CHECKED_BY_DIGEST = tuple(["icmref/reference/heads_up_table.py "])
 MEMORY = 8 * 2**30
 
 

@@ -7,9 +7,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from icmref.model.cards import parse_cards
-from icmref.model.spot import parse_spot
-from icmref.reference import pots
-from icmref.reference.ranking import rank_best
+from icmref.model.spot_keys import parse_spot
+from icmref.model.tree import End
+from icmref.reference import equities, pots
+from icmref.reference.ranking import score_best
 from tests import strategies
 
 
@@ -33,21 +34,13 @@ from tests import strategies
     ],
 )
 def test_pots_worked_by_hand(keys, places, stacks):
-    assert pots.settle(parse_spot({"blinds": [100, 200]} | keys), places) == stacks
+    assert pots.settle(parse_spot({"blinds": [100, 200]} | keys), End.all_in(places), places) == stacks
 
 
-def test_of_two_who_bust_together_the_larger_stack_finishes_higher():
-    keys = {"blinds": [1, 2], "payouts": [50, 30, 20]}
-    assert pots.values(parse_spot(keys | {"stacks": [5, 30, 7]}), [F(0), F(42), F(0)], {0: 2, 1: 1, 2: 2}) == [
-        20,
-        50,
-        30,
-    ]
-    assert pots.values(parse_spot(keys | {"stacks": [7, 30, 7]}), [F(0), F(44), F(0)], {0: 2, 1: 1, 2: 2}) == [
-        25,
-        50,
-        25,
-    ]
+@pytest.mark.parametrize(("stacks", "prizes"), [([5, 30, 7], [20, 50, 30]), ([7, 30, 7], [25, 50, 25])])
+def test_of_two_who_bust_together_the_larger_stack_finishes_higher(stacks, prizes):
+    spot = parse_spot({"stacks": stacks, "blinds": [1, 2], "payouts": [50, 30, 20]})
+    assert pots.values(spot, End.all_in([0, 1, 2]), {0: 2, 1: 1, 2: 2}, equities.equities) == prizes
 
 
 def play_in_pokerkit(spot, wanting_in, hands, board):
@@ -94,8 +87,6 @@ def test_pots_agree_with_pokerkit(keys, wanting_in, cards):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         stacks, all_in = play_in_pokerkit(spot, wanting_in, hands, board)
-    ranks = {seat: rank_best(parse_cards(hands[seat] + "".join(board), "")) for seat in all_in}
-    assert (
-        pots.settle(spot, {seat: 1 + sum(other > rank for other in ranks.values()) for seat, rank in ranks.items()})
-        == stacks
-    )
+    ranks = {seat: score_best(parse_cards(hands[seat] + "".join(board), "")) for seat in all_in}
+    places = {seat: 1 + sum(other > rank for other in ranks.values()) for seat, rank in ranks.items()}
+    assert pots.settle(spot, End.all_in(all_in), places) == stacks

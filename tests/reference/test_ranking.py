@@ -20,7 +20,7 @@ decks = st.sampled_from([range(52), range(28, 52), [*range(16), *range(48, 52)],
 
 
 def test_the_census_of_five_card_hands():
-    ranks = Counter(map(ranking.rank_five, combinations(range(52), 5)))
+    ranks = Counter(map(ranking.score_five, combinations(range(52), 5)))
     assert len(ranks) == len(boards.strengths()) == 7462
     assert [sum(n for rank, n in ranks.items() if rank[0] == category) for category in range(9)] == FIVE_CARD_CENSUS
 
@@ -39,7 +39,9 @@ def test_the_census_of_seven_card_hands():
 def test_every_board_at_once_equals_the_best_of_21(cards):
     hand, live = tuple(sorted(cards[:2], reverse=True)), sorted(cards[2:10])
     found = boards.all_boards((), tuple(set(range(52)) - set(live))).strength(hand)
-    assert found.tolist() == [boards.strengths()[ranking.rank_best([*hand, *board])] for board in combinations(live, 5)]
+    assert found.tolist() == [
+        boards.strengths()[ranking.score_best([*hand, *board])] for board in combinations(live, 5)
+    ]
 
 
 def test_all_7462_ranks_are_in_the_order_of_two_outside_evaluators():
@@ -47,7 +49,7 @@ def test_all_7462_ranks_are_in_the_order_of_two_outside_evaluators():
     for ranks in boards._RANK_SETS:
         for suits in ([0, 1, 2, 3, 0], [0] * 5)[: 1 + (len(set(ranks)) == 5)]:
             cards = tuple(4 * rank + suit for rank, suit in zip(ranks, suits, strict=True))
-            examples[ranking.rank_five(cards)] = cards_text(cards)
+            examples[ranking.score_five(cards)] = cards_text(cards)
     rising = [examples[rank] for rank in boards.strengths()]
     assert (np.diff([pokerkit.StandardHighHand(hand).entry.index for hand in rising]) > 0).all()
     if pokerfast.equity.available():
@@ -55,5 +57,5 @@ def test_all_7462_ranks_are_in_the_order_of_two_outside_evaluators():
 
 
 def test_a_straight_is_ranked_by_its_top_card_and_the_wheel_by_its_five():
-    tops = [ranking.rank_of(ranks, False) for ranks in ([12, 0, 1, 2, 3], [0, 1, 2, 3, 4], [8, 9, 10, 11, 12])]
+    tops = [ranking.score_ranks(ranks, False) for ranks in ([12, 0, 1, 2, 3], [0, 1, 2, 3, 4], [8, 9, 10, 11, 12])]
     assert tops == [(ranking.STRAIGHT, 3), (ranking.STRAIGHT, 4), (ranking.STRAIGHT, 12)]

@@ -15,7 +15,7 @@ from icmref.cli import main
 from icmref.conformance import golden
 from icmref.conformance.checker import conventions
 from icmref.conformance.golden.corpus.case import FLAGS
-from icmref.model.spot import OPTIONAL_KEYS
+from icmref.model.spot_keys import OPTIONAL_KEYS
 
 MODULES = ("icmref", "icmref.reference", "icmref.engine", "icmref.verify", "icmref.ruin", "icmref.conformance.testing")
 TABLE, SPOT = "--stacks 3,2,1 --payouts 50,30,20", "--stacks 9,7 --blinds 1,2 --range open=22+ --range call=TT+"

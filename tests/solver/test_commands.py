@@ -13,10 +13,10 @@ import pytest
 from icmref import InputError, engine, verify
 from icmref.conformance.checker.judging import Tolerance, judge
 from icmref.conformance.checker.questions import fresh
-from icmref.engine.valuation import models
+from icmref.engine.valuation import icm
+from icmref.model.betting import decisions
 from icmref.model.cards import CLASSES
-from icmref.model.lines import decisions
-from icmref.model.spot import parse_spot
+from icmref.model.spot_keys import parse_spot
 
 FLAGS = "--stacks 2000,1500,1000 --blinds 50,100 --payouts 65,35"
 THREE = {"stacks": [2000, 1500, 1000], "blinds": [50, 100], "payouts": [65, 35]}
@@ -67,10 +67,10 @@ def test_certain_prizes_and_unmatched_chips_do_not_widen_the_tolerance():
 
 
 def test_a_model_too_rough_to_judge_by_passes_nothing(monkeypatch):
-    def rough(spot, positions):
-        return replace(models.STANDING["icm"](spot, positions), accuracy="estimated", error=0.5)
+    def rough(stacks, prizes):
+        return replace(icm.equities(stacks, prizes), accuracy="estimated", error=0.5)
 
-    monkeypatch.setitem(models.STANDING, "ruin", rough)
+    monkeypatch.setattr("icmref.ruin.valuation.equities", rough)
     keys = THREE | {"model": "ruin"}
     with pytest.raises(InputError, match="cannot be judged"):
         verify.strategy(keys, engine.nash(THREE | {"payouts": []}).strategy)
@@ -180,11 +180,12 @@ main()"""
 def export(folder, keys, strategy, change=lambda nodes: None):
     """An invented HRC export of this strategy, whose later all-ins are calls where a call is all in."""
     spot, nodes = parse_spot(keys), []
-    for seat, all_in in decisions(spot):
+    for decision in decisions(spot):
+        seat, all_in = decision.seat, [bet.seat for bet in decision.bets]
         sequence = [{"player": other, "type": "R" if other in all_in else "F", "amount": 0} for other in range(seat)]
         amount = int(100 * (spot.stacks[seat] - spot.ante))
         actions = [{"type": "F", "amount": 0}, {"type": "C" if seat == 2 else "R", "amount": amount}]
-        played = strategy[spot.name((seat, all_in))]
+        played = strategy[spot.name(decision)]
         hands = {
             hand: {"weight": 1, "played": [round(1 - played[hand], 4), round(played[hand], 4)]} for hand in CLASSES
         }

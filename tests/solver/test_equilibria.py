@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from icmref import InputError, Interrupted, engine, reference, verify
+from icmref.budgeted.cards import HEADS_UP_TABLE
 from icmref.engine.solver import pivoting
 from icmref.model.cards import CLASSES
-from icmref.model.spot import parse_spot
-from icmref.reference import heads_up
+from icmref.model.spot_keys import parse_spot
 from icmref.support import progress
 from tests import strategies
 
@@ -233,4 +233,4 @@ class TestTheCertificate:
     def test_a_fresh_table_is_the_engines(self):
         from icmref.engine.showdowns import tables
 
-        assert (heads_up.TABLE.make() == tables.HEADS_UP.counts()).all()
+        assert (HEADS_UP_TABLE.make() == tables.HEADS_UP.counts()).all()

@@ -12,7 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from icmref import InputError, engine, reference, verify
-from icmref.model.spot import parse_spot
+from icmref.model.spot_keys import parse_spot
+from icmref.model.tree import End
 from icmref.reference import pots
 from tests import strategies
 
@@ -51,7 +52,7 @@ def test_both_sides_value_bounties_alike(stacks, payouts, data):
 )
 def test_a_bounty_goes_to_the_winners_of_its_owners_last_pot(places, cash):
     spot = parse_spot({"stacks": [500, 900, 2000], "blinds": [1, 2], "payouts": [1], "bounties": [30, 20, 50]})
-    assert pots.bounties_won(spot, pots.settle(spot, places), places) == cash
+    assert pots.bounties_won(spot, End.all_in(places), places) == cash
 
 
 def test_leaving_out_the_bounties_is_named():

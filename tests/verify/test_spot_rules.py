@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from icmref import Answer, InputError, engine, reference, verify
-from icmref.engine.valuation import models, weitzman
+from icmref.engine.valuation import icm, weitzman
 from icmref.formats.sheet import Printed, Sheet
-from icmref.model.spot import parse_spot
+from icmref.model.spot_keys import parse_spot
 from icmref.model.table import Table
 from icmref.verify import exports, place_faults, strategies, tree_faults
 from icmref.verify import models as comparing
@@ -30,10 +30,8 @@ def rough(monkeypatch):
     """Gives ICM this error."""
 
     def install(error, accuracy="bounded"):
-        true = models.STANDING["icm"]
-        monkeypatch.setitem(
-            models.STANDING, "icm", lambda *given: replace(true(*given), error=error, accuracy=accuracy)
-        )
+        true = icm.equities
+        monkeypatch.setattr(icm, "equities", lambda *given: replace(true(*given), error=error, accuracy=accuracy))
 
     return install
 

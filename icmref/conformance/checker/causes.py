@@ -12,7 +12,7 @@ from icmref.conformance.checker.questions import Question
 from icmref.engine.arrays import Floats
 from icmref.engine.showdowns import solve_matchup
 from icmref.model.showdown import Matchup
-from icmref.model.spot import parse_spot
+from icmref.model.spot_keys import parse_spot
 from icmref.model.table import Table
 from icmref.support.errors import InputError
 from icmref.verify import diagnosis, place_faults, showdowns, tree_faults

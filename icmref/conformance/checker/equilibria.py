@@ -7,8 +7,8 @@ from typing import Any
 from icmref import verify
 from icmref.conformance.golden.corpus.case import Case, numbers
 from icmref.formats.exact_json import Numeral
-from icmref.model.equilibrium import whole_game
-from icmref.model.lines import decisions
+from icmref.model.betting import decisions
+from icmref.model.strategy import whole_game
 from icmref.support.errors import InputError, UnsupportedError
 
 EXPECTED = {"strategy": "any that cannot be exploited"}

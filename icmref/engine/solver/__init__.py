@@ -1,16 +1,15 @@
-"""Push/fold equilibria. docs/nash-methods.md derives the method."""
+"""Push/fold equilibria. docs/nash-methods.md derives the method.
+
+The functions here load the compiled code only once their input is checked.
+"""
 
 from collections.abc import Mapping, Sequence
 
-from icmref.engine.arrays import Floats as Floats
-from icmref.model.equilibrium import STEPS, Chart, Equilibrium, whole_game
+from icmref.model.equilibrium import STEPS, Chart, Equilibrium
 from icmref.model.numbers import Number, amount, whole
-from icmref.model.pushfold import PushFold as PushFold
-from icmref.model.pushfold import parse_hands as parse_hands
-from icmref.model.showdown import Matchup as Matchup
-from icmref.model.showdown import Showdown as Showdown
-from icmref.model.spot import Decision as Decision
-from icmref.model.spot import Spot, parse_spot
+from icmref.model.spot import Spot
+from icmref.model.spot_keys import parse_spot
+from icmref.model.strategy import whole_game
 
 _MAX_STEPS = 10_000_000
 _MAX_CHART_STACK = 200
@@ -26,11 +25,12 @@ def nash(spot: Mapping[str, object] | Spot, *, tolerance: Number | None = None, 
     >>> round(found.equities[0] - 10, 7), found.strategy["BB vs SB"]["K9o"], found.exploitability < 1e-9
     (-0.0453708, 1.0, True)
     """
-    game, most = whole_game(spot), whole(steps, "steps", 1, _MAX_STEPS)
+    game = whole_game(spot)
+    most_steps = whole(steps, "steps", 1, _MAX_STEPS)
     margin = None if tolerance is None else float(amount(tolerance, "the tolerance"))
     from icmref.engine.solver import equilibrium
 
-    return equilibrium.solve(game, margin, most)
+    return equilibrium.solve(game, margin, most_steps)
 
 
 def nash_chart(blinds: Sequence[Number] = (1, 2), *, ante: Number = 0, bb_ante: Number = 0, top: Number = 20) -> Chart:

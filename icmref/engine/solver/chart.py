@@ -8,37 +8,43 @@ import numpy as np
 
 from icmref.engine.arrays import Floats
 from icmref.engine.solver import targets
-from icmref.engine.valuation.models import STANDING
+from icmref.engine.valuation.positions import plain_values
 from icmref.model.cards import CLASSES
-from icmref.model.equilibrium import Chart
+from icmref.model.equilibrium import USUALLY, Chart
 from icmref.model.spot import Spot
 from icmref.support import progress
 from icmref.support.errors import InputError
 
-_PARTS = 10
+_STEPS_A_BLIND = 10
 
 
-def _runs(stacks: list[float], played: Floats) -> dict[str, list[tuple[float, float]]]:
-    """`played` is [stack][hand]."""
-    chart = {}
-    for hand, column in zip(CLASSES, played.T, strict=True):
-        runs = [list(run) for plays, run in groupby(range(len(stacks)), (column >= 0.5).__getitem__) if plays]
-        chart[hand] = [(stacks[run[0]], stacks[run[-1]]) for run in runs]
-    return chart
+def _runs(stacks: list[float], played: Floats) -> list[tuple[float, float]]:
+    """Each run of stacks at which one hand usually goes all in, as its least and its most."""
+    runs = []
+    for plays, group in groupby(range(len(stacks)), lambda at: played[at] >= USUALLY):
+        if plays:
+            run = list(group)
+            runs.append((stacks[run[0]], stacks[run[-1]]))
+    return runs
+
+
+def _by_hand(stacks: list[float], played: Floats) -> dict[str, list[tuple[float, float]]]:
+    """Each hand's runs, from one decision's frequencies as [stack][hand]."""
+    return {hand: _runs(stacks, column) for hand, column in zip(CLASSES, played.T, strict=True)}
 
 
 def solve(spot: Spot, top: int) -> Chart:
     """The chart for this spot's blinds and ante. It starts at the first stack that leaves the big blind a choice."""
-    big_blind, strategies, worst = spot.blinds[1], list[Floats](), 0.0
+    big_blind = spot.blinds[1]
     posted = (big_blind + spot.ante + spot.bb_ante) / big_blind
-    stacks = [Fraction(tenths, _PARTS) for tenths in range(int(posted * _PARTS) + 1, top * _PARTS + 1)]
-    if not stacks:
+    steps = range(int(posted * _STEPS_A_BLIND) + 1, top * _STEPS_A_BLIND + 1)
+    if not steps:
         raise InputError(f"the blind and ante take all of {top} big blinds; raise the chart's top stack")
-    for stack in stacks:
-        progress.advance("Solving each stack", len(strategies) / len(stacks))
-        best = targets.searched(replace(spot, stacks=(stack * big_blind,) * 2), STANDING["chips"]).best
-        strategies.append(best.strategy)
-        worst = max(worst, best.gap / float(big_blind))
-    sizes = list(map(float, stacks))
-    push, call = (_runs(sizes, played) for played in np.swapaxes(strategies, 0, 1))
-    return Chart(push, call, sizes, worst)
+    solutions = []
+    for step in progress.tracked("Solving each stack", steps):
+        stack = Fraction(step, _STEPS_A_BLIND) * big_blind
+        solutions.append(targets.searched(replace(spot, stacks=(stack, stack)), plain_values).best)
+    stacks = [step / _STEPS_A_BLIND for step in steps]
+    pushes, calls = np.stack([solution.strategy for solution in solutions], axis=1)
+    worst = max(solution.gap for solution in solutions) / float(big_blind)
+    return Chart(_by_hand(stacks, pushes), _by_hand(stacks, calls), stacks, worst)

@@ -1,98 +1,114 @@
 """One spot's equilibrium, from the search to the answer."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
-from icmref.engine.arrays import UNIT_ROUNDOFF
+from icmref.engine.arrays import UNIT_ROUNDOFF, Floats
 from icmref.engine.solver import targets
-from icmref.engine.solver.future import model_of
 from icmref.engine.solver.game import Game
 from icmref.engine.solver.search import Search
 from icmref.model.cards import CLASSES
+from icmref.model.conventions import Events, conventions
 from icmref.model.equilibrium import METHOD, Equilibrium, Interrupted
+from icmref.model.lines import COUNTED_HANDS
 from icmref.model.notes import WarningNote
-from icmref.model.pushfold import Met, conventions
-from icmref.model.spot import MAX_ALL_IN, Spot
+from icmref.model.spot import Spot, looked_up
 from icmref.support import progress
 
 # Generous beside the differences from the audit that the tests see. It is no proof: the sums are updated in place.
 _ROUNDINGS = 4000
-# A decision that is met less often than this is, within rounding, never met.
+# A decision or a hand that is met less often than this is, within rounding, never met.
 _NEVER = 1e-12
-# These take long over the endings, and their error may matter.
-_SLOW_MODELS = ("ruin", "fgs")
 
 
-def _notes(search: Search, unmet: bool) -> list[str]:
-    game, spot, seats = search.game, search.game.spot, len(search.game.spot.stacks)
-    ties = [
-        position
-        for (_, places), position in zip(game.endings, game.positions, strict=True)
-        if len(set(places)) < len(places)
-    ]
-    odd_chips = any(part % each.unit for each in ties for part in each.parts)
-    double_bust = any(each.parts.count(0) > 1 for each in game.positions)
-    met = Met(seats > spot.max_all_in, seats > MAX_ALL_IN == spot.max_all_in, bool(ties), odd_chips, double_bust)
-    own = {
-        "the spot's ranges are not used; lock a decision to hold it to one": any(
-            spot.lock_for(key) is None if isinstance(key, tuple) else key not in spot.locks for key in spot.ranges
-        ),
-        "a locked decision is held to its range, and counts for nothing in the exploitability": spot.locks,
-        "nobody has a decision in this hand": not game.decisions,
-        "some decisions or hands are never met; what they play changes no equity, and other play may do as well": unmet,
-        "nothing is at stake, so any strategy is as good as this one": game.decisions
-        and game.spread <= search.limits.aim,
-        WarningNote("the model's own error is above the tolerance, so this solves only its estimated values"): (
-            spot.model in _SLOW_MODELS and 2 * game.values.error > search.limits.tolerance
-        ),
-        "with three or more seats there may be other equilibria": seats > 2,
-    }
-    return conventions(replace(spot, ranges={}), met) + [note for note, holds in own.items() if holds]
+def _conventions(game: Game) -> list[str]:
+    spot = game.spot
+    seats = len(spot.stacks)
+    events = Events.of(
+        [(ending.places, stacks) for ending, stacks in zip(game.endings.endings, game.endings.stacks, strict=True)],
+        cap=seats > spot.max_all_in,
+        three_way_after_a_fold=seats > COUNTED_HANDS and spot.max_all_in == COUNTED_HANDS,
+    )
+    return conventions(replace(spot, ranges={}), events)
+
+
+def _notes(search: Search, all_are_met: bool) -> Iterator[str]:
+    game = search.game
+    spot = game.spot
+    yield from _conventions(game)
+    if any(looked_up(spot.locks, key) is None for key in spot.ranges):
+        yield "the spot's ranges are not used; lock a decision to hold it to one"
+    if spot.locks:
+        yield "a locked decision is held to its range, and counts for nothing in the exploitability"
+    if not game.decisions:
+        yield "nobody has a decision in this hand"
+    if not all_are_met:
+        yield "some decisions or hands are never met; what they play changes no equity, and other play may do as well"
+    if game.decisions and game.spread <= search.limits.aim:
+        yield "nothing is at stake, so any strategy is as good as this one"
+    if spot.valuation.slow and 2 * game.endings.equities.error > search.limits.tolerance:
+        yield WarningNote("the model's own error is above the tolerance, so this solves only its estimated values")
+    if len(spot.stacks) > 2:
+        yield "with three or more seats there may be other equilibria"
+
+
+def _advantages(advantage: Floats, reach: Floats) -> dict[str, float | None]:
+    """One decision's push minus fold for each hand, or None for a hand that never meets it."""
+    total = reach.sum()
+    if total <= _NEVER:
+        return dict.fromkeys(CLASSES)
+    is_met = (reach > _NEVER * total).tolist()
+    return {hand: value if met else None for hand, value, met in zip(CLASSES, advantage.tolist(), is_met, strict=True)}
 
 
 def _answer(search: Search) -> Equilibrium:
-    game, names = search.game, [search.game.spot.name(decision) for decision in search.game.decisions]
+    game = search.game
     game.evaluate(search.best.strategy)
-    reach = [chance if chance > _NEVER else 0.0 for chance in game.reach.sum(axis=1).tolist()]
-    met = (game.reach > _NEVER * game.reach.sum(axis=1, keepdims=True)) & np.array(reach, bool)[:, None]
-    strategy, advantages = (
-        {name: dict(zip(CLASSES, row, strict=True)) for name, row in zip(names, rows.tolist(), strict=True)}
-        for rows in (search.best.strategy, np.where(met, game.advantage.astype(object), None))  # type: ignore[call-overload]
-    )
-    error = 2 * game.values.error + _ROUNDINGS * UNIT_ROUNDOFF * float(game.values.values.max())
+    strategy, advantages, reach = {}, {}, {}
+    for at, decision in enumerate(game.decisions):
+        name = game.spot.name(decision)
+        strategy[name] = dict(zip(CLASSES, search.best.strategy[at].tolist(), strict=True))
+        advantages[name] = _advantages(game.advantage[at], game.reach[at])
+        how_often = float(game.reach[at].sum())
+        reach[name] = how_often if how_often > _NEVER else 0.0
+    all_are_met = not any(None in by_hand.values() for by_hand in advantages.values())
+    endings = game.endings.equities
     return Equilibrium(
-        strategy,
-        game.equities().tolist(),
-        game.gains.tolist(),
-        advantages,
-        dict(zip(names, reach, strict=True)),
-        search.limits.tolerance,
-        search.steps,
-        METHOD,
-        "estimated",
-        error,
-        _notes(search, not met.all()),
+        strategy=strategy,
+        equities=game.equities().tolist(),
+        gains=game.gains.tolist(),
+        advantages=advantages,
+        reach=reach,
+        tolerance=search.limits.tolerance,
+        steps=search.steps,
+        method=METHOD,
+        accuracy="estimated",
+        error=2 * endings.error + _ROUNDINGS * UNIT_ROUNDOFF * float(endings.values.max()),
+        notes=list(_notes(search, all_are_met)),
     )
 
 
 def _report(search: Search) -> None:
     """The bar fills by decades, from the widest swing in a seat's equity down to the aim."""
-    gap, spread, aim = search.best.gap, search.game.spread, search.limits.aim
-    done = math.log(spread / gap) / math.log(spread / aim) if 0 < aim < gap < spread else float(gap <= aim)
+    gap = search.best.gap
+    spread = search.game.spread
+    aim = search.limits.aim
+    done = float(gap <= aim)
+    if 0 < aim < gap < spread:
+        done = math.log(spread / gap) / math.log(spread / aim)
     progress.advance(f"Solving: exploitability {gap:.1e}", done)
 
 
 def solve(spot: Spot, tolerance: float | None, steps: int) -> Equilibrium:
-    """`engine.nash` for a spot that is already checked."""
+    """The equilibrium of a spot that is already checked."""
     try:
-        game = Game(spot, model_of(spot))
+        game = Game(spot)
     except KeyboardInterrupt:
-        if spot.model not in _SLOW_MODELS:
+        if not spot.valuation.slow:
             raise
         # The endings are not all valued, so the best that is known is the equilibrium under the plain model.
-        plain = spot.under(spot.plain_model)
+        plain = spot.under(spot.plain_model.name)
         raise Interrupted(solve(plain, tolerance, steps), plain.model) from None
     search = Search(game, targets.limits(game, tolerance, steps), _report)
     try:

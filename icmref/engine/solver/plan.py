@@ -1,4 +1,4 @@
-"""A hand's tree as arrays: for each seat, which counts give every chance and every showdown that it sees.
+"""The betting tree as arrays: for each seat, which counts give every chance and every showdown that it sees.
 
 A plan depends on the shape of the tree alone, so one serves many spots.
 
@@ -6,6 +6,7 @@ A *range* is a row of 169 frequencies: first each decision's, then what each dec
 A *pair* is two ranges that are dealt beside the hand of the seat that is looking.
 """
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,105 +14,143 @@ import numpy as np
 
 from icmref.engine.arrays import Integers
 from icmref.engine.showdowns import orders
-from icmref.model.lines import turn
-from icmref.model.spot import MAX_ALL_IN, Decision, Spot
+from icmref.engine.showdowns.tables import TABLE_HANDS
+from icmref.model.betting import decisions, tree_of
+from icmref.model.spot import Spot
+from icmref.model.tree import FOLD, PUSH, Decision, End, Node, Turn
 
-# The seats that are all in at the end, or else a decision with the trees after a fold and after a push.
-Tree = tuple[int, ...] | tuple[Decision, "Tree", "Tree"]
+ORDERS = len(orders.orders(TABLE_HANDS))
+
+# The kinds of source in which a seat finds the chance of a push, or the value of an end:
+OWN = 0  # The decision is its own.
+CONSTANT = 1  # One player is left, so the cards do not matter.
+ONE = 2  # One range beside its hand.
+PAIR = 3  # A pair beside its hand.
+WITHOUT_HAND = 4  # A pair and a third range, which takes the place of its folded hand.
+
+# What an end has in place of a decision, a seat and children.
+NONE = -1
+
 # The seats whose hands count, each with its range.
 _Seen = dict[int, int]
 
-# Where a seat finds the chance of another's push, or the value of a leaf.
-OWN, CONSTANT, ONE, PAIR, WITHOUT_HAND = range(5)
-ORDERS = 13
-
 
 class Plan(NamedTuple):
-    """Nodes come before their children."""
+    """The nodes are the choices and the ends, each before its children."""
 
-    nodes: Integers  # [node]: its decision or -1 at a leaf, the seat, and the nodes after a fold and after a push.
-    sources: Integers  # [seat][node]: one of the kinds above, a range or a pair, and a further range.
-    endings: Integers  # [seat][node][order of the source's hands]: the ending.
-    pairs: Integers  # [pair]: two ranges.
+    decision: Integers  # [node]: its number, which is also that of its range.
+    seat: Integers  # [node]: whose decision it is.
+    after_fold: Integers  # [node]
+    after_push: Integers  # [node]
+    kind: Integers  # [looking seat][node]: that of its source.
+    source: Integers  # [looking seat][node]: the range or the pair.
+    third: Integers  # [looking seat][node]: the third range.
+    endings: Integers  # [looking seat][node][order of the source's hands]: the ending's number.
+    pairs: Integers  # [pair]: its two ranges.
     singles: Integers  # The ranges that are dealt alone beside a hand.
     witness: int  # The seat whose view gives everyone's equity.
 
 
-def tree_of(spot: Spot, seat: int = 0, all_in: tuple[int, ...] = ()) -> Tree:
-    """The hand from this seat's turn on. A seat without a choice has no node."""
-    if seat == len(spot.stacks):
-        return tuple(sorted(all_in + spot.forced))
-    kind = turn(spot, (seat, all_in))
-    if kind == "chooses":
-        return (seat, all_in), tree_of(spot, seat + 1, all_in), tree_of(spot, seat + 1, (*all_in, seat))
-    return tree_of(spot, seat + 1, (*all_in, seat) if kind == "covered" else all_in)
+class _Source(NamedTuple):
+    kind: int
+    source: int = 0
+    third: int = 0
+
+
+@dataclass
+class _Node:
+    sources: list[_Source]  # For each looking seat.
+    endings: Integers
+    decision: int = NONE
+    seat: int = NONE
+    after_fold: int = NONE
+    after_push: int = NONE
 
 
 class _Builder:
-    def __init__(self, decisions: tuple[Decision, ...], seats: int, full: bool) -> None:
-        self.number, self.seats, self.full = {decision: at for at, decision in enumerate(decisions)}, seats, full
-        self.any_two, self.count = 2 * len(decisions), 0
-        self.nodes: list[list[int]] = []
-        self.sources: list[list[tuple[int, int, int]]] = []
-        self.endings: list[Integers] = []
-        self.showdowns: list[tuple[int, ...]] = []
+    def __init__(self, every_decision: tuple[Decision, ...], seats: int, full_removal: bool) -> None:
+        self._number = {decision: at for at, decision in enumerate(every_decision)}
+        self._seats = range(seats)
+        self._full_removal = full_removal
+        self._endings_so_far = 0
+        self.any_two = 2 * len(every_decision)
+        self.nodes: list[_Node] = []
+        self.ends: list[End] = []
         self.pairs: dict[tuple[int, ...], int] = {}
 
-    def _source(self, ranges: list[int]) -> tuple[int, int, int]:
-        """At most three hands count at once, so a third range takes the place of the seat's own hand."""
+    def _source(self, ranges: list[int]) -> _Source:
+        """Where a seat finds the counts for these ranges of other seats."""
         if len(ranges) == 1:
-            return ONE, ranges[0], 0
+            return _Source(ONE, ranges[0])
         pair = self.pairs.setdefault(tuple(ranges[:2]), len(self.pairs))
-        return (PAIR, pair, 0) if len(ranges) == 2 else (WITHOUT_HAND, pair, ranges[2])
+        return _Source(PAIR, pair) if len(ranges) == 2 else _Source(WITHOUT_HAND, pair, ranges[2])
 
-    def _leaf(self, node: int, all_in: tuple[int, ...], seen: _Seen) -> None:
-        seen = seen | {seat: self.any_two for seat in all_in if seat not in seen}
-        self.endings[node][:] = self.count
-        for hero in range(self.seats):
-            others = [seat for seat in seen if seat != hero]
-            if len(all_in) == 1:
-                self.sources[node].append((CONSTANT, 0, 0))
+    def _add_end(self, end: End, seen: _Seen) -> None:
+        seen = seen | {seat: self.any_two for seat in end.players if seat not in seen}
+        node = _Node([], np.full((len(self._seats), ORDERS), self._endings_so_far))
+        for looking in self._seats:
+            if len(end.players) == 1:
+                node.sources.append(_Source(CONSTANT))
                 continue
-            self.sources[node].append(self._source([seen[seat] for seat in others]))
-            dealt = [others[2], *others[:2]] if len(others) == MAX_ALL_IN else [hero, *others]
-            view = orders.view(len(dealt), tuple(map(dealt.index, all_in)))
-            self.endings[node][hero, : len(view)] += view
-        self.showdowns.append(all_in)
-        self.count += len(orders.orders(len(all_in)))
+            others = [seat for seat in seen if seat != looking]
+            node.sources.append(self._source([seen[seat] for seat in others]))
+            dealt = [others[2], *others[:2]] if len(others) == TABLE_HANDS else [looking, *others]
+            among_players = orders.view(len(dealt), tuple(dealt.index(seat) for seat in end.players))
+            node.endings[looking, : len(among_players)] += among_players
+        self.nodes.append(node)
+        self.ends.append(end)
+        self._endings_so_far += len(orders.orders(len(end.players)))
 
-    def add(self, tree: Tree, seen: _Seen) -> int:
-        node = len(self.nodes)
-        self.nodes.append([-1, -1, -1, -1])
-        self.sources.append([])
-        self.endings.append(np.zeros((self.seats, ORDERS), np.int64))
-        match tree:
-            case (tuple() as decision, tuple() as after_fold, tuple() as after_push):
-                own, seat = self.number[decision], decision[0]
-                for hero in range(self.seats):
-                    ranges = [*(held for other, held in seen.items() if other != hero), own]
-                    self.sources[node].append((OWN, own, 0) if hero == seat else self._source(ranges))
-                folded = seen | {seat: len(self.number) + own} if self.full else seen
-                self.nodes[node] = [own, seat, self.add(after_fold, folded), self.add(after_push, seen | {seat: own})]
-            case _:
-                self._leaf(node, tree, seen)
-        return node
+    def _add_choice(self, turn: Turn, seen: _Seen) -> None:
+        own = self._number[turn.decision]
+        seat = turn.decision.seat
+        node = _Node([], np.zeros((len(self._seats), ORDERS), np.int64), own, seat)
+        for looking in self._seats:
+            others = [held for other, held in seen.items() if other != looking]
+            node.sources.append(_Source(OWN, own) if looking == seat else self._source([*others, own]))
+        self.nodes.append(node)
+        folded = len(self._number) + own
+        node.after_fold = self.add(turn.after(FOLD), seen | {seat: folded} if self._full_removal else seen)
+        node.after_push = self.add(turn.after(PUSH), seen | {seat: own})
+
+    def add(self, tree: Node, seen: _Seen) -> int:
+        """Add this part of the tree, and return the number of its first node. A turn without a choice gets none."""
+        while isinstance(tree, Turn) and not tree.is_choice:
+            tree = tree.branches[0].node
+        number = len(self.nodes)
+        if isinstance(tree, End):
+            self._add_end(tree, seen)
+        else:
+            self._add_choice(tree, seen)
+        return number
 
 
 @lru_cache(maxsize=256)
-def plan_of(
-    tree: Tree, decisions: tuple[Decision, ...], seats: int, forced: tuple[int, ...], full: bool
-) -> tuple[Plan, list[tuple[int, ...]]]:
-    """The plan, and the sets of all-in seats whose endings it numbers."""
-    builder = _Builder(decisions, seats, full)
+def _plan(
+    tree: Node, every_decision: tuple[Decision, ...], seats: int, forced: tuple[int, ...], full_removal: bool
+) -> tuple[Plan, list[End]]:
+    builder = _Builder(every_decision, seats, full_removal)
     builder.add(tree, dict.fromkeys(forced, builder.any_two))
-    sources, pairs = np.array(builder.sources).swapaxes(0, 1), np.array(list(builder.pairs), np.int64).reshape(-1, 2)
-    singles = np.union1d(sources[sources[:, :, 0] == ONE][:, 1], pairs.ravel())
+    nodes = builder.nodes
+    by_node = np.array([node.sources for node in nodes], np.int64)
+    kind, source, third = np.ascontiguousarray(by_node.transpose(2, 1, 0))
+    pairs = np.array(list(builder.pairs), np.int64).reshape(-1, 2)
     plan = Plan(
-        np.array(builder.nodes, np.int64),
-        np.ascontiguousarray(sources, np.int64),
-        np.ascontiguousarray(np.array(builder.endings).swapaxes(0, 1)),
-        pairs,
-        singles.astype(np.int64),
-        decisions[0][0] if decisions else 0,
+        decision=np.array([node.decision for node in nodes], np.int64),
+        seat=np.array([node.seat for node in nodes], np.int64),
+        after_fold=np.array([node.after_fold for node in nodes], np.int64),
+        after_push=np.array([node.after_push for node in nodes], np.int64),
+        kind=kind,
+        source=source,
+        third=third,
+        endings=np.stack([node.endings for node in nodes], axis=1).astype(np.int64),
+        pairs=pairs,
+        singles=np.union1d(source[kind == ONE], pairs.ravel()),
+        witness=every_decision[0].seat if every_decision else 0,
     )
-    return plan, builder.showdowns
+    return plan, builder.ends
+
+
+def plan_of(spot: Spot) -> tuple[Plan, list[End]]:
+    """The spot's plan, and the ends whose endings it numbers."""
+    return _plan(tree_of(spot), tuple(decisions(spot)), len(spot.stacks), spot.forced, spot.card_removal == "full")

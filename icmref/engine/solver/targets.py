@@ -3,34 +3,42 @@
 from icmref.engine.solver.game import Game
 from icmref.engine.solver.search import Limits, Search
 from icmref.engine.tree.stakes import at_stake
-from icmref.engine.valuation.models import Model
+from icmref.engine.valuation.positions import Valuer
 from icmref.model.equilibrium import STEPS
 from icmref.model.spot import Spot
 
-# Shares of what is at stake. Heads-up, it is a share of one big blind's part in that.
-_HEADS_UP, _THREE_SEATS, _MORE_SEATS = 1e-9, 1e-6, 1e-5
+# The tolerances, as shares of what is at stake. Heads-up, it is a share of one big blind's part in that.
+_HEADS_UP = 1e-9
+_THREE_SEATS = 1e-6
+_MORE_SEATS = 1e-5
 # Of the widest swing in a seat's equity: Newton's method lands under this, and doubles can show little less.
 _ROUNDING = 2e-13
 # Once within the tolerance, a search goes on towards that for only so much work: a second at 3 seats, and 7 at 9.
-_WORK, _WORK_A_DECISION = 3_000_000, 25_000
+_WORK = 3_000_000
+_WORK_A_DECISION = 25_000
+
+
+def _share_tolerated(spot: Spot) -> float:
+    if len(spot.stacks) == 2:
+        big_blinds_part = float(spot.blinds[1] / (2 * min(spot.stacks)))
+        return _HEADS_UP * min(1.0, big_blinds_part)
+    return _THREE_SEATS if len(spot.stacks) == 3 else _MORE_SEATS
 
 
 def limits(game: Game, tolerance: float | None, steps: int) -> Limits:
-    """A tolerance that the caller gives is also the aim."""
-    spot, floor = game.spot, _ROUNDING * game.spread
+    """When a search of this game ends. A tolerance that the caller gives is also the aim."""
     if tolerance is not None:
-        return Limits(tolerance, tolerance, 0, steps)
-    share = _MORE_SEATS if len(spot.stacks) > 3 else _THREE_SEATS
-    if len(spot.stacks) == 2:
-        share = _HEADS_UP * min(1.0, float(spot.blinds[1] / (2 * min(spot.stacks))))
+        return Limits(aim=tolerance, tolerance=tolerance, work=0, steps=steps)
+    stake = at_stake(game.spot)
     # Equal prizes leave nothing at stake, and values that differ only by their rounding.
-    floor = floor if (stake := at_stake(spot)) else 2 * game.spread
-    return Limits(floor, max(floor, share * stake), _WORK + _WORK_A_DECISION * len(game.decisions), steps)
+    aim = _ROUNDING * game.spread if stake else 2 * game.spread
+    work = _WORK + _WORK_A_DECISION * len(game.decisions)
+    return Limits(aim=aim, tolerance=max(aim, _share_tolerated(game.spot) * stake), work=work, steps=steps)
 
 
-def searched(spot: Spot, model: Model) -> Search:
+def searched(spot: Spot, valuer: Valuer) -> Search:
     """A silent search to the usual limits, with the game left at its best strategy."""
-    game = Game(spot, model)
+    game = Game(spot, valuer)
     search = Search(game, limits(game, None, STEPS), lambda search: None)
     search.run()
     game.evaluate(search.best.strategy)

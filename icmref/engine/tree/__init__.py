@@ -1,22 +1,20 @@
-"""Values in a betting tree."""
+"""Each hand's values at a decision of the betting tree. docs/pushfold.md states the model.
+
+The functions here load the compiled code only once their input is checked.
+"""
 
 from collections.abc import Mapping, Sequence
 
-from icmref.engine.arrays import Floats
-from icmref.model.equilibrium import STEPS as STEPS
-from icmref.model.equilibrium import Chart as Chart
-from icmref.model.equilibrium import Equilibrium as Equilibrium
-from icmref.model.equilibrium import whole_game as whole_game
-from icmref.model.numbers import Number as Number
-from icmref.model.numbers import amount as amount
+from icmref.model.hands import parse_hands
 from icmref.model.numbers import whole
-from icmref.model.pushfold import PushFold, parse_hands
-from icmref.model.showdown import Matchup as Matchup
-from icmref.model.showdown import Showdown as Showdown
-from icmref.model.spot import Decision, Spot, parse_spot
+from icmref.model.pushfold import PushFold
+from icmref.model.spot import Spot
+from icmref.model.spot_keys import parse_spot
 
 SAMPLES = 200_000
-_MAX_SAMPLES = 10_000_000
+_LEAST_SAMPLES = 1000
+_MOST_SAMPLES = 10_000_000
+_LARGEST_SEED = 2**64 - 1
 
 
 def push_fold(
@@ -30,17 +28,10 @@ def push_fold(
     >>> push_fold(spot, ["AcAs"]).hands["AcAs"].fold
     1400.0
     """
-    game, asked = parse_spot(spot), parse_hands(hands)
-    samples, seed = whole(samples, "samples", 1000, _MAX_SAMPLES), whole(seed, "the seed", 0, 2**64 - 1)
-    from icmref.engine.solver.future import model_of
-    from icmref.engine.tree import walk
+    game = parse_spot(spot)
+    asked = parse_hands(hands)
+    samples = whole(samples, "samples", _LEAST_SAMPLES, _MOST_SAMPLES)
+    seed = whole(seed, "the seed", 0, _LARGEST_SEED)
+    from icmref.engine.tree import values
 
-    return walk.solve(game, asked, model_of(game), samples, seed)
-
-
-def every_decision(spot: Spot) -> dict[Decision, tuple[PushFold, Floats]]:
-    """`push_fold` at each decision that the spot's ranges reach, with each hand's chance of meeting it."""
-    from icmref.engine.solver.future import model_of
-    from icmref.engine.tree import walk
-
-    return walk.every_decision(spot, model_of(spot))
+    return values.at_decision(game, asked, samples, seed)

@@ -1,122 +1,100 @@
-"""The endings of a hand: chips in whole small units, handed out from the best hand down, and then their values."""
+"""Who gets the chips and the bounties: whole small parts of a chip, handed out from the best hand down."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
-from itertools import groupby
 from math import lcm
+from typing import NamedTuple
 
-import numpy as np
-
-from icmref.engine import arrays
-from icmref.engine.showdowns.orders import orders
-from icmref.engine.valuation.models import Model, Position
-from icmref.model.answer import Answer
-from icmref.model.lines import Line
-from icmref.model.pushfold import Leaf
+from icmref.engine.valuation.positions import Position
 from icmref.model.showdown import Places
 from icmref.model.spot import Spot
+from icmref.model.tree import End
 
-# Who is all in, and their places at the showdown.
-Ending = tuple[tuple[int, ...], Places]
 
-_CASH_ROUNDINGS = 8
+class Ending(NamedTuple):
+    """How the betting ended, and its players' places at the showdown."""
+
+    end: End
+    places: Places
+
+
+class Settled(NamedTuple):
+    """The position after an ending, and the bounty cash that each seat has won."""
+
+    position: Position
+    cash: list[float]
+
+
+def _parts_of_a_chip(spot: Spot, ends: Iterable[End]) -> int:
+    """So many that every amount is whole, and that a pot splits exactly among any number who can tie."""
+    if spot.odd_chip == "whole":
+        return 1
+    amounts = {*spot.in_play, *spot.posted, spot.dead_ante}
+    most_tied = 1
+    for end in ends:
+        most_tied = max(most_tied, len(end.players))
+        amounts.update(bet.total for bet in end.bets if bet.total is not None)
+    return lcm(*range(1, most_tied + 1)) * lcm(*(chips.denominator for chips in amounts))
 
 
 class Dealer:
-    """Settles one spot's pots. `unit` parts of a chip make every split exact."""
+    """Settles a spot's endings after these ends of the betting. Its amounts are in `unit` parts of a chip."""
 
-    def __init__(self, spot: Spot) -> None:
-        self.whole, seats = spot.odd_chip == "whole", len(spot.stacks)
-        self.unit = 1 if self.whole else 6 * lcm(*(c.denominator for c in (*spot.reach, *spot.posted, spot.dead_ante)))
-        self.reach, self.posted = ([int(chips * self.unit) for chips in each] for each in (spot.reach, spot.posted))
+    def __init__(self, spot: Spot, ends: Iterable[End]) -> None:
+        distinct = set(ends)
+        seats = len(spot.stacks)
+        self.unit = _parts_of_a_chip(spot, distinct)
+        self.in_play = self._parts(spot.in_play)
+        self.wagers = {end: self._parts(spot.wagers(end)) for end in distinct}
         self.dead = int(spot.dead_ante * self.unit)
-        self.bounties, self.progressive = spot.bounties[:seats] if spot.payouts else (), spot.progressive
-        self.from_button = [1, 0] if seats == 2 else [seats - 2, seats - 1, *range(seats - 2)]
+        self.bounties = spot.bounties[:seats] if spot.payouts else ()
+        self.progressive = spot.progressive
+        small_blind, big_blind = seats - 2, seats - 1
+        # Heads-up, the small blind has the button.
+        blinds = [big_blind, small_blind] if seats == 2 else [small_blind, big_blind]
+        self.from_button = [*blinds, *range(small_blind)]
 
-    def settle(self, all_in: tuple[int, ...], places: Places) -> list[int]:
-        """Each group of tied hands, from the best down, collects what its members' bets match of all that is left."""
-        left = [self.reach[seat] if seat in all_in else posted for seat, posted in enumerate(self.posted)]
-        stacks, dead = [reach - bet for reach, bet in zip(self.reach, left, strict=True)], self.dead
+    def _parts(self, amounts: Iterable[Fraction]) -> list[int]:
+        return [chips.numerator * self.unit // chips.denominator for chips in amounts]
+
+    def stacks(self, end: End, places: Places) -> list[int]:
+        """Each group of tied hands, from the best down, collects what its members' wagers match of all that is left."""
+        left = self.wagers[end]
+        stacks = [chips - wager for chips, wager in zip(self.in_play, left, strict=True)]
+        place_of = dict(zip(end.players, places, strict=True))
+        dead = self.dead
         for place in sorted(set(places)):
-            winners = [seat for seat in self.from_button if seat in all_in and places[all_in.index(seat)] == place]
-            while winners := [seat for seat in winners if left[seat] or dead]:
-                # The smallest live bet closes a pot, even if it is a loser's: odd chips are dealt pot by pot.
-                step = min(left[seat] for seat in all_in if left[seat] or dead)
-                pot, left, dead = dead + sum(min(bet, step) for bet in left), [max(0, bet - step) for bet in left], 0
+            tied = [seat for seat in self.from_button if place_of.get(seat) == place]
+            # A big blind whose ante took all its chips has wagered nothing, and can still win that ante.
+            while winners := [seat for seat in tied if left[seat] or dead]:
+                # The smallest live wager closes a pot, even if it is a loser's: odd chips are dealt pot by pot.
+                level = min(left[seat] for seat in end.players if left[seat] or dead)
+                pot = dead + sum(min(wager, level) for wager in left)
+                each, odd_parts = divmod(pot, len(winners))
                 for turn, seat in enumerate(winners):
-                    stacks[seat] += (pot + len(winners) - 1 - turn) // len(winners)
+                    stacks[seat] += each + 1 if turn < odd_parts else each
+                left = [max(0, wager - level) for wager in left]
+                dead = 0
         return [stack + unmatched for stack, unmatched in zip(stacks, left, strict=True)]
 
-    def collect(self, all_in: tuple[int, ...], places: Places, stacks: list[int]) -> tuple[list[float], list[Fraction]]:
-        """The bounty cash for each seat, and the bounties afterwards.
+    def _takers(self, end: End, places: Places, loser: int) -> list[int]:
+        """The best hands among those that cover a busted player, which take that player's last chip."""
+        wagers = self.wagers[end]
+        covering = {seat: at for seat, at in zip(end.players, places, strict=True) if wagers[seat] >= wagers[loser]}
+        best = min(covering.values())
+        return [seat for seat, at in covering.items() if at == best]
 
-        The best hands that cover a busted player take that player's last chip.
-        """
-        won, heads = [0.0] * len(stacks), list(self.bounties)
-        for loser in (seat for seat in all_in if heads and not stacks[seat]):
-            covering = sorted(
-                (at, seat) for at, seat in zip(places, all_in, strict=True) if self.reach[seat] >= self.reach[loser]
-            )
-            takers = [seat for at, seat in covering if at == covering[0][0]]
-            share, heads[loser] = heads[loser] / len(takers), Fraction(0)
+    def settle(self, end: End, places: Places) -> Settled:
+        """The chips and the bounties after one ending."""
+        stacks = self.stacks(end, places)
+        cash = [0.0] * len(stacks)
+        heads = list(self.bounties)
+        knocked_out = [seat for seat in end.players if not stacks[seat]] if heads else []
+        for loser in knocked_out:
+            takers = self._takers(end, places, loser)
+            share = heads[loser] / len(takers)
+            heads[loser] = Fraction(0)
             for seat in takers:
-                won[seat] += float(share * (1 - self.progressive))
+                cash[seat] += float(share * (1 - self.progressive))
                 heads[seat] += share * self.progressive
-        return won, heads
-
-
-def _pay_busts(spot: Spot, stacks: Sequence[int], prizes: arrays.Floats, equities: arrays.Floats) -> None:
-    """Of those who bust together, the larger starting stack finishes higher."""
-    place = len(prizes)
-    busted = sorted((seat for seat, stack in enumerate(stacks) if not stack), key=spot.stacks.__getitem__)
-    for _, group in groupby(busted, spot.stacks.__getitem__):
-        level = list(group)
-        equities[level], place = sum(prizes[place - len(level) : place]) / len(level), place - len(level)
-
-
-def endings(showdowns: Iterable[tuple[int, ...]]) -> list[Ending]:
-    """Each finishing order of each set of all-in seats, in turn."""
-    return [(all_in, places) for all_in in showdowns for places in orders(len(all_in))]
-
-
-def positions(spot: Spot, ends: Sequence[Ending]) -> tuple[list[Position], list[list[float]]]:
-    """The position after each ending, and the bounty cash that each seat has won."""
-    dealer, after, cash = Dealer(spot), [], []
-    for ending in ends:
-        stacks = dealer.settle(*ending)
-        won, heads = dealer.collect(*ending, stacks)
-        after.append(Position(tuple(stacks), dealer.unit, tuple(heads)))
-        cash.append(won)
-    return after, cash
-
-
-def values(spot: Spot, ends: Sequence[Ending], model: Model) -> tuple[list[Position], Answer[arrays.Floats]]:
-    """The position after each ending, and every seat's equity there as [ending][seat]."""
-    (after, cash), known = positions(spot, ends), dict[Position, int]()
-    rows = [known.setdefault(position, len(known)) for position in after]
-    found, prizes = model(spot, list(known)), arrays.padded(arrays.floats(spot.payouts), spot.players)
-    for position, equities in zip(known, found.values, strict=True):
-        _pay_busts(spot, position.parts, prizes, equities)
-    error = found.error + _CASH_ROUNDINGS * arrays.UNIT_ROUNDOFF * float(spot.pool) * any(spot.bounties)
-    return after, Answer(found.values[rows] + np.array(cash), found.method, found.accuracy, error)
-
-
-def valued(spot: Spot, showdowns: Iterable[tuple[int, ...]], model: Model) -> Answer[dict[Ending, Leaf]]:
-    """Every ending of these showdowns, as a leaf after a push."""
-    ends = endings(dict.fromkeys(showdowns))
-    after, found = values(spot, ends, model)
-    exact = {part: Fraction(part, after[0].unit) for part in {part for each in after for part in each.parts}}
-    leaves = {
-        ending: Leaf(True, *ending, [exact[part] for part in position.parts], equities)
-        for ending, position, equities in zip(ends, after, found.values.tolist(), strict=True)
-    }
-    return Answer(leaves, found.method, found.accuracy, found.error)
-
-
-def leaves(lines: Iterable[Line], known: Mapping[Ending, Leaf]) -> list[Leaf]:
-    """Each line's endings in turn."""
-    return [
-        Leaf(line.push, leaf.all_in, leaf.places, leaf.stacks, leaf.equities)
-        for line in lines
-        for leaf in map(known.__getitem__, endings([line.all_in]))
-    ]
+        return Settled(Position(tuple(stacks), self.unit, tuple(heads)), cash)

@@ -1,180 +1,272 @@
 """Full card removal beyond three seats: deal whole hands, play them out, and count the endings."""
 
 import math
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from icmref.engine.arrays import Floats, Integers
 from icmref.engine.jit import kernel
 from icmref.engine.showdowns import orders, strength
-from icmref.engine.showdowns.deck import COMBO_CARDS, COMBO_INDEX, COMBO_MASKS
+from icmref.engine.showdowns.deck import BOARD_CARDS, CARD_COUNT, COMBO_CARDS, COMBO_INDEX, COMBO_MASKS, SUIT_COUNT
 from icmref.engine.showdowns.strength import MULTISETS_BELOW, PAIR_INDEX, Strengths
 from icmref.model.lines import Line, history
-from icmref.model.pushfold import NO_HAND
+from icmref.model.pushfold import NO_HAND, PushFold
 from icmref.model.ranges import Range
-from icmref.model.spot import MAX_ALL_IN, Spot
-from icmref.support import progress
+from icmref.model.spot import Spot
+from icmref.model.tree import PUSH
+from icmref.support import jobs, progress
 from icmref.support.errors import InputError, UnsupportedError
 
 _MISS_CHANCE = 1e-3
-# Known hands are drawn until none clash. A hand that needs more tries than this, on average, is refused.
+# Known hands are drawn until none clash. A hand that needs more tries than this, on average, is refused...
 _MAX_TRIES = 2000
-_END = -1
+# ...where the average is taken as if this many samples had come first, so that early bad luck refuses nothing.
+_GRACE_SAMPLES = 50
+# A search for one sound deal gives up after this many steps, and leaves it to the sampler.
+_SEARCH_STEPS = 100_000
+# The nodes that follow the decider's fold and push, and the seat of a node at which the betting has ended.
+_AFTER_FOLD, _AFTER_PUSH = _ROOTS = (0, 1)
+_NOBODY = -1
 
 
-class _Game(NamedTuple):
-    seats: Integers  # The seats whose hands are known in part, the deciding one first.
-    cumulative: Floats  # [such a seat][combo]
-    nodes: Integers  # [node]: the seat to act or _END, then the next node on a fold and on an all-in, or the line.
+class _Known(NamedTuple):
+    """The seats whose hands are known in part, the decider first, and their summed weights as [such a seat][combo]."""
+
+    seats: Integers
+    cumulative: Floats
+
+
+class _Tree(NamedTuple):
+    """The lines from the decision, as arrays over nodes."""
+
+    seat: Integers  # Whose turn it is, or _NOBODY.
     plays: Floats  # [node][combo]: the chance of going all in.
-    lines: Integers  # [line]: its first leaf, how many are all in, and their seats.
-    leaf_of: Integers  # [players all in][order's code]
-    plain: Strengths
-    flush: Strengths
+    children: Integers  # [node]: the next node after a fold, and after going all in.
+    player_count: Integers  # Where the betting has ended: how many are in...
+    players: Integers  # ...their seats...
+    first_ending: Integers  # ...and the number of their first ending.
+    order_of: Integers  # [players][an order's code]: its position among their endings.
 
 
 def _frequencies(hands: Range) -> Floats:
     frequencies = np.zeros(len(COMBO_CARDS))
-    frequencies[[COMBO_INDEX[combo] for combo in hands.weights]] = [w / hands.scale for w in hands.weights.values()]
+    for combo, weight in hands.weights.items():
+        frequencies[COMBO_INDEX[combo]] = weight / hands.scale
     return frequencies
 
 
-def _nodes(tree: Sequence[Line]) -> tuple[Integers, Floats]:
-    """The lines as a tree. Node 0 follows a fold and node 1 a push."""
-    nodes, plays = [[_END, 0, 0], [_END, 0, 0]], {}
-    for number, line in enumerate(tree):
-        node = int(line.push)
+def _tree(lines: Sequence[Line]) -> tuple[_Tree, int]:
+    """The lines as arrays, and how many endings they have."""
+    most_nodes = len(_ROOTS) + len(
+        {(line.action, line.steps[:n]) for line in lines for n in range(len(line.steps) + 1)}
+    )
+    most_players = max(len(line.end.players) for line in lines)
+    tree = _Tree(
+        seat=np.full(most_nodes, _NOBODY),
+        plays=np.zeros((most_nodes, len(COMBO_CARDS))),
+        children=np.zeros((most_nodes, 2), np.int64),
+        player_count=np.zeros(most_nodes, np.int64),
+        players=np.zeros((most_nodes, most_players), np.int64),
+        first_ending=np.zeros(most_nodes, np.int64),
+        order_of=np.zeros((most_players + 1, most_players**most_players), np.int64),
+    )
+    for count in range(1, most_players + 1):
+        tree.order_of[count, orders.codes(count)] = range(len(orders.orders(count)))
+    nodes = len(_ROOTS)
+    endings = 0
+    for line in lines:
+        node = _AFTER_PUSH if line.action == PUSH else _AFTER_FOLD
         for step in line.steps:
-            if node not in plays:
-                nodes[node][0], plays[node] = step.seat, _frequencies(step.hands)
-            if not nodes[node][1 + step.all_in]:
-                nodes[node][1 + step.all_in] = len(nodes)
-                nodes.append([_END, 0, 0])
-            node = nodes[node][1 + step.all_in]
-        nodes[node][1] = number
-    return np.array(nodes), np.array([plays.get(node, np.zeros(len(COMBO_CARDS))) for node in range(len(nodes))])
+            if tree.seat[node] == _NOBODY:
+                tree.seat[node] = step.seat
+                tree.plays[node] = _frequencies(step.hands)
+            if not tree.children[node, int(step.bets)]:
+                tree.children[node, int(step.bets)] = nodes
+                nodes += 1
+            node = tree.children[node, int(step.bets)]
+        count = len(line.end.players)
+        tree.player_count[node] = count
+        tree.players[node, :count] = line.end.players
+        tree.first_ending[node] = endings
+        endings += len(orders.orders(count))
+    return tree, endings
 
 
 @kernel()
-def _draw(used: int, random: np.random.Generator) -> int:
-    while True:
-        card = int(random.random() * 52)
-        if not used >> card & 1:
-            return card
+def _deal_known(known: _Known, dead: int, random: np.random.Generator, combos: Integers) -> int:
+    """Draw each known seat's combo from its range. Returns the cards that are used, or 0 if two hands clash."""
+    used = dead
+    for at in range(len(known.seats)):
+        row = known.cumulative[at]
+        combo = min(np.searchsorted(row, random.random() * row[-1], side="right"), len(row) - 1)
+        if used & COMBO_MASKS[combo]:
+            return 0
+        combos[known.seats[at]] = combo
+        used |= COMBO_MASKS[combo]
+    return used
 
 
 @kernel()
-def _play(game: _Game, seats: int, dead: int, samples: int, random: np.random.Generator, tally: Integers) -> bool:
-    """Count both actions' endings on the same deals. False if the known hands clash too often."""
-    combos, board, suits = np.empty(seats, np.int64), np.empty(5, np.int64), np.empty(4, np.int64)
-    strengths, tries = np.empty(MAX_ALL_IN, np.int64), 0
-    for sample in range(samples):
-        known, used = 0, dead
-        while known < len(game.seats):
-            row = game.cumulative[known]
-            combo = min(np.searchsorted(row, random.random() * row[-1], side="right"), len(row) - 1)
-            combos[game.seats[known]] = combo
-            known, used, tries = (
-                (0, dead, tries + 1) if used & COMBO_MASKS[combo] else (known + 1, used | COMBO_MASKS[combo], tries)
-            )
-            if tries > _MAX_TRIES * (sample + 50):
-                return False
-        for seat in range(game.seats[0] + 1, seats):
-            if seat not in game.seats:
+def _deal_later_seats(known: _Known, used: int, random: np.random.Generator, combos: Integers) -> int:
+    """Deal any two cards to each seat that is still to act. Returns the cards that are used."""
+    for seat in range(known.seats[0] + 1, len(combos)):
+        if seat not in known.seats:
+            combo = int(random.random() * len(COMBO_MASKS))
+            while used & COMBO_MASKS[combo]:
                 combo = int(random.random() * len(COMBO_MASKS))
-                while used & COMBO_MASKS[combo]:
-                    combo = int(random.random() * len(COMBO_MASKS))
-                combos[seat], used = combo, used | COMBO_MASKS[combo]
-        suits[:], multiset = 0, 0
-        for drawn in range(5):
-            card, at = _draw(used, random), drawn
-            used |= 1 << card
-            suits[card & 3] |= 1 << (card >> 2)
-            while at and board[at - 1] > card >> 2:
-                board[at], at = board[at - 1], at - 1
-            board[at] = card >> 2
-        for at in range(5):
-            multiset += MULTISETS_BELOW[at, board[at]]
-        for root in range(2):
+            combos[seat] = combo
+            used |= COMBO_MASKS[combo]
+    return used
+
+
+@kernel()
+def _deal_board(used: int, random: np.random.Generator, ranks: Integers, by_suit: Integers) -> int:
+    """Deal a board, and fill in its ranks in each suit as bit masks. Returns the number of its multiset of ranks."""
+    by_suit[:] = 0
+    for drawn in range(BOARD_CARDS):
+        card = int(random.random() * CARD_COUNT)
+        while used >> card & 1:
+            card = int(random.random() * CARD_COUNT)
+        used |= 1 << card
+        rank = card // SUIT_COUNT
+        by_suit[card % SUIT_COUNT] |= 1 << rank
+        at = drawn  # The ranks are kept sorted.
+        while at and ranks[at - 1] > rank:
+            ranks[at] = ranks[at - 1]
+            at -= 1
+        ranks[at] = rank
+    multiset = 0
+    for at in range(BOARD_CARDS):
+        multiset += MULTISETS_BELOW[at, ranks[at]]
+    return multiset
+
+
+@kernel()
+def _strength(combo: int, multiset: int, by_suit: Integers, plain: Strengths, flush: Strengths) -> int:
+    high, low = COMBO_CARDS[combo, 0], COMBO_CARDS[combo, 1]
+    best: int = plain[PAIR_INDEX[high // SUIT_COUNT, low // SUIT_COUNT], multiset]
+    for suit in range(SUIT_COUNT):
+        held = by_suit[suit]
+        for card in (high, low):
+            held |= (card % SUIT_COUNT == suit) << card // SUIT_COUNT
+        best = max(best, flush[held])
+    return best
+
+
+@kernel()
+def _order_code(strengths: Integers, players: int) -> int:
+    """The finishing order, as the number whose digits count the players ahead of each."""
+    code = 0
+    for player in range(players):
+        code *= players
+        for rival in range(players):
+            code += strengths[rival] > strengths[player]
+    return code
+
+
+@kernel()
+def _play(
+    known: _Known,
+    tree: _Tree,
+    plain: Strengths,
+    flush: Strengths,
+    seats: int,
+    dead: int,
+    samples: int,
+    random: np.random.Generator,
+    tally: Integers,
+) -> bool:
+    """Count the endings after a fold and after a push, on the same deals. False if the known hands clash too often."""
+    combos = np.empty(seats, np.int64)
+    strengths = np.empty(seats, np.int64)
+    ranks = np.empty(BOARD_CARDS, np.int64)
+    by_suit = np.empty(SUIT_COUNT, np.int64)
+    clashes = 0
+    for sample in range(samples):
+        used = _deal_known(known, dead, random, combos)
+        while not used:
+            clashes += 1
+            if clashes > _MAX_TRIES * (sample + _GRACE_SAMPLES):
+                return False
+            used = _deal_known(known, dead, random, combos)
+        used = _deal_later_seats(known, used, random, combos)
+        multiset = _deal_board(used, random, ranks, by_suit)
+        for root in _ROOTS:
             node = root
-            while game.nodes[node, 0] != _END:
-                node = game.nodes[node, 1 + (random.random() < game.plays[node, combos[game.nodes[node, 0]]])]
-            line = game.nodes[node, 1]
-            players, code = game.lines[line, 1], 0
+            while tree.seat[node] != _NOBODY:
+                bets = random.random() < tree.plays[node, combos[tree.seat[node]]]
+                node = tree.children[node, int(bets)]
+            players = tree.player_count[node]
             for player in range(players):
-                combo = combos[game.lines[line, 2 + player]]
-                high, low = COMBO_CARDS[combo, 0], COMBO_CARDS[combo, 1]
-                strengths[player] = game.plain[PAIR_INDEX[high >> 2, low >> 2], multiset]
-                for suit in range(4):
-                    held = suits[suit] | (high & 3 == suit) << (high >> 2) | (low & 3 == suit) << (low >> 2)
-                    strengths[player] = max(strengths[player], game.flush[held])
-            for player in range(players):
-                code *= players
-                for rival in range(players):
-                    code += strengths[rival] > strengths[player]
-            tally[game.lines[line, 0] + game.leaf_of[players, code]] += 1
+                strengths[player] = _strength(combos[tree.players[node, player]], multiset, by_suit, plain, flush)
+            tally[tree.first_ending[node] + tree.order_of[players, _order_code(strengths, players)]] += 1
     return True
 
 
-def _can_deal(choices: Sequence[Integers], used: int, budget: list[int]) -> bool:
-    """Whether some deal takes one mask from each list. A search that outlasts its budget says yes."""
-    budget[0] -= 1
-    if not choices or budget[0] < 0:
-        return True
-    return any(_can_deal(choices[1:], used | mask, budget) for mask in choices[0][(choices[0] & used) == 0].tolist())
+def _can_deal(ranges: Sequence[Floats], dead: int) -> bool:
+    """Whether some deal takes a combo from each range. A search that outlasts its budget says yes."""
+    choices = [COMBO_MASKS[frequencies > 0] for frequencies in ranges]
+    steps = 0
+
+    def completes(dealt: int, used: int) -> bool:
+        nonlocal steps
+        steps += 1
+        if dealt == len(choices) or steps > _SEARCH_STEPS:
+            return True
+        free = choices[dealt][(choices[dealt] & used) == 0]
+        return any(completes(dealt + 1, used | mask) for mask in free.tolist())
+
+    return completes(0, dead)
 
 
-def chances(spot: Spot, tree: Sequence[Line], hands: Sequence[Range], samples: int, seed: int) -> tuple[Floats, Floats]:
-    """[hand][leaf], and whether each hand can occur."""
-    known, dead = history(spot), sum(1 << card for card in spot.dead)
-    others = [_frequencies(step.hands if step.all_in else step.hands.complement()) for step in known]
-    choices = sorted((COMBO_MASKS[frequencies > 0] for frequencies in others), key=len)
-    if not _can_deal(choices, dead, [100_000]):
+def tallies(spot: Spot, lines: Sequence[Line], hands: Sequence[Range], samples: int, seed: int) -> Integers:
+    """How often each hand met each ending, as [hand][ending]. A hand that cannot occur meets none."""
+    steps = history(spot)
+    dead = sum(1 << card for card in spot.dead)
+    others = [_frequencies(step.held) for step in steps]
+    narrowest_first = sorted(others, key=np.count_nonzero)
+    if not _can_deal(narrowest_first, dead):
         raise InputError(NO_HAND)
-    starts = np.cumsum([0, *(len(orders.orders(len(line.all_in))) for line in tree)])
-    lines = np.array(
-        [[start, len(line.all_in), *line.all_in, 0, 0][:5] for start, line in zip(starts, tree, strict=False)]
-    )
-    leaf_of = np.zeros((MAX_ALL_IN + 1, MAX_ALL_IN**MAX_ALL_IN), np.int64)
-    for players in range(1, MAX_ALL_IN + 1):
-        leaf_of[players, orders.codes(players)] = range(len(orders.orders(players)))
-    seats = np.array([spot.decision[0], *(step.seat for step in known)])
-    shared = (*_nodes(tree), lines, leaf_of, *strength.tables())
+    tree, endings = _tree(lines)
+    known_seats = np.array([spot.decision.seat, *(step.seat for step in steps)])
+    plain, flush = strength.tables()
 
     def play(hand: Range) -> Integers:
-        own, tally = _frequencies(hand), np.zeros(starts[-1], np.int64)
-        if not _can_deal([COMBO_MASKS[own > 0], *choices], dead, [100_000]):
+        own = _frequencies(hand)
+        tally = np.zeros(endings, np.int64)
+        if not _can_deal([own, *narrowest_first], dead):
             return tally
         # The stream depends on the hand, so a hand gets the same answer alone and in a grid.
         random = np.random.default_rng([seed, *np.flatnonzero(own).tolist()])
-        if not _play(
-            _Game(seats, np.cumsum([own, *others], axis=1), *shared), len(spot.stacks), dead, samples, random, tally
-        ):
+        known = _Known(known_seats, np.cumsum([own, *others], axis=1))
+        if not _play(known, tree, plain, flush, len(spot.stacks), dead, samples, random, tally):
             raise UnsupportedError('the known ranges clash too often to be sampled; use card_removal = "active"')
         return tally
 
-    tallies, pool = [], ThreadPoolExecutor(os.cpu_count())
+    pool = ThreadPoolExecutor(jobs.cores())
     try:
-        for tally in pool.map(play, hands):
-            tallies.append(tally)
-            progress.advance("Sampling deals", len(tallies) / len(hands))
+        started = [pool.submit(play, hand) for hand in hands]
+        return np.array([future.result() for future in progress.tracked("Sampling deals", started)])
     finally:
         pool.shutdown(cancel_futures=True)
-    return np.array(tallies) / samples, np.array(tallies).sum(axis=1).astype(np.float64)
 
 
-def half_width(found: Floats, worth: Floats, pushed: NDArray[np.bool_], samples: int) -> float:
+def half_width(spot: Spot, found: PushFold, samples: int) -> float:
     """An interval that holds for all values at once, by Maurer and Pontil's empirical Bernstein inequality."""
-    if not len(found):
+    chances = np.array([value.chances for value in found.hands.values() if value])
+    if not len(chances):
         return 0.0
-    log, widths = math.log(8 * len(found) / _MISS_CHANCE), []
-    for action in (pushed, ~pushed):
-        weights, values = found[:, action], worth[action]
-        variance = (weights * (values - (weights @ values)[:, None]) ** 2).sum(axis=1).max()
+    equity = np.array([leaf.equities[spot.decision.seat] for leaf in found.leaves])
+    after_push = np.array([leaf.push for leaf in found.leaves])
+    # Each hand has two values, each can miss on two sides, and the inequality spends its chance twice.
+    log = math.log(8 * len(chances) / _MISS_CHANCE)
+    widths = []
+    for action in (after_push, ~after_push):
+        weights, values = chances[:, action], equity[action]
+        means = weights @ values
+        variance = (weights * (values - means[:, None]) ** 2).sum(axis=1).max()
         widths.append(math.sqrt(2 * variance * log / (samples - 1)) + 7 * np.ptp(values) * log / (3 * (samples - 1)))
     return float(max(widths))

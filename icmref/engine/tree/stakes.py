@@ -4,10 +4,10 @@ from itertools import combinations
 
 import numpy as np
 
-from icmref.engine.tree import pots
-from icmref.engine.valuation.models import STANDING
-from icmref.model.spot import MAX_ALL_IN, Spot
-from icmref.support import progress
+from icmref.engine.tree.endings import valued
+from icmref.engine.valuation.positions import plain_values
+from icmref.model.spot import DEFAULT_MAX_ALL_IN, Spot
+from icmref.model.tree import End
 
 # Deeper stacks than this many pots are seldom put in, so they add nothing.
 _POTS = 100
@@ -15,14 +15,26 @@ _POTS = 100
 _NOISE = 100
 
 
+def _typical_ends(spot: Spot) -> list[End]:
+    """Each seat alone, and then each two. Where posting puts seats all in, those with nobody and with each other seat.
+
+    These are a yardstick and no part of the game, so it does not matter whether the betting can end in each.
+    """
+    free = [seat for seat in range(len(spot.stacks)) if seat not in spot.forced]
+    if not spot.forced:
+        return [End.all_in(seats) for size in (1, 2) for seats in combinations(free, size)]
+    joining = free if len(spot.forced) < DEFAULT_MAX_ALL_IN else []
+    return [End.all_in(spot.forced), *(End.all_in([*spot.forced, seat]) for seat in joining)]
+
+
 def at_stake(spot: Spot) -> float:
     """Half the sum of the seats' swings in equity, under ICM or chip EV. It is at most the pool, and 0 for no swing."""
-    free = [seat for seat in range(len(spot.stacks)) if seat not in spot.forced]
-    sizes = range(min(2, MAX_ALL_IN + 1 - len(spot.forced))) if spot.forced else (1, 2)
-    ends = pots.endings(tuple(sorted(spot.forced + some)) for size in sizes for some in combinations(free, size))
-    with progress.quietly():
-        found = pots.values(spot, ends, STANDING[spot.plain_model])[1]
-    stake = min(float(np.ptp(found.values, axis=0).sum()) / 2, float(found.values[0].sum()))
+    found = valued(spot, _typical_ends(spot), plain_values).equities
+    seats = len(spot.stacks)
+    swings = np.ptp(found.values, axis=0)
+    stake = min(float(swings.sum()) / 2, float(found.values[0].sum()))
     if not spot.forced:
-        stake = min(stake, _POTS * float(np.ptp(found.values[: len(free)], axis=0).max()))
-    return stake if stake > _NOISE * len(spot.stacks) * found.error else 0.0
+        uncontested = found.values[:seats]
+        one_pot = float(np.ptp(uncontested, axis=0).max())
+        stake = min(stake, _POTS * one_pot)
+    return stake if stake > _NOISE * seats * found.error else 0.0

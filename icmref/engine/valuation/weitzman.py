@@ -74,3 +74,13 @@ def malmuth_weitzman(stacks: Spots, payouts: Amounts, *, shared: bool = False) -
     return answer(chips.reshape(-1, chips.shape[-1]), arrays.vector(payouts, "payout"), shared).values.reshape(
         chips.shape
     )
+
+
+def equities(stacks: Floats, prizes: Floats) -> Answer[Floats]:
+    """The model `weitzman`: each player's equity, as [row][player]."""
+    return answer(stacks, prizes, shared=False)
+
+
+def shared_equities(stacks: Floats, prizes: Floats) -> Answer[Floats]:
+    """The model `weitzman-shared`: each player's equity, as [row][player]."""
+    return answer(stacks, prizes, shared=True)

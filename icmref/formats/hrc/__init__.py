@@ -12,7 +12,7 @@ from icmref.formats.hrc.nodes import PARTS, read_strategy
 from icmref.formats.picking import pick_one
 from icmref.formats.sheet import Printed, Sheet
 from icmref.model.numbers import amount, amounts, whole
-from icmref.model.spot import parse_spot
+from icmref.model.spot_keys import parse_spot
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_PLAYERS
 from icmref.support.wording import quote

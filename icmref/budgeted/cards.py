@@ -1,0 +1,103 @@
+"""The reference's answers about cards, within their limits."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from pkgutil import resolve_name
+
+from icmref.budgeted import forecasts
+from icmref.model.betting import decisions
+from icmref.model.cards import CLASSES
+from icmref.model.equilibrium import Certificate
+from icmref.model.hands import parse_hands
+from icmref.model.lines import lines
+from icmref.model.models import CHIPS
+from icmref.model.pushfold import PushFold
+from icmref.model.showdown import HEADS_UP_DIGEST, MAX_HANDS, Matchup, Showdown
+from icmref.model.spot import Spot
+from icmref.model.spot_keys import parse_spot
+from icmref.model.strategy import with_strategy
+from icmref.model.table import Table
+from icmref.reference import heads_up, heads_up_table, pushfold, showdowns
+from icmref.reference.pots import Worth
+from icmref.support import jobs, progress
+from icmref.support.cache import Counts, Stored
+from icmref.support.errors import UnsupportedError
+
+_TASK = "Visiting every board"
+
+
+def _admit(seconds: float) -> None:
+    jobs.admit("the reference", seconds, "narrow it, or use the engine", limit=jobs.DAY)
+
+
+def _chips(table: Table) -> list[Fraction]:
+    return list(table.stacks)
+
+
+def _exact_model(spot: Spot) -> Worth:
+    """The exact twin of the spot's model."""
+    if spot.valuation is CHIPS:
+        return _chips
+    if spot.valuation.reference is None:
+        raise UnsupportedError(f"the reference has no exact values for the model {spot.model}; use the engine")
+    twin: Worth = resolve_name(spot.valuation.reference)
+    return twin
+
+
+def showdown_of(matchup: Matchup) -> Showdown:
+    """The showdown of a matchup that is already parsed."""
+    _admit(forecasts.of_showdown(matchup))
+    return showdowns.solve(matchup)
+
+
+def showdown(ranges: Sequence[str], *, board: str = "", dead: str = "") -> Showdown:
+    """Exact pot shares and finishing orders for 2 to 6 hands or ranges.
+
+    >>> showdown(["AcAs", "KhKd"], board="Ks 7d 2c 9h").orderings
+    {(1, 2): 2, (2, 1): 42}
+    """
+    return showdown_of(Matchup.parse(ranges, board, dead))
+
+
+def push_fold(spot: Mapping[str, object] | Spot, hands: Sequence[str] | None = None) -> PushFold:
+    """The exact value of going all in and of folding, for each hand (by default all 169) at the spot's decision.
+
+    >>> spot = {"stacks": [1500] * 4, "blinds": [50, 100], "decision": "BB vs SB", "ranges": {"SB": "KhKd"}}
+    >>> push_fold(spot, ["AcAs"]).hands["AcAs"].fold
+    Fraction(1400, 1)
+    """
+    game = parse_spot(spot)
+    asked = parse_hands(hands)
+    if game.card_removal == "full" and len(game.stacks) > MAX_HANDS:
+        raise UnsupportedError(f"the reference takes full card removal for at most {MAX_HANDS} seats; use the engine")
+    worth = _exact_model(game)
+    _admit(forecasts.of_push_fold(game, lines(game), list(asked.values()), worth, jobs.DAY))
+    return pushfold.solve(game, progress.tracked(_TASK, list(asked.items())), worth)
+
+
+def _build_heads_up_table() -> Counts:
+    progress.remark("The reference is building its own heads-up table, which takes about a minute, once.")
+    return heads_up_table.table(progress.tracked(_TASK, heads_up_table.distinct_boards()))
+
+
+HEADS_UP_TABLE = Stored(
+    name="reference-heads-up",
+    digest=HEADS_UP_DIGEST,
+    shape=(len(CLASSES), len(CLASSES), len(heads_up_table.ORDERS)),
+    make=_build_heads_up_table,
+    seconds=60,
+)
+
+
+def exploitability(spot: Mapping[str, object] | Spot, strategy: Mapping[str, object] | None = None) -> Certificate:
+    """What each of two players gains by a best response, and their equities, as exact fractions.
+
+    `strategy` gives each decision a range, or a frequency for each hand. By default it is the spot's ranges.
+    """
+    game = with_strategy(spot, strategy)
+    if len(game.stacks) > 2:
+        raise UnsupportedError(f"the reference certifies strategies for 2 seats, not {len(game.stacks)}")
+    worth = _exact_model(game)
+    for decision in decisions(game):
+        game.range_for(decision)  # A missing range is reported before the table is built.
+    return heads_up.certificate(game, HEADS_UP_TABLE.counts(), worth)

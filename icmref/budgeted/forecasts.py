@@ -1,0 +1,87 @@
+"""How long the reference will take over a showdown or a push/fold spot."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import comb, prod
+from random import Random
+from timeit import repeat
+
+from icmref.model.cards import BOARD_CARDS, DECK
+from icmref.model.lines import COUNTED_HANDS, Line, history
+from icmref.model.ranges import Range
+from icmref.model.showdown import Matchup
+from icmref.model.spot import Spot
+from icmref.model.table import Table
+from icmref.reference import showdowns
+from icmref.reference.pots import Worth
+
+# For one hand of one deal, and for each of its boards, on the machine of docs/benchmarks.md.
+_SECONDS_A_HAND = 4e-5
+_SECONDS_A_BOARD = 1.5e-8
+# So many random deals show how many are lost to clashes.
+_TRIALS = 300
+# Three players can finish in 13 orders, and most lines of a large tree have three.
+_ENDINGS_A_LINE = 13
+
+
+def _deal_count(matchup: Matchup) -> float:
+    """About how many ways there are to deal the ranges."""
+    gone = set(matchup.board + matchup.dead)
+    choices = [[combo for combo in hands.weights if gone.isdisjoint(combo)] for hands in matchup.ranges]
+    with_clashes = float(prod(map(len, choices)))
+    if with_clashes <= _TRIALS:
+        return with_clashes
+    random = Random(0)
+    sound = 0
+    for _ in range(_TRIALS):
+        cards = {card for combos in choices for card in random.choice(combos)}
+        sound += len(cards) == 2 * len(choices)
+    return with_clashes * max(1, sound) / _TRIALS
+
+
+def of_showdown(matchup: Matchup) -> float:
+    """The seconds that counting this matchup takes."""
+    players = len(matchup.ranges)
+    cards_left = len(DECK) - len(matchup.board + matchup.dead) - 2 * players
+    boards = comb(cards_left, BOARD_CARDS - len(matchup.board))
+    distinct_deals = _deal_count(matchup) / len(showdowns.symmetries(matchup))
+    return distinct_deals * players * (_SECONDS_A_HAND + _SECONDS_A_BOARD * boards)
+
+
+def _counted_at_the_end(spot: Spot, line: Line, hand: Range) -> tuple[Range, ...]:
+    steps = [*history(spot), *line.steps]
+    if spot.card_removal == "full":
+        return (hand, *(step.held for step in steps))
+    in_the_pot = (hand, *(step.hands for step in steps if step.bets))
+    return in_the_pot[-COUNTED_HANDS:]
+
+
+def _of_showdowns(spot: Spot, lines: Sequence[Line], hands: Sequence[Range]) -> Iterator[float]:
+    """The seconds for the showdown at the end of each line. Hands with as many combos are taken to cost alike."""
+    alike = Counter(len(hand.weights) for hand in hands)
+    typical = {len(hand.weights): hand for hand in hands}
+    repeats: dict[tuple[Range, ...], int] = {}
+    for size, hand in typical.items():
+        for line in lines:
+            counted = _counted_at_the_end(spot, line, hand)
+            repeats[counted] = alike[size] if hand in counted else 1
+    for ranges, count in repeats.items():
+        yield count * of_showdown(Matchup(ranges, dead=spot.dead))
+
+
+def _of_one_ending(spot: Spot, worth: Worth) -> float:
+    """The seconds that the model takes over the table, measured. The first run may load a library."""
+    table = Table((*spot.stacks, *spot.other_stacks), spot.payouts)
+    return min(repeat(lambda: worth(table), repeat=2, number=1))
+
+
+def of_push_fold(spot: Spot, lines: Sequence[Line], hands: Sequence[Range], worth: Worth, limit: float) -> float:
+    """The seconds that valuing these hands takes. The forecast stops once it is past `limit`, since it is slow too."""
+    seconds = 0.0
+    for of_line in _of_showdowns(spot, lines, hands):
+        seconds += of_line
+        if seconds > limit:
+            return seconds
+    if spot.payouts:
+        seconds += _ENDINGS_A_LINE * len(lines) * _of_one_ending(spot, worth)
+    return seconds

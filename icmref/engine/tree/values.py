@@ -1,0 +1,124 @@
+"""A decision's values: the chance of every ending, times the decider's equity there."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from icmref.engine.arrays import UNIT_ROUNDOFF, Floats
+from icmref.engine.showdowns import counts, enumeration
+from icmref.engine.showdowns.tables import TABLE_HANDS
+from icmref.engine.tree import counting, sampling
+from icmref.engine.tree.endings import Valued, valued
+from icmref.model.betting import decisions
+from icmref.model.cards import CLASSES
+from icmref.model.conventions import decision_notes
+from icmref.model.hands import parse_hands
+from icmref.model.lines import Line, history, lines
+from icmref.model.pushfold import NO_HAND, HandValue, PushFold
+from icmref.model.ranges import Range
+from icmref.model.seats import MAX_SEATS
+from icmref.model.spot import Spot
+from icmref.model.tree import Decision
+from icmref.support import progress
+from icmref.support.errors import InputError
+
+_TASK = "Walking the tree"
+# Roundings that one line's chance meets: a few dozen for each seat that acts...
+_ROUNDINGS_A_LINE = 400
+# ...and, in each seat's ratio where three hands count, two sums over the classes and perhaps two twice as long.
+_ROUNDINGS_OF_THREE = MAX_SEATS * (6 * len(CLASSES) + 10)
+
+
+class _Walked(NamedTuple):
+    """The lines from a spot's decision, and each hand's chance of each of their endings, as [hand][ending].
+
+    A hand whose entry in `occurs` is zero cannot occur at the decision.
+    """
+
+    spot: Spot
+    lines: Sequence[Line]
+    chances: Floats
+    occurs: Floats
+
+
+class Met(NamedTuple):
+    """The values at a decision, and for each class the chance of holding it and meeting the decision."""
+
+    found: PushFold
+    reach: Floats
+
+
+def _counted(spot: Spot, every_line: Sequence[Line], hands: Sequence[Range]) -> _Walked:
+    known = history(spot)
+    enumeration.admit(counting.enumeration_seconds(spot, every_line, hands))
+    counter = counting.Counter(hands, spot.dead)
+    occurs = counter.deals(known)[:, 0]
+    if not occurs.any() and known and not counts.in_doubles(tuple(step.held for step in known), spot.dead).any():
+        raise InputError(NO_HAND)
+    by_line = [counting.line_chances(counter, spot, known, line) for line in progress.tracked(_TASK, every_line)]
+    return _Walked(spot, every_line, np.hstack(by_line), occurs)
+
+
+def _answer(walked: _Walked, names: Sequence[str], endings: Valued) -> PushFold:
+    """The values that these chances give, as if they were counted. It has no notes."""
+    spot = walked.spot
+    leaves = endings.leaves(walked.lines)
+    equity = np.array([leaf.equities[spot.decision.seat] for leaf in leaves])
+    after_push = np.array([leaf.push for leaf in leaves])
+    worth = np.array([np.where(after_push, equity, 0), np.where(after_push, 0, equity)])
+    hands: dict[str, HandValue | None] = dict.fromkeys(names)
+    for name, chances, occurs in zip(names, walked.chances, walked.occurs, strict=True):
+        if occurs:
+            push, fold = (worth @ chances).tolist()
+            hands[name] = HandValue(push, fold, chances)
+    a_line = _ROUNDINGS_A_LINE + (_ROUNDINGS_OF_THREE if len(spot.stacks) > 2 else 0)
+    roundings = a_line * len(walked.lines) + len(leaves)
+    error = endings.equities.error + roundings * UNIT_ROUNDOFF * float(worth.max())
+    return PushFold(hands, leaves, "exact counts", endings.equities.accuracy, error, ())
+
+
+def _with_notes(walked: _Walked, found: PushFold) -> PushFold:
+    return replace(found, notes=decision_notes(walked.spot, walked.lines, found.leaves))
+
+
+def is_sampled(spot: Spot) -> bool:
+    """Whether more hands count at once than the exact tables hold."""
+    return spot.card_removal == "full" and len(spot.stacks) > TABLE_HANDS
+
+
+def at_decision(spot: Spot, hands: Mapping[str, Range], samples: int, seed: int) -> PushFold:
+    """The values of these named hands at the spot's decision."""
+    every_line = lines(spot)
+    asked = list(hands.values())
+    if is_sampled(spot):
+        tallies = sampling.tallies(spot, every_line, asked, samples, seed)
+        walked = _Walked(spot, every_line, tallies / samples, tallies.sum(axis=1).astype(np.float64))
+    else:
+        walked = _counted(spot, every_line, asked)
+    found = _answer(walked, list(hands), valued(spot, (line.end for line in every_line)))
+    if is_sampled(spot):
+        width = sampling.half_width(spot, found, samples)
+        found = replace(found, method="sampling", accuracy="sampled", error=found.error + width)
+    return _with_notes(walked, found)
+
+
+def at_every_decision(spot: Spot) -> dict[Decision, Met]:
+    """The values of all classes at each decision that the spot's ranges reach. The first holds the notes for all."""
+    counter = counting.Counter(list(parse_hands(None).values()), spot.dead)
+    every = []
+    for decision in progress.tracked(_TASK, decisions(spot)):
+        here = replace(spot, decision=decision)
+        reach = counting.reach(counter, here)
+        if reach.any():
+            every_line = lines(here)
+            known = history(here)
+            by_line = [counting.line_chances(counter, here, known, line) for line in every_line]
+            every.append(_Walked(here, every_line, np.hstack(by_line), reach))
+    endings = valued(spot, (line.end for walked in every for line in walked.lines))
+    met: dict[Decision, Met] = {}
+    for walked in every:
+        found = _answer(walked, CLASSES, endings)
+        met[walked.spot.decision] = Met(found if met else _with_notes(walked, found), walked.occurs)
+    return met

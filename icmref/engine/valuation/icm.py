@@ -1,0 +1,10 @@
+"""ICM as a model of what stacks are worth."""
+
+from icmref.engine.arrays import Floats
+from icmref.engine.equities import equity
+from icmref.model.answer import Answer
+
+
+def equities(stacks: Floats, prizes: Floats) -> Answer[Floats]:
+    """Each player's ICM equity, as [row][player]."""
+    return equity.answer(stacks, prizes, "busted")

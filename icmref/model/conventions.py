@@ -1,0 +1,113 @@
+"""The conventions that affect the answer to a spot, as notes. docs/conventions.md states them all."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from icmref.model.lines import COUNTED_HANDS, Line
+from icmref.model.notes import WarningNote
+from icmref.model.pushfold import Leaf
+from icmref.model.showdown import Places
+from icmref.model.spot import Spot
+from icmref.model.table import bounty_note
+from icmref.model.tree import FOLD
+
+
+class Events(NamedTuple):
+    """Whether each thing that a convention is about can happen in a hand."""
+
+    cap: bool
+    three_way_after_a_fold: bool
+    tie: bool
+    odd_chip: bool
+    double_bust: bool
+
+    @classmethod
+    def of(
+        cls, endings: Sequence[tuple[Places, Sequence[Fraction]]], *, cap: bool, three_way_after_a_fold: bool
+    ) -> "Events":
+        """Those of a hand with these endings, each given by its places at the showdown and the stacks afterwards."""
+        after_ties = [stacks for places, stacks in endings if len(set(places)) < len(places)]
+        return cls(
+            cap=cap,
+            three_way_after_a_fold=three_way_after_a_fold,
+            tie=bool(after_ties),
+            odd_chip=any(chips.denominator > 1 for stacks in after_ties for chips in stacks),
+            double_bust=any(sum(not chips for chips in stacks) > 1 for _, stacks in endings),
+        )
+
+
+def _on_cards(spot: Spot, events: Events) -> Iterator[str]:
+    if len(spot.stacks) == 2:
+        return
+    if spot.card_removal == "full":
+        yield "card removal is full: folded ranges count too"
+        return
+    yield "card removal is active: the deciding hand and all-in hands count, and other folded hands do not"
+    if events.three_way_after_a_fold:
+        yield "after a fold, the folded hand stops counting at the third all-in, since at most three count at once"
+
+
+def _on_betting(spot: Spot, events: Events) -> Iterator[str]:
+    if events.cap:
+        yield f"at most {spot.max_all_in} players are all in at once; later seats fold, even with nothing to call"
+    if spot.forced:
+        yield f"posting puts {' and '.join(spot.seats[seat] for seat in spot.forced)} all in, with any hand"
+    if spot.bb_ante and spot.stacks[-1] < spot.bb_ante + spot.blinds[1]:
+        yield f"the big blind cannot cover both blind and ante, and posts the {spot.bb_ante_order}"
+
+
+def _on_pots(spot: Spot, events: Events) -> Iterator[str]:
+    if any(spot.bounties):
+        yield bounty_note(spot.progressive) if spot.payouts else "bounties count for nothing in chip EV"
+    if spot.odd_chip == "split" and events.odd_chip:
+        yield "odd chips are split exactly"
+    if spot.odd_chip == "whole" and events.tie:
+        yield "odd chips go one each to the first winners left of the button, pot by pot"
+    last_two_prizes = spot.payouts[spot.players - 2 : spot.players]
+    if events.double_bust and any(last_two_prizes):
+        yield "of those who bust together, the larger starting stack finishes higher; equal ones share"
+
+
+def _on_further_hands(spot: Spot) -> Iterator[str]:
+    if not spot.depth:
+        return
+    yield "in each further hand the big blind moves to the next seat with chips, and the blinds stay the same"
+    if len(spot.stacks) > 2:
+        doubt = "another equilibrium of theirs could give other values"
+        yield f"the error covers the further hands' exploitability; {doubt}"
+
+
+def _on_prizes(spot: Spot) -> Iterator[str]:
+    if any(spot.payouts[spot.players :]):
+        yield f"the prizes after place {spot.players:,} count as paid out"
+    if list(spot.payouts) != sorted(spot.payouts, reverse=True):
+        yield WarningNote("a lower place pays more than a higher one; prizes are taken by position")
+
+
+def conventions(spot: Spot, events: Events) -> list[str]:
+    """The notes for a hand in which these things can happen."""
+    on_ranges = dict.fromkeys(note for hands in spot.given_ranges for note in hands.notes)
+    return [
+        *_on_cards(spot, events),
+        *_on_betting(spot, events),
+        *_on_pots(spot, events),
+        *_on_further_hands(spot),
+        *_on_prizes(spot),
+        *on_ranges,
+    ]
+
+
+def _folds_at_the_cap(spot: Spot, line: Line) -> bool:
+    """Whether the last seat to act folds because too many are all in."""
+    return len(line.end.players) == spot.max_all_in and bool(line.steps) and not line.steps[-1].bets
+
+
+def decision_notes(spot: Spot, lines: Sequence[Line], leaves: Sequence[Leaf]) -> list[str]:
+    """The notes for the spot's decision, from which play goes on by these lines to these leaves."""
+    events = Events.of(
+        [(leaf.places, leaf.stacks) for leaf in leaves],
+        cap=any(_folds_at_the_cap(spot, line) for line in lines),
+        three_way_after_a_fold=any(line.action == FOLD and len(line.end.players) == COUNTED_HANDS for line in lines),
+    )
+    return conventions(spot, events)

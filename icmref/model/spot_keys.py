@@ -1,0 +1,180 @@
+"""A spot from the keys of its TOML or JSON form, checked once so that everything else can trust it."""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from icmref.model.cards import BOARD_CARDS, DECK, cards_text, parse_cards
+from icmref.model.fields import fields
+from icmref.model.numbers import amount, amounts, whole
+from icmref.model.range_notation import parse_range
+from icmref.model.ranges import Range
+from icmref.model.seats import MAX_SEATS
+from icmref.model.spot import DEFAULT_MAX_ALL_IN, RangeKey, Spot
+from icmref.model.table import parse_bounties, parse_progressive
+from icmref.model.tree import Decision
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.limits import MAX_PLAYERS
+from icmref.support.wording import quote
+
+# The keys that hold one of two words. The first is the default.
+CHOICES = {
+    "bb_ante_order": ("blind first", "ante first"),
+    "odd_chip": ("split", "whole"),
+    "card_removal": ("active", "full"),
+}
+REQUIRED_KEYS = ("stacks", "blinds")
+OPTIONAL_KEYS = (
+    "ante",
+    "bb_ante",
+    "payouts",
+    "other_stacks",
+    "decision",
+    "ranges",
+    "locks",
+    "model",
+    "depth",
+    "dead",
+    "max_all_in",
+    "bounties",
+    "progressive",
+    "version",
+    *CHOICES,
+)
+
+
+def _optional_amounts(given: Mapping[str, Any], key: str, noun: str) -> tuple[Fraction, ...]:
+    """The amounts under a key that may be missing, or hold an empty list."""
+    values = given.get(key, ())
+    is_empty = isinstance(values, list | tuple) and not values
+    return () if is_empty else amounts(values, noun)
+
+
+def _bounties(given: Mapping[str, Any], seats: int, others: int) -> tuple[Fraction, ...]:
+    """A bounty for every player, or none. The other tables' may be left out, and are then zero."""
+    if not given.get("bounties"):
+        return ()
+    heads = amounts(given["bounties"], "bounty")
+    if len(heads) == seats:
+        heads += (Fraction(0),) * others
+    return parse_bounties(heads, seats + others)
+
+
+def _choice(given: Mapping[str, Any], key: str) -> str:
+    default, other = CHOICES[key]
+    word = str(given.get(key, default))
+    if word not in (default, other):
+        raise InputError(f'{key} must be "{default}" or "{other}"')
+    return word
+
+
+def _table(given: Mapping[str, Any]) -> Spot:
+    """The spot without its model, its decision and its ranges, whose meaning depends on the rest."""
+    stacks = amounts(given["stacks"], "stack")
+    other_stacks = _optional_amounts(given, "other_stacks", "other stack")
+    return Spot(
+        stacks=stacks,
+        blinds=amounts(given["blinds"], "blind"),
+        ante=amount(given.get("ante", 0), "ante"),
+        bb_ante=amount(given.get("bb_ante", 0), "bb_ante"),
+        payouts=_optional_amounts(given, "payouts", "payout"),
+        other_stacks=other_stacks,
+        bounties=_bounties(given, len(stacks), len(other_stacks)),
+        progressive=parse_progressive(given.get("progressive", 0)),
+        bb_ante_order=_choice(given, "bb_ante_order"),
+        odd_chip=_choice(given, "odd_chip"),
+        card_removal=_choice(given, "card_removal"),
+        max_all_in=whole(given.get("max_all_in", DEFAULT_MAX_ALL_IN), "max_all_in", 2, MAX_SEATS),
+        dead=parse_cards(given.get("dead", ""), "the dead cards"),
+    )
+
+
+def _check_players(spot: Spot) -> None:
+    seats = len(spot.stacks)
+    if not 2 <= seats <= MAX_SEATS:
+        refusal = InputError if seats < 2 else UnsupportedError
+        raise refusal(f"a spot has 2 to {MAX_SEATS} seats, not {seats:,}")
+    if min(spot.max_all_in, seats) > DEFAULT_MAX_ALL_IN:
+        raise UnsupportedError(f"max_all_in is at most {DEFAULT_MAX_ALL_IN}")
+    if spot.players > MAX_PLAYERS:
+        raise UnsupportedError(f"there are more than {MAX_PLAYERS:,} players")
+    for noun, stacks in (("stack", spot.stacks), ("other stack", spot.other_stacks)):
+        if not all(stacks):
+            raise InputError(f"{noun} {stacks.index(Fraction(0)) + 1} is zero; leave out a player who has no chips")
+
+
+def _check_amounts(spot: Spot) -> None:
+    if len(spot.blinds) != 2 or spot.blinds[0] > spot.blinds[1] or not spot.blinds[1]:
+        raise InputError("blinds must be the small blind and then the big blind, such as [100, 200]")
+    if spot.ante and spot.bb_ante:
+        raise InputError("give ante or bb_ante, not both")
+    if spot.payouts and not spot.pool:
+        raise InputError("no place pays anything; leave out the payouts for chip EV")
+    chips = (*spot.stacks, *spot.blinds, spot.ante, spot.bb_ante)
+    if spot.odd_chip == "whole" and any(each.denominator > 1 for each in chips):
+        raise InputError('odd_chip = "whole" needs whole numbers of chips')
+
+
+def _check_deck(spot: Spot) -> None:
+    hands = len(spot.stacks)
+    if spot.card_removal == "active":
+        hands = min(hands, DEFAULT_MAX_ALL_IN)
+    if len(spot.dead) + BOARD_CARDS + 2 * hands > len(DECK):
+        raise InputError(f"{len(spot.dead)} dead cards leave too few for the hands and a board")
+
+
+def parse_ranges(
+    spot: Spot, texts: object, noun: str = "range", parse: Callable[[object, str], Range] = parse_range
+) -> dict[RangeKey, Range]:
+    """Ranges by decision, from a mapping of names to text. `noun` is what messages call one of them."""
+    if not isinstance(texts, Mapping):
+        all_of_them = "a strategy" if noun == "strategy" else f"{noun}s"
+        raise InputError(f'{all_of_them} must map decisions to ranges, such as {{"BB vs SB": "22+,A2s+"}}')
+    ranges: dict[RangeKey, Range] = {}
+    for name, text in texts.items():
+        key = spot.parse_key(name)
+        place = f"the {noun} for {quote(spot.name(name))}"
+        if key in ranges:
+            raise InputError(f"{place} is given twice")
+        ranges[key] = text if isinstance(text, Range) else parse(text, place)
+    return ranges
+
+
+def _first_decision(spot: Spot) -> Decision:
+    """That of the first seat which posting has not put all in."""
+    able_to_act = [seat for seat in range(len(spot.stacks)) if seat not in spot.forced]
+    return Decision(able_to_act[0] if able_to_act else 0)
+
+
+def keys_of(spot: Spot) -> dict[str, Any]:
+    """The keys that give this spot: its fields, but for those that are at their default."""
+    keys = {}
+    for field in dataclasses.fields(spot):
+        value = getattr(spot, field.name)
+        if field.name != "names" and value is not field.default:
+            keys[field.name] = value
+    if spot.model == Spot.model:
+        keys.pop("model", None)  # Without payouts, the default is chip EV.
+    elif spot.valuation.plays_hands:
+        keys["depth"] = spot.depth
+    if all(isinstance(card, int) for card in spot.dead):
+        keys["dead"] = cards_text(spot.dead)
+    return keys
+
+
+def parse_spot(document: object) -> Spot:
+    """A valid spot from a mapping of keys. A Spot is checked in the same way, since anyone can build one."""
+    if isinstance(document, Spot):
+        return replace(parse_spot(keys_of(document)), names=document.names)
+    given = fields(document, REQUIRED_KEYS, OPTIONAL_KEYS)
+    spot = _table(given)
+    _check_players(spot)
+    _check_amounts(spot)
+    _check_deck(spot)
+    spot = spot.under(given.get("model", spot.plain_model.name), given.get("depth"))
+    ranges = parse_ranges(spot, given.get("ranges", {}))
+    locks = parse_ranges(spot, given.get("locks", {}), "lock")
+    decision = spot.parse_decision(given["decision"]) if "decision" in given else _first_decision(spot)
+    return replace(spot, decision=decision, ranges=ranges, locks=locks)

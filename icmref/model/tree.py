@@ -1,0 +1,104 @@
+"""The betting tree: whose turn it is, what they may do, and how the betting can end.
+
+A seat may act more than once, and for any amount. The tree holds no cards and no ranges. betting.py builds the tree of
+a spot, and every evaluator and solver walks that one.
+"""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+FOLD = "fold"
+PUSH = "push"
+
+
+class Bet(NamedTuple):
+    """An action that is not a fold. `total` is what the seat then has in front, antes aside, or None if all in."""
+
+    seat: int
+    total: Fraction | None = None
+
+
+class Decision(NamedTuple):
+    """The seat whose turn it is, and every bet so far, in order. Whoever else has had a turn has folded."""
+
+    seat: int
+    bets: tuple[Bet, ...] = ()
+
+
+class End(NamedTuple):
+    """The betting is over. `players` are the seats that are still in, and `bets` each seat's last bet, in seat order.
+
+    A seat without a bet has put in only what it posted. A seat with a bet may have folded since.
+    """
+
+    players: tuple[int, ...]
+    bets: tuple[Bet, ...]
+
+    @classmethod
+    def all_in(cls, seats: Iterable[int]) -> "End":
+        """The end in which these seats are all in, and the others have folded at their first turn."""
+        players = tuple(sorted(seats))
+        return cls(players, tuple(Bet(seat) for seat in players))
+
+
+class Branch(NamedTuple):
+    """One action by its name, the bet that it makes (None for a fold), and what follows."""
+
+    action: str
+    bet: Bet | None
+    node: "Node"
+
+
+class Turn(NamedTuple):
+    """A seat acts. With only one branch, the rules leave it no choice."""
+
+    decision: Decision
+    branches: tuple[Branch, ...]
+
+    @property
+    def is_choice(self) -> bool:
+        return len(self.branches) > 1
+
+    def after(self, action: str) -> "Node":
+        """What follows the action with this name."""
+        return next(branch.node for branch in self.branches if branch.action == action)
+
+
+Node: TypeAlias = Turn | End
+
+
+def nodes(root: Node) -> Iterator[Node]:
+    """The root and everything below it, each node before those that follow it."""
+    yield root
+    if isinstance(root, Turn):
+        for branch in root.branches:
+            yield from nodes(branch.node)
+
+
+def choices(root: Node) -> list[Turn]:
+    """The turns at which a seat has a choice."""
+    return [node for node in nodes(root) if isinstance(node, Turn) and node.is_choice]
+
+
+def ends(root: Node) -> list[End]:
+    """Every way for the betting to end."""
+    return [node for node in nodes(root) if isinstance(node, End)]
+
+
+def path_to(root: Node, decision: Decision) -> tuple[list[tuple[Turn, Branch]], Turn] | None:
+    """Each turn before a decision with the branch that was taken, and the decision's own turn. None if it has none."""
+    taken: list[tuple[Turn, Branch]] = []
+    node = root
+    while isinstance(node, Turn):
+        if node.decision == decision:
+            return taken, node
+        still_to_come = decision.bets[len(node.decision.bets) :]
+        bets_now = bool(still_to_come) and still_to_come[0].seat == node.decision.seat
+        bet = still_to_come[0] if bets_now else None
+        branch = next((branch for branch in node.branches if branch.bet == bet), None)
+        if branch is None:
+            return None
+        taken.append((node, branch))
+        node = branch.node
+    return None

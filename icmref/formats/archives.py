@@ -6,19 +6,25 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from icmref.formats.files import SIZE_LIMIT
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_BYTES
+
+# zipfile unpacks these in bounded steps. With bzip2 or LZMA, one step can fill the memory.
+_SAFE_COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+# What zipfile raises for an archive that is damaged, cut short or encrypted.
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
 
 
 @contextmanager
 def opened(data: bytes) -> Iterator[zipfile.ZipFile]:
-    """The archive. Any fault in it, met while it is open, is bad input."""
+    """Open the archive in these bytes. Any fault in it, met while it is open, is bad input."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             yield archive
     except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError) as error:
+        raise  # It is a ValueError too, and already says what is wrong.
+    except _ZIP_ERRORS as error:
         raise InputError(f"the zip cannot be read: {error}") from None
 
 
@@ -26,13 +32,13 @@ def check_size(archive: zipfile.ZipFile, names: list[str]) -> None:
     """Refuse members that unpack to more than the limit. zipfile never returns more than a member declares."""
     members = [archive.getinfo(name) for name in names]
     if sum(member.file_size for member in members) > MAX_BYTES:
-        raise UnsupportedError(f"it unpacks to more than {MAX_BYTES // 2**20} MB")
-    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise UnsupportedError(f"it unpacks to more than {SIZE_LIMIT}")
+    if any(member.compress_type not in _SAFE_COMPRESSIONS for member in members):
         raise UnsupportedError("the zip uses an unusual compression; unpack it first")
 
 
 def member(archive: zipfile.ZipFile, name: str) -> bytes:
-    """One member's bytes."""
+    """The unpacked bytes of the member with this name."""
     check_size(archive, [name])
     with archive.open(name) as file:
         return file.read(MAX_BYTES)

@@ -1,6 +1,7 @@
 """JSON whose numbers never pass through a float."""
 
 import json
+import math
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -9,7 +10,9 @@ from typing import Any
 from icmref.support.errors import InputError
 from icmref.support.wording import fraction_text, quote
 
+# Far deeper than any real document, and shallow enough for code that walks one by recursion.
 MAX_DEPTH = 32
+_CONTAINERS = (dict, list)
 
 
 class Numeral(str):
@@ -18,7 +21,8 @@ class Numeral(str):
     __slots__ = ()
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """The object with these pairs. A repeated key is refused, where `json` would silently keep the last."""
     result: dict[str, Any] = {}
     for key, value in pairs:
         if key in result:
@@ -28,16 +32,21 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 # NaN and Infinity are not JSON, but programs write them. They become text, which is refused where it is used.
-_DECODER = json.JSONDecoder(parse_float=Numeral, parse_int=Numeral, parse_constant=str, object_pairs_hook=_object)
+_DECODER = json.JSONDecoder(
+    parse_float=Numeral, parse_int=Numeral, parse_constant=str, object_pairs_hook=_without_repeats
+)
 
 
 def _check_depth(value: object, depth: int = 0) -> None:
+    """Raise RecursionError past MAX_DEPTH, as the decoder itself does at a much greater depth."""
     if depth > MAX_DEPTH:
         raise RecursionError
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            if isinstance(item, dict | list):
-                _check_depth(item, depth + 1)
+    if not isinstance(value, _CONTAINERS):
+        return
+    items = value.values() if isinstance(value, dict) else value
+    for item in items:
+        if isinstance(item, _CONTAINERS):
+            _check_depth(item, depth + 1)
 
 
 def loads(text: str) -> Any:
@@ -53,26 +62,35 @@ def loads(text: str) -> Any:
 
 
 def dumps(value: object) -> str:
-    """One line of ASCII. Exact values (Fraction, Decimal) become strings, and NaN becomes null."""
+    """The value as one line of ASCII. Exact values (Fraction, Decimal) become strings, and NaN or infinity null."""
     if isinstance(value, Numeral):
         return str(value)
     if isinstance(value, float):
-        return repr(float(value)) if value - value == 0 else "null"
+        return repr(float(value)) if math.isfinite(value) else "null"
     if isinstance(value, Fraction):
         return f'"{fraction_text(value)}"'
     if isinstance(value, Decimal):
         return f'"{value}"'
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{json.dumps(key)}: {dumps(item)}" for key, item in value.items()) + "}"
+        pairs = [f"{json.dumps(key)}: {dumps(item)}" for key, item in value.items()]
+        return "{" + ", ".join(pairs) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(dumps, value)) + "]"
-    if hasattr(value, "tolist"):
+    if hasattr(value, "tolist"):  # A numpy array or number, known without importing numpy.
         return dumps(value.tolist())
     return json.dumps(value)
 
 
 def unwrapped(document: Any, key: str) -> Any:
     """The values under `key` of a protocol reply or result, or else the document itself."""
-    for each in ("result", key):
-        document = document.get(each, document) if isinstance(document, dict) else document
+    for wrapper in ("result", key):
+        if isinstance(document, dict) and wrapper in document:
+            document = document[wrapper]
     return document
+
+
+def as_object(value: object, place: str) -> dict[str, Any]:
+    """The value, which is refused unless it is a JSON object. `place` names it in the message."""
+    if not isinstance(value, dict):
+        raise InputError(f"{place} is missing, or is not an object")
+    return value

@@ -1,4 +1,4 @@
-"""Lists of numbers typed as one flag."""
+"""Lists of numbers, and ranges of hands, as they are typed in flags."""
 
 import re
 from collections.abc import Sequence
@@ -10,33 +10,63 @@ from icmref.formats.sheet import amounts_in, claims_in
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
 
-# What stands in a list of claims for a seat that has none.
+# What stands in a list or a table where there is no value.
 BLANKS = frozenset(("", "-", "–", "—", "_", "?", "n/a", "N/A"))
+
+# Not `\s`, which also takes the no-break spaces that group thousands.
+_SPACE = r"[ \t\r\n]"
+_ANY_SPACE = re.compile(_SPACE)
+_COMMA_AND_SPACE = re.compile(rf",{_SPACE}")
+_BETWEEN_SPACED_ITEMS = re.compile(rf"{_SPACE}*,{_SPACE}+|{_SPACE}+")
+_SPACED_SLASH = re.compile(r" */ *")
+_COMMA_NOT_FOR_THOUSANDS = re.compile(
+    r"""
+      , (?! [0-9]{3} (?![0-9])   # a comma before neither a group of three digits
+          | [0-9]{2} , )         # nor a group of two, as in India's 1,00,000
+    | [0-9]{4} ,                 # or a comma after more digits than a group has
+    """,
+    re.VERBOSE,
+)
+_ONE_RATIO = re.compile(r"(?P<numerator>[0-9]+)/[0-9]+")
+_ONE_COMMA = re.compile(r"[^,;/\s]+,[^,;/\s]+")
 
 
 def _items(text: str) -> list[str]:
+    """The text parted by the strongest separator that it has."""
     if ";" in text:
         return [item.strip() for item in text.split(";")]
-    if re.search(r"[ \t\r\n]", text):
-        return re.split(r"[ \t\r\n]*,[ \t\r\n]+|[ \t\r\n]+", text)
-    return text.split("/" if "/" in text else ",")
+    if _ANY_SPACE.search(text):
+        return _BETWEEN_SPACED_ITEMS.split(text)
+    if "/" in text:
+        return text.split("/")
+    return text.split(",")
 
 
 def _doubtful(text: str, items: Sequence[str], decimal: Mark | None) -> str | None:
-    """An item whose comma may have been meant to separate values, or that such a comma has cut off."""
-    commas_separate = re.search(r",[ \t\r\n]", text) and not all("," in item for item in items)
+    """The first item whose comma may have been meant to separate values, or that such a comma has cut off."""
+    has_semicolons = ";" in text
+    # In `4,000, 3,000` every item has a comma of its own. In `500,300, 200` a space may have been forgotten.
+    commas_separate = _COMMA_AND_SPACE.search(text) is not None and not all("," in item for item in items)
     for item in items:
         if is_fragment(item):
             return item
-        decimal_comma = decimal != "," and re.search(r",(?![0-9]{3}(?![0-9])|[0-9]{2},)|[0-9]{4},", item)
-        if "," in item and ";" not in text and (commas_separate or decimal_comma):
+        if has_semicolons or "," not in item:
+            continue
+        if commas_separate:
+            return item
+        if decimal != "," and _COMMA_NOT_FOR_THOUSANDS.search(item):
             return item
     return None
 
 
 def split(text: str, flag: str, decimal: Mark | None = None) -> list[str]:
-    """The items. Commas separate them unless the list has semicolons, spaces or slashes, in that order of strength."""
-    text = re.sub(r" */ *", "/", text.strip().removeprefix("[").removesuffix("]").strip().removesuffix(","))
+    """The items of a list, which may stand in square brackets and may end in a separator.
+
+    Commas separate them unless the list has semicolons, spaces or slashes, in that order of strength.
+    """
+    text = text.strip().removeprefix("[").removesuffix("]")
+    text = text.strip().removesuffix(",")
+    text = _SPACED_SLASH.sub("/", text)
     items = _items(text)
     if not items[-1]:
         items.pop()
@@ -51,40 +81,53 @@ def split(text: str, flag: str, decimal: Mark | None = None) -> list[str]:
 
 
 def read_amounts(text: str, flag: str, noun: str, decimal: Mark | None) -> list[Fraction]:
-    """Stacks or payouts."""
-    return amounts_in(Column.parse(split(text, flag, decimal), lambda index: f"{noun} {index + 1}", decimal), ".")
+    """The stacks or payouts in a list. A message names the list as `flag`, and an item as `noun` and its number."""
+    items = split(text, flag, decimal)
+    column = Column.parse(items, lambda index: f"{noun} {index + 1}", decimal)
+    return amounts_in(column, likely=".")
+
+
+def _is_one_claim(text: str, decimal: Mark | None, payouts: Sequence[Fraction], percent: bool) -> bool:
+    """Whether a text with one slash or one comma is a single number, and not two claims."""
+    ratio = _ONE_RATIO.fullmatch(text)
+    if ratio and payouts:
+        # No equity is above the top prize, so 1265/28 is one fraction.
+        most = 100 if percent else max(payouts)
+        return Decimal(ratio["numerator"]) > most
+    return decimal == "," and _ONE_COMMA.fullmatch(text) is not None
 
 
 def read_claims(
     text: str, flag: str, decimal: Mark | None, payouts: Sequence[Fraction], percent: bool = False
 ) -> list[str | None]:
-    """Claims in seat order, with None for a seat that is skipped."""
+    """The claims in seat order, as text, with None for a seat that is skipped."""
     items = split(text, flag, decimal)
-    # No equity is above the top prize, so 1265/28 is one fraction and not two claims.
-    ratio = re.fullmatch(r"([0-9]+)/[0-9]+", text.strip())
-    if ratio and payouts and Decimal(ratio[1]) > (100 if percent else max(payouts)):
-        items = [ratio[0]]
-    if decimal == "," and re.fullmatch(r"[^,;/\s]+,[^,;/\s]+", text.strip()):
+    if _is_one_claim(text.strip(), decimal, payouts, percent):
         items = [text.strip()]
     seats = [seat for seat, item in enumerate(items) if item not in BLANKS]
     column = Column.parse([items[seat] for seat in seats], lambda index: f"claim {seats[index] + 1}", decimal)
-    claims = dict(zip(seats, claims_in(column, ".", payouts, percent), strict=True))
-    return [claims.get(seat) for seat in range(len(items))]
+    claims = claims_in(column, ".", payouts, percent)
+    by_seat = dict(zip(seats, claims, strict=True))
+    return [by_seat.get(seat) for seat in range(len(items))]
 
 
 def read_one(text: str, flag: str, decimal: Mark | None) -> Fraction:
-    """A flag that holds one amount."""
-    return amounts_in(Column.parse([text], lambda index: flag, decimal), ".")[0]
+    """The amount in a flag that holds only one."""
+    column = Column.parse([text], lambda index: flag, decimal)
+    (value,) = amounts_in(column, likely=".")
+    return value
 
 
 def named_ranges(flags: Sequence[str], noun: str = "range") -> dict[str, str]:
-    """Ranges from flags such as `BB vs SB=22+,A2s+`."""
+    """Each decision's range as text, from flags such as `BB vs SB=22+,A2s+`."""
     ranges: dict[str, str] = {}
     for flag in flags:
-        name, _, hands = (part.strip() for part in flag.partition("="))
+        before, _, after = flag.partition("=")
+        decision = before.strip()
+        hands = after.strip()
         if not hands:
             raise InputError(f'--{noun} {quote(flag)} needs a decision and hands, as in "BB vs SB=22+,A2s+" or SB=none')
-        if name in ranges:
-            raise InputError(f"the {noun} for {quote(name)} is given twice")
-        ranges[name] = hands
+        if decision in ranges:
+            raise InputError(f"the {noun} for {quote(decision)} is given twice")
+        ranges[decision] = hands
     return ranges

@@ -15,38 +15,95 @@ from icmref.support.errors import InputError
 from icmref.support.limits import MAX_CLAIM_DIGITS, MAX_DIGITS
 from icmref.support.wording import quote
 
+# A decimal mark. Whichever of the two is not the decimal mark may group thousands.
 Mark = Literal[".", ","]
 _MARKS: tuple[Mark, Mark] = (".", ",")
+_OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
 
-_CODES = "usd|eur|gbp|cad|aud|nzd|chf|sek|nok|dkk|pln|czk|huf|rub|uah|brl|mxn|ars|inr|cny|rmb|jpy|krw|hkd|sgd|php|zar"
-_UNIT = rf"(?:[a-z]{{0,2}}[$¢-¥\u20a0-\u20bf]|{_CODES}|kr\.?|zł|kč|chips)"
-_NUMBER = re.compile(
-    rf"(?P<sign>[+-]?) ?(?:{_UNIT} ?)?(?P<inner_sign>[+-]?)(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)"
-    rf"(?P<exponent>e[+-]?[0-9]{{1,3}})? ?(?P<scale>k|m|mio\.?|bn)? ?(?:(?P<percent>%)|{_UNIT})?",
-    re.IGNORECASE,
+# Characters that stand for plain ones. Unicode's own folding would turn the footnote mark in 5² into a digit.
+_ODD_SPACES = "\xa0\u2007\u2009\u202f\u3000"
+_INVISIBLES = "\u200b\u200e\u200f\ufeff"
+_FULL_WIDTH_OFFSET = ord("！") - ord("!")
+_LOOKALIKES = str.maketrans(
+    {
+        "’": "'",
+        "−": "-",
+        "–": "-",
+        **dict.fromkeys(_ODD_SPACES, " "),
+        **dict.fromkeys(_INVISIBLES, ""),
+        **{chr(code + _FULL_WIDTH_OFFSET): chr(code) for code in range(ord("!"), ord("~") + 1)},
+    }
 )
-_POWERS = {"k": 3, "m": 6, "b": 9}
-# Not Unicode's own folding, which would turn the footnote mark in 5² into a digit.
-_LOOKALIKES = str.maketrans("’−–\xa0\u2007\u2009\u202f\u3000", "'--     ", "\u200b\u200e\u200f\ufeff") | {
-    wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)
-}
-# Thousands are grouped in threes, or in India by a three and then twos.
-_BODIES = {
-    mark: re.compile(
-        rf"(?P<whole>[0-9]*|[1-9][0-9]{{0,2}}([{group}' ])[0-9]{{3}}(?:\2[0-9]{{3}})*"
-        rf"|[1-9][0-9]?(?:[{india}][0-9]{{2}})+[{india}][0-9]{{3}})(?:[{mark}](?P<part>[0-9]*))?"
+
+_UNIT = r"""
+    (?: [a-z]{0,2} [$¢-¥\u20a0-\u20bf]   # a currency's sign, perhaps after its country, as in R$
+      | usd | eur | gbp | cad | aud | nzd | chf | sek | nok | dkk | pln | czk | huf | rub
+      | uah | brl | mxn | ars | inr | cny | rmb | jpy | krw | hkd | sgd | php | zar
+      | kr\.? | zł | kč
+      | chips
     )
-    for mark, group, india in ((".", ",", ","), (",", ".", "_"))
+"""
+_NUMBER = re.compile(
+    rf"""
+    (?P<sign> [+-]? ) [ ]?                                      # -$5
+    (?: {_UNIT} [ ]? )?
+    (?P<inner_sign> [+-]? )                                     # $-5
+    (?P<digits> [.,]? [0-9] (?: [0-9.,' ]* [0-9] )? [.,]? )     # with any marks, which _DIGITS then reads
+    (?P<exponent> e [+-]? [0-9]{{1,3}} )? [ ]?
+    (?P<scale> k | m | mio\.? | bn )? [ ]?
+    (?: (?P<percent> % ) | {_UNIT} )?
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+# The exponent that a scale stands for, by its first letter.
+_SCALE_EXPONENTS = {"k": "e3", "m": "e6", "b": "e9"}
+
+# The digits of a number under each decimal mark.
+_DIGITS = {
+    ".": re.compile(
+        r"""
+        (?P<whole>
+            [0-9]*                                                                 # 1234567
+          | [1-9][0-9]{0,2} (?P<gap> [,' ] ) [0-9]{3} (?: (?P=gap) [0-9]{3} )*     # 1,234,567
+          | [1-9][0-9]? (?: , [0-9]{2} )+ , [0-9]{3}                               # 12,34,567, as in India
+        )
+        (?: \. (?P<decimals> [0-9]* ) )?
+        """,
+        re.VERBOSE,
+    ),
+    ",": re.compile(
+        r"""
+        (?P<whole>
+            [0-9]*                                                                 # 1234567
+          | [1-9][0-9]{0,2} (?P<gap> [.' ] ) [0-9]{3} (?: (?P=gap) [0-9]{3} )*     # 1.234.567
+        )
+        (?: , (?P<decimals> [0-9]* ) )?
+        """,
+        re.VERBOSE,
+    ),
 }
-# Two short cuts, for speed alone: what every number starts with, and the commonest ones that have one reading.
-_DIGIT_SOON = re.compile(r"[^0-9]{0,12}[0-9]")
-_USUAL = re.compile(r"\$?([1-9][0-9]{0,2}(?:,[0-9]{3}){2,9}|[0-9]{1,30}\.[0-9]{1,2})")
+_NOT_A_DIGIT = re.compile(r"\D")
 _RATIO = re.compile(r"[0-9]+/[0-9]+")
+
+# Two short cuts, for speed alone: what every number starts with, and the commonest numbers that have one reading.
+_DIGIT_SOON = re.compile(r"[^0-9]{0,12}[0-9]")
+_USUAL = re.compile(
+    r"""
+    \$?
+    (?P<digits>
+        [1-9][0-9]{0,2} (?: ,[0-9]{3} ){2,9}   # 1,234,567
+      | [0-9]{1,30} \. [0-9]{1,2}              # 1234.56
+    )
+    """,
+    re.VERBOSE,
+)
 
 
 def tidy(text: str) -> str:
     """The text without invisible characters, typographic variants or space around it."""
-    return (text if text.isascii() else text.translate(_LOOKALIKES)).strip()
+    if text.isascii():
+        return text.strip()
+    return text.translate(_LOOKALIKES).strip()
 
 
 def is_fragment(text: str) -> bool:
@@ -54,39 +111,66 @@ def is_fragment(text: str) -> bool:
     return len(text) > 1 and text[0] == "0" and text.isdigit()
 
 
-def _readings(text: str) -> dict[Mark, str]:
-    """The plain number for each decimal mark under which the text is one."""
-    if text.isascii() and text.isdigit() and len(text) <= MAX_DIGITS:
-        return {".": text, ",": text}
-    if not _DIGIT_SOON.match(text):
-        return {}
-    if usual := _USUAL.fullmatch(text):
-        return {".": usual[1].replace(",", "")}
-    if _RATIO.fullmatch(text):
-        return {".": text, ",": text}
-    if len(text) > MAX_CLAIM_DIGITS or not (match := _NUMBER.fullmatch(text)):
-        return {}
-    if (match["scale"] and (match["exponent"] or match["percent"])) or (match["sign"] and match["inner_sign"]):
-        return {}
-    exponent = f"e{_POWERS[match['scale'][0].lower()]}" if match["scale"] else match["exponent"] or ""
-    return {
-        mark: (match["sign"] + match["inner_sign"] + re.sub(r"\D", "", body["whole"]))
-        + (f".{body['part']}" if body["part"] else "")
-        + (exponent + (match["percent"] or ""))
-        for mark in _MARKS
-        if (body := _BODIES[mark].fullmatch(match["digits"]))
-        and not (match["exponent"] and body["whole"] and not body["whole"].isdigit())  # No thousands in 1.125e3.
-    }
-
-
 def is_number(text: str) -> bool:
     """Whether the text is a number in some style."""
     return bool(_readings(tidy(text)))
 
 
+def _readings(text: str) -> dict[Mark, str]:
+    """The plain number for each decimal mark under which the text is one.
+
+    >>> _readings("$1,500")
+    {'.': '1500', ',': '1.500'}
+    >>> _readings("18,7k")
+    {',': '18.7e3'}
+    """
+    if text.isascii() and text.isdigit() and len(text) <= MAX_DIGITS:
+        return {".": text, ",": text}
+    if not _DIGIT_SOON.match(text):
+        return {}
+    if usual := _USUAL.fullmatch(text):
+        return {".": usual["digits"].replace(",", "")}
+    if _RATIO.fullmatch(text):
+        return {".": text, ",": text}
+    if len(text) > MAX_CLAIM_DIGITS:
+        return {}
+    number = _NUMBER.fullmatch(text)
+    return _readings_of_parts(number) if number else {}
+
+
+def _readings_of_parts(number: re.Match[str]) -> dict[Mark, str]:
+    """The readings of a text that `_NUMBER` has taken apart. There are none if its parts do not go together."""
+    if number["sign"] and number["inner_sign"]:
+        return {}
+    sign = number["sign"] or number["inner_sign"]
+    exponent = number["exponent"] or ""
+    percent = number["percent"] or ""
+    if scale := number["scale"]:
+        if exponent or percent:
+            return {}
+        exponent = _SCALE_EXPONENTS[scale[0].lower()]
+
+    readings = {}
+    for mark in _MARKS:
+        digits = _DIGITS[mark].fullmatch(number["digits"])
+        if digits is None:
+            continue
+        whole = _NOT_A_DIGIT.sub("", digits["whole"])
+        is_grouped = whole != digits["whole"]
+        if is_grouped and number["exponent"]:
+            continue  # Nobody groups thousands before an exponent, so 1.125e3 has one reading.
+        decimals = f".{digits['decimals']}" if digits["decimals"] else ""
+        readings[mark] = f"{sign}{whole}{decimals}{exponent}{percent}"
+    return readings
+
+
 @dataclass(frozen=True)
 class Column:
-    """Cells that share one style. `place` names a cell by its index, and `readings` holds each style that fits all."""
+    """Cells that share one style.
+
+    `place` names a cell by its index, for messages. `readings` holds the plain numbers under each decimal mark that
+    fits every cell.
+    """
 
     cells: Sequence[str]
     place: Callable[[int], str]
@@ -94,49 +178,72 @@ class Column:
 
     @classmethod
     def parse(cls, cells: Sequence[str], place: Callable[[int], str], decimal: Mark | None) -> "Column":
+        """The column of these cells, under `decimal` alone if the user gave one. Some mark must fit them all."""
         readings: dict[Mark, list[str]] = {mark: [] for mark in _MARKS if decimal in (None, mark)}
-        witness = ""
+        settled_by = f"--decimal {decimal}" if decimal else ""
         for index, cell in enumerate(cells):
             found = _readings(tidy(cell))
             if not found:
-                as_written(cell, place(index))  # Says why, for the cases that it knows.
+                as_written(cell, place(index))  # Raises a more exact error, for the cases that it knows.
                 raise InputError(f"{place(index)} is not a number: {quote(cell)}")
-            if len(found) < len(_MARKS) and found.keys().isdisjoint(readings):
-                other = f"--decimal {decimal}" if decimal else witness
-                raise InputError(f"{place(index)}: {quote(cell)} does not use the same decimal mark as {other}")
-            if len(found) < len(readings):
-                readings, witness = {mark: readings[mark] for mark in found}, quote(cell)
+            if len(found) == 1:
+                (mark,) = found
+                if mark not in readings:
+                    raise InputError(
+                        f"{place(index)}: {quote(cell)} does not use the same decimal mark as {settled_by}"
+                    )
+                if len(readings) > 1:
+                    readings = {mark: readings[mark]}
+                    settled_by = quote(cell)
             for mark, values in readings.items():
                 values.append(found[mark])
         return cls(cells, place, readings)
 
     @property
     def shown_mark(self) -> Mark | None:
-        """The decimal mark, if the cells themselves settle it."""
-        return next(iter(self.readings)) if len(self.readings) == 1 else None
+        """The decimal mark, if only one fits."""
+        if len(self.readings) != 1:
+            return None
+        (mark,) = self.readings
+        return mark
 
     def values(self, likely: Mark | None = None, ceiling: float | None = None) -> list[str]:
-        """The plain numbers. `likely` and `ceiling` help where `1,500` or `1.500` is all there is to go on."""
-        if self.shown_mark or self.readings["."] == self.readings[","]:
-            return next(iter(self.readings.values()))
-        point, comma = self.readings["."], self.readings[","]
-        doubtful = [index for index in range(len(point)) if point[index] != comma[index]]
+        """The plain numbers.
+
+        Where `1,500` or `1.500` is all there is to go on, `ceiling` is the most that a value can be, and `likely` is
+        the decimal mark to fall back on. A column that they do not settle is refused.
+        """
+        if self.shown_mark:
+            return self.readings[self.shown_mark]
+        with_point = self.readings["."]
+        with_comma = self.readings[","]
+        if with_point == with_comma:
+            return with_point
+        doubtful = [index for index in range(len(self.cells)) if with_point[index] != with_comma[index]]
         if mark := self._settle(doubtful, likely, ceiling):
             return self.readings[mark]
+
         index = doubtful[0]
-        options = sorted(Decimal(values[index].rstrip("%")) for values in (point, comma))
-        small, large = (f"{option.normalize():f}" for option in options)
-        raise InputError(f"{self.place(index)}: {quote(self.cells[index])} could be {large} or {small}; pass --decimal")
+        options = [Decimal(values[index].rstrip("%")).normalize() for values in (with_point, with_comma)]
+        raise InputError(
+            f"{self.place(index)}: {quote(self.cells[index])} could be {max(options):f} or {min(options):f}; "
+            "pass --decimal"
+        )
 
     def _settle(self, doubtful: Sequence[int], likely: Mark | None, ceiling: float | None) -> Mark | None:
-        """The decimal mark, for cells that each have one separator with three digits after it."""
-        separators: set[Mark] = {"," if "," in tidy(self.cells[index]) else "." for index in doubtful}
-        if len(separators) > 1:
+        """The decimal mark, or None, for the cells at these indices, which each have one mark and then three digits."""
+        marks: set[Mark] = {"," if "," in tidy(self.cells[index]) else "." for index in doubtful}
+        if len(marks) > 1:
             return None
-        (separator,) = separators
-        as_thousands = [self.readings["." if separator == "," else ","][index] for index in doubtful]
-        limit = 100 if as_thousands[0].endswith("%") else ceiling
-        if limit is not None and all(abs(float(value.rstrip("%"))) > limit for value in as_thousands):
-            return separator
-        scaled = all("e" in value.lower() for value in as_thousands)  # As in 1.250M.
-        return "." if separator == "," or scaled else likely
+        (written,) = marks
+        as_thousands = [self.readings[_OTHER_MARK[written]][index] for index in doubtful]
+
+        if as_thousands[0].endswith("%"):
+            ceiling = 100
+        if ceiling is not None and all(abs(float(value.rstrip("%"))) > ceiling for value in as_thousands):
+            return written
+        # Otherwise the comma in 1,500 groups thousands, and the point in 1.250M is a decimal point.
+        all_scaled = all("e" in value.lower() for value in as_thousands)
+        if written == "," or all_scaled:
+            return "."
+        return likely

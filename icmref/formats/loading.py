@@ -5,11 +5,14 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from icmref.formats import exact_json, files, histories, hrc
+from icmref.formats import exact_json, files
 from icmref.formats.documents import load_toml, read_document
+from icmref.formats.histories import phh, pokerstars
+from icmref.formats.hrc import exports, structures
 from icmref.formats.picking import pick_one
 from icmref.formats.sheet import Hints, Sheet
 from icmref.formats.tables import delimited, pasted
+from icmref.formats.tables.header import find_header
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
 
@@ -27,15 +30,15 @@ def _from_text(text: str, hints: Hints, needed: str) -> Sheet:
         raise InputError("it is empty")
     if text.lstrip().startswith("{"):
         document = exact_json.loads(text)
-        if hrc.is_structure(document):
-            return hrc.read_structure(document, hints.pick)
-        return hrc.read_settings(document) if "handdata" in document else read_document(document)
-    if histories.HEADER.search(text):
-        return histories.read_site(text, hints.pick)
+        if structures.is_structure(document):
+            return structures.read_structure(document, hints.pick)
+        return exports.read_settings(document) if "handdata" in document else read_document(document)
+    if pokerstars.is_history(text):
+        return pokerstars.read_history(text, hints.pick)
     if _TOML_KEY.search(text):
         document = load_toml(text)
-        hands = histories.phh_hands(document)
-        return histories.read_phh(pick_one(hands, hints.pick, "hand")) if hands else read_document(document)
+        hands = phh.hands(document)
+        return phh.read_hand(pick_one(hands, hints.pick, "hand")) if hands else read_document(document)
     if sheet := delimited.read_delimited(text, hints, needed):
         return sheet
     return (pasted.read_stacks if needed == "chips" else pasted.read_prizes)(text, hints.decimal)
@@ -48,10 +51,10 @@ def _from_zip(data: bytes, hints: Hints, needed: str) -> Sheet:
     with archives.opened(data) as archive:
         names = archive.namelist()
         if "xl/workbook.xml" not in names:
-            return hrc.read_export(names, lambda name: archives.member(archive, name), hints.pick)
+            return exports.read_export(names, lambda name: archives.member(archive, name), hints.pick)
         archives.check_size(archive, names)
     sheets = list(workbook.sheets(data).items())
-    headed = [(name, text) for name, text in sheets if delimited.find_header(text, needed)]
+    headed = [(name, text) for name, text in sheets if find_header(text, needed)]
     choices = [(name, (name, text)) for name, text in (sheets if hints.pick or not headed else headed)]
     name, text = pick_one(choices, hints.pick if len(sheets) > 1 else None, "sheet")
     sheet = _from_text(text, hints, needed)
@@ -61,7 +64,7 @@ def _from_zip(data: bytes, hints: Hints, needed: str) -> Sheet:
 def _from_folder(folder: Path, hints: Hints) -> Sheet:
     patterns = (f"{depth}{name}" for depth in ("", "*/") for name in ("settings.json", "equity.json", "nodes/*.json"))
     names = [path.relative_to(folder).as_posix() for pattern in patterns for path in folder.glob(pattern)]
-    return hrc.read_export(names, lambda name: files.read_bytes(folder / name), hints.pick)
+    return exports.read_export(names, lambda name: files.read_bytes(folder / name), hints.pick)
 
 
 def parse(data: bytes | str, hints: Hints = NO_HINTS, needed: str = "chips") -> Sheet:

@@ -1,249 +1,176 @@
-"""Tables of rows and columns: CSV, TSV and the like, as spreadsheets save them."""
+"""The sheet in a table of rows and columns: CSV, TSV and the like, as spreadsheets save them."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import compress, islice
-from typing import NamedTuple
 
-from icmref.formats.lists import BLANKS
-from icmref.formats.numerals import Column, Mark, is_fragment, is_number, tidy
+from icmref.formats.numerals import Column, Mark, tidy
 from icmref.formats.sheet import Hints, Sheet, amounts_in, claims_in
-from icmref.formats.tables import places
+from icmref.formats.tables import places, totals
+from icmref.formats.tables.header import Header, find_header, given_header, is_title
+from icmref.formats.tables.rows import Layout, Row, split_rows
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_PLAYERS
 from icmref.support.wording import quote
 
-# Header words for each column.
-_HEADERS = {
-    "player": ("player", "playername", "name", "nickname", "nick"),
-    "chips": ("chip", "chipcount", "stack", "chipstack", "stacksize"),
-    "prize": ("prize", "payout", "prizemoney", "winning", "amount"),
-    "place": ("place", "finish", "placing", "position", "rank"),
-    "bounty": ("bounty", "bountie", "bountyvalue", "bountyamount", "ko"),
-    "claimed": ("claimed", "claim", "claimedequity", "icm", "icmvalue", "icmequity", "equity", "ev"),
-}
-_SEPARATORS = ",;\t|"
-_TITLE_ROWS = 50
-_SCALE = re.compile(r"\b(k|m|000s?|thousands?|millions?)\b", re.IGNORECASE)
-SUMMARY = re.compile(
-    r"(grand )?(totals?|sum|average|avg\.?|median)( (chips?|stack|pool|prizes?|in play))*:?"
-    r"|chips in play|blinds?|antes?|prize ?pool|(players|entries)( left| remaining)?",
-    re.IGNORECASE,
-)
-TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totale|totaal|итого):?", re.IGNORECASE)
+# A row for each player, and one for their total.
+_MAX_ROWS = MAX_PLAYERS + 1
+# What parts the columns of a table that is aligned with spaces.
+_WIDE_GAP = re.compile(r" {2,}")
 
 
-class _Row(NamedTuple):
-    number: int
-    cells: Sequence[str]
+def read_delimited(text: str, hints: Hints, needed: str) -> Sheet | None:
+    """The sheet in a table whose columns are named, by a header or by --columns, or None if the text is no such table.
 
-    def cell(self, index: int | None) -> str:
-        return "" if index is None or index >= len(self.cells) else self.cells[index]
+    `needed` is the column that the caller is after: "chips" or "prize".
+    """
+    if hints.columns:
+        given = given_header(text, hints.columns)
+        if needed not in given.positions:
+            raise InputError(f"--columns does not name {needed}")
+        return _read_table(text, given, hints.decimal)
 
-
-def _rows(text: str, separator: str) -> Iterator[_Row]:
-    """The rows that hold anything, but for the rules of a Markdown table."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        for cells in reader:
-            if "".join(cells).strip(" \t-:=\xa0"):
-                yield _Row(reader.line_num, [cell.strip() for cell in cells])
-    except csv.Error as error:
-        raise InputError(f"row {reader.line_num}: {error}; is a quote left open?") from None
-
-
-def _word(header: str) -> str:
-    """`Chip Counts ($)` -> `chipcount`."""
-    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", tidy(header[:100]).lower()).removesuffix("s")
+    header = find_header(text, needed)
+    if header is None and _WIDE_GAP.search(text):
+        text = _WIDE_GAP.sub("\t", text)
+        header = find_header(text, needed)
+    if header is None or is_title(text, header):
+        return None
+    return _read_table(text, header, hints.decimal)
 
 
-def _columns(header: _Row) -> dict[str, int]:
-    """The position of each column that the header names."""
-    columns = {}
-    for role, words in _HEADERS.items():
-        found = [at for at, cell in enumerate(header.cells) if _word(cell) in words]
-        # `stack` wins over `stack (bb)` and `chips %`, and then the column's own name over its other names.
-        found = [at for at in found if not re.search(r"[(\[%]", header.cells[at])] or found
-        found = [at for at in found if header.cells[at].lower() == role] or found
-        if len(found) > 1 and role not in ("player", "place"):
-            raise InputError(f"row {header.number}: columns {found[0] + 1} and {found[1] + 1} could both be {role}")
-        if found and role in ("prize", "claimed", "bounty") and _SCALE.search(header.cells[found[0]]):
-            raise InputError(
-                f"row {header.number}: {quote(header.cells[found[0]])} has a scale; write 50k in the cells"
-            )
-        if found:
-            columns[role] = found[0]
-    return columns
+def _read_table(text: str, header: Header, decimal: Mark | None) -> Sheet:
+    rows = _body(text, header)
+    layout = Layout(header.positions, decimal)
+    if layout.has("chips"):
+        return _read_players(totals.players_without_total(rows, layout), layout, header)
+    return _read_prizes(totals.prizes_without_total(rows, layout), layout)
 
 
-def find_header(text: str, needed: str) -> tuple[str, _Row, dict[str, int]] | None:
-    """The separator and the row that name the most columns, `needed` among them."""
-    head = "\n".join(text.split("\n", 4 * _TITLE_ROWS)[: 4 * _TITLE_ROWS])
-    found = [
-        (separator, row, columns)
-        for separator in _SEPARATORS
-        for row in islice(_rows(head, separator), _TITLE_ROWS)
-        if needed in (columns := _columns(row)) and not any(map(is_number, row.cells))
-    ]
-    # A lone column has no separator, and reading it by tabs leaves its commas alone.
-    return max(found, key=lambda entry: (len(entry[2]), len(entry[1].cells), entry[0] == "\t"), default=None)
-
-
-def _given_header(text: str, names: str) -> tuple[str, _Row, dict[str, int]]:
-    """The header that --columns stands in for."""
-    header = _Row(0, [name.strip() or "_" for name in names.split(",")])
-    if unknown := [name for name in header.cells if name not in (*_HEADERS, "_")]:
-        raise InputError(f"--columns: {quote(unknown[0])} is not one of {', '.join(_HEADERS)} and _")
-    for separator in "\t|;, ":
-        if any(len(row.cells) == len(header.cells) for row in islice(_rows(text, separator), 1)):
-            return separator, header, _columns(header)
-    raise InputError(f"--columns names {len(header.cells)} columns, and the first row has another number")
-
-
-def _body(text: str, separator: str, header: _Row) -> list[_Row]:
-    rows, last = [], header.number
-    width = max(index for index, cell in enumerate(header.cells) if cell) + 1
-    for row in _rows(text, separator):
-        if row.number <= header.number or row.cells == header.cells:
+def _body(text: str, header: Header) -> list[Row]:
+    """The rows below the header, less any that repeat it."""
+    separator = header.separator
+    headings = header.row.cells
+    width = max(position for position, heading in enumerate(headings) if heading) + 1
+    rows = []
+    previous = header.row
+    for row in split_rows(text, separator):
+        if row.number <= header.row.number or row.cells == headings:
             continue
         if any(row.cells[width:]):
             raise InputError(
                 f"row {row.number} has more cells than the header; put quotes round a value that holds "
                 f"{quote(separator)}, or name the extra column"
             )
-        if row.number > last + 1 and any("\n" in cell and separator in cell for cell in row.cells):
+        skips_lines = row.number > previous.number + 1
+        if skips_lines and any("\n" in cell and separator in cell for cell in row.cells):
             raise InputError(
                 f"row {row.number} ends a quote that an earlier row opened, and would swallow the rows between"
             )
         rows.append(row)
-        last = row.number
-        if len(rows) > MAX_PLAYERS + 1:
+        previous = row
+        if len(rows) > _MAX_ROWS:
             raise UnsupportedError(f"there are more than {MAX_PLAYERS:,} rows")
     return rows
 
 
-def _column(rows: Sequence[_Row], at: int | None, role: str, decimal: Mark | None) -> Column:
-    cells = [row.cell(at) for row in rows]
-    if row := next(compress(rows, map(is_fragment, cells)), None):
-        raise InputError(
-            f"row {row.number}, {role}: {quote(row.cell(at))} looks like the end of a number; put quotes round "
-            "numbers that hold commas"
-        )
-    return Column.parse(cells, lambda index: f"row {rows[index].number}, {role}", decimal)
+def _read_prizes(rows: Sequence[Row], layout: Layout) -> Sheet:
+    """The sheet in a table of prizes alone, which its place column puts in order if it has one."""
+    paid = layout.filled(rows, "prize")
+    prizes = layout.numbers(paid, "prize")
+    payouts = amounts_in(prizes, likely=None) if paid else []
+    if layout.has("place"):
+        payouts = _by_place(payouts, paid, layout)
+    return Sheet(stacks=(), payouts=payouts, percent_payouts=_has_percentages(prizes))
 
 
-def _filled(rows: Sequence[_Row], at: int | None, role: str) -> Sequence[_Row]:
-    """The rows down to the last with a value in this column. A gap above it would shift the values below."""
-    empty = [row.cell(at) in BLANKS for row in rows]
-    count = empty.index(True) if True in empty else len(rows)
-    if not all(empty[count:]):
-        raise InputError(f"row {rows[count].number}, {role} is empty; write 0 if there is none")
-    return rows[:count]
+def _read_players(rows: Sequence[Row], layout: Layout, header: Header) -> Sheet:
+    """The sheet in a table with a row for each player. The prize column lists the payouts, whoever sits in the row."""
+    players = _players(rows, layout)
+    chips = layout.numbers(players, "chips")
+    paid = layout.filled(rows, "prize")
+    prizes = layout.numbers(paid, "prize")
+    claimers = layout.with_value(players, "claimed")
+    claimed = layout.numbers(claimers, "claimed")
+    likely = _shared_mark([chips, prizes, claimed])
+
+    stacks = amounts_in(chips, likely)
+    payouts = amounts_in(prizes, likely) if paid else []
+    if _places_order_the_prizes(payouts, paid, layout):
+        payouts = _by_place(payouts, paid, layout)
+    claims = claims_in(claimed, likely, payouts, percent="%" in header.heading("claimed"))
+    return Sheet(
+        stacks=stacks,
+        payouts=payouts,
+        claims=_claims_by_seat(claims, claimers, players),
+        names=layout.cells(players, "player"),
+        bounties=_bounties(players, layout, likely),
+        percent_payouts=_has_percentages(prizes),
+        notes=_notes(header),
+    )
 
 
-def _sums_up(rows: Sequence[_Row], at: int | None, role: str, decimal: Mark | None) -> bool:
-    """Whether the last row's value in this column is the sum of those above."""
-    *body, last = rows
-    if last.cell(at) in BLANKS:
-        return False
-    *values, total = amounts_in(_column([*_filled(body, at, role), last], at, role, decimal), ",")
-    return total == sum(values)
-
-
-def _without_total(rows: list[_Row], at: dict[str, int], decimal: Mark | None) -> list[_Row]:
-    """Drop a totals row. A real player can hold the sum of the others' chips, so that alone does not show one."""
-    if len(rows) < 2:
-        return rows
-    *body, last = rows
-    if any(TOTAL.fullmatch(cell) for cell in last.cells):
-        if last.cell(at["chips"]) in BLANKS or _sums_up(rows, at["chips"], "chips", decimal):
-            return body
-        raise InputError(f"row {last.number}: the total is not the sum of the chips above it; mend or remove the row")
-    if [cell for cell in last.cells if cell] == [last.cell(at.get("prize"))]:
-        paid = [row for row in body if row.cell(at["prize"]) not in BLANKS]
-        return body if len(paid) > 1 and _sums_up([*paid, last], at["prize"], "prize", decimal) else rows
-    unnamed = body[0].cell(at.get("player")) and not last.cell(at.get("player"))
-    hinted = unnamed or any(TOTAL.fullmatch(word) for cell in last.cells for word in cell.split())
-    if hinted or (len(body) > 1 and _sums_up(rows, at.get("prize"), "prize", decimal)):
-        return body if _sums_up(rows, at["chips"], "chips", decimal) else rows
-    return rows
-
-
-def _payouts(
-    rows: Sequence[_Row], at: dict[str, int], prize: Column, likely: Mark | None, strict: bool
-) -> list[Fraction]:
-    """By the place column, if any. Beside chips, one that holds no places is something else, such as seats."""
-    prizes, paid = amounts_in(prize, likely) if prize.cells else [], rows[: len(prize.cells)]
-    labels = [row.cell(at.get("place")) for row in paid]
-    if "place" not in at or not (strict or all(places.PLACES.fullmatch(tidy(label)) for label in labels)):
-        return prizes
-    if not strict and all(map(str.isdecimal, labels)) and prizes == sorted(prizes, reverse=True):
-        return prizes  # Already from first down, so the numbers are the players' ranks or seats.
-    return places.by_place(labels, prizes, [row.number for row in paid])
-
-
-def _is_title(text: str, separator: str, header: _Row) -> bool:
-    """A lone word such as "Payouts" above labelled lines is a title, and not a header."""
-    below = next((row for row in _rows(text, separator) if row.number > header.number), None)
-    if len(header.cells) > 1 or not header.number or below is None:
-        return False
-    return len(below.cells) > 1 or (bool(re.search("[ ,:;]", below.cells[0])) and not is_number(below.cells[0]))
-
-
-def read_delimited(text: str, hints: Hints, needed: str) -> Sheet | None:
-    """A table whose columns are named, or None. The prize column lists the payouts, whoever sits in the row."""
-    found = _given_header(text, hints.columns) if hints.columns else find_header(text, needed)
-    if not found and (aligned := re.sub(r" {2,}", "\t", text)) != text:
-        found, text = find_header(aligned, needed), aligned
-    if not found or _is_title(text, *found[:2]):
-        return None
-    (separator, header, at), decimal = found, hints.decimal
-    if needed not in at:
-        raise InputError(f"--columns does not name {needed}")
-    rows = _body(text, separator, header)
-    if "chips" not in at:
-        rows = rows[: len(rows) - bool(rows and any(map(TOTAL.fullmatch, rows[-1].cells)))]
-        if len(rows) > 2 and not rows[-1].cell(at.get("place")) and _sums_up(rows, at["prize"], "prize", decimal):
-            raise InputError(f"row {rows[-1].number} is the sum of the prizes above it; call it Total, or remove it")
-        prizes = _column(_filled(rows, at["prize"], "prize"), at["prize"], "prize", decimal)
-        return Sheet((), _payouts(rows, at, prizes, None, strict=True), percent_payouts="%" in "".join(prizes.cells))
-    rows = _without_total(rows, at, decimal)
-    players = _filled(rows, at["chips"], "chips")
+def _players(rows: Sequence[Row], layout: Layout) -> Sequence[Row]:
+    """The rows that have chips. Any below them may only go on with the list of prizes."""
+    players = layout.filled(rows, "chips")
     if not players:
         raise InputError("there are no chip counts under the header")
     for row in rows[len(players) :]:
-        if row.cell(at.get("player")) or row.cell(at.get("claimed")) not in BLANKS:
+        if layout.cell(row, "player") or not layout.is_blank(row, "claimed"):
             raise InputError(f"row {row.number}, chips is empty; write 0 for a bust, or remove the row")
-    for row in players:
-        if SUMMARY.fullmatch(row.cell(at.get("player"))):
-            raise InputError(f"row {row.number}: {quote(row.cell(at['player']))} looks like no player; remove the row")
-    claimers = [row for row in players if row.cell(at.get("claimed")) not in BLANKS]
-    chips = _column(players, at["chips"], "chips", decimal)
-    prize = _column(_filled(rows, at.get("prize"), "prize"), at.get("prize"), "prize", decimal)
-    claimed = _column(claimers, at.get("claimed"), "claimed", decimal)
-    marks = {column.shown_mark for column in (chips, prize, claimed)} - {None}
-    likely = marks.pop() if len(marks) == 1 else None
-    stacks, payouts = amounts_in(chips, likely), _payouts(rows, at, prize, likely, strict=False)
-    percent = "%" in header.cell(at.get("claimed"))
-    values = claims_in(claimed, likely, payouts, percent)
-    claims = dict(zip((row.number for row in claimers), values, strict=True))
-    names = [row.cell(at.get("player")) for row in players]
-    hunted = [row for row in players if row.cell(at.get("bounty")) not in BLANKS]
-    heads = amounts_in(_column(hunted, at["bounty"], "bounty", decimal), likely) if hunted else []
-    by_row = dict(zip((row.number for row in hunted), heads, strict=True))
-    bounties = [by_row.get(row.number, Fraction(0)) for row in players] if hunted else []
-    used = ", ".join(f"{role} from {quote(header.cells[column])}" for role, column in at.items() if role != "place")
-    plain = all(header.cells[column].lower() == role for role, column in at.items())
-    claimed_values = [claims.get(row.number) for row in players] if claims else []
-    return Sheet(
-        stacks,
-        payouts,
-        claimed_values,
-        names,
-        bounties=bounties,
-        percent_payouts="%" in "".join(prize.cells),
-        notes=[f"read {used}"] * (not plain),
-    )
+    for row, name in zip(players, layout.cells(players, "player"), strict=True):
+        if totals.SUMMARY.fullmatch(name):
+            raise InputError(f"row {row.number}: {quote(name)} looks like no player; remove the row")
+    return players
+
+
+def _shared_mark(columns: Sequence[Column]) -> Mark | None:
+    """The decimal mark that some of the columns show and none contradicts."""
+    shown = {column.shown_mark for column in columns if column.shown_mark}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _places_order_the_prizes(prizes: list[Fraction], paid: Sequence[Row], layout: Layout) -> bool:
+    """Whether a place column that stands beside chips says which place each prize is for."""
+    if not layout.has("place"):
+        return False
+    labels = layout.cells(paid, "place")
+    if not all(places.is_place(tidy(label)) for label in labels):
+        return False  # It holds something else, such as positions at the table.
+    # Bare numbers beside prizes that already run from first down are the players' ranks or seats.
+    bare_numbers = all(label.isdecimal() for label in labels)
+    return not (bare_numbers and prizes == sorted(prizes, reverse=True))
+
+
+def _by_place(prizes: Sequence[Fraction], paid: Sequence[Row], layout: Layout) -> list[Fraction]:
+    return places.by_place(layout.cells(paid, "place"), prizes, [row.number for row in paid])
+
+
+def _has_percentages(column: Column) -> bool:
+    return any("%" in cell for cell in column.cells)
+
+
+def _claims_by_seat(claims: Sequence[str], claimers: Sequence[Row], players: Sequence[Row]) -> list[str | None]:
+    """Each player's claim, or None for a player who has none. The list is empty if nobody has one."""
+    if not claims:
+        return []
+    by_row = {row.number: claim for row, claim in zip(claimers, claims, strict=True)}
+    return [by_row.get(row.number) for row in players]
+
+
+def _bounties(players: Sequence[Row], layout: Layout, likely: Mark | None) -> list[Fraction]:
+    """Each player's bounty, where a blank is 0. The list is empty if all are blank."""
+    hunted = layout.with_value(players, "bounty")
+    if not hunted:
+        return []
+    bounties = amounts_in(layout.numbers(hunted, "bounty"), likely)
+    by_row = {row.number: bounty for row, bounty in zip(hunted, bounties, strict=True)}
+    return [by_row.get(row.number, Fraction(0)) for row in players]
+
+
+def _notes(header: Header) -> list[str]:
+    """A note of which column was read as what, unless every heading is its role's own name."""
+    if all(header.heading(role).lower() == role for role in header.positions):
+        return []
+    sources = [f"{role} from {quote(header.heading(role))}" for role in header.positions if role != "place"]
+    return [f"read {', '.join(sources)}"]

@@ -11,40 +11,67 @@ from typing import Any
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_PLAYERS
 
+# One stray cell can make every row thousands of columns wide, so only this many are read.
 _MAX_COLUMNS = 64
+# Empty rows count too, so there is room for them beside the players.
+_MAX_ROWS = MAX_PLAYERS + 50_000
+
+# In a number format, text in quotes or after a backslash is shown as it is, and says nothing of the number.
+_LITERAL_TEXT = re.compile(r'"[^"]*"|\\.')
+_FIXED_DECIMALS = re.compile(r"\.(?P<zeros>0+)")
+
+
+def _number_text(value: float, number_format: str) -> str:
+    """The number with all its digits, and with the zeros and the percent sign that its format shows."""
+    # A format has up to four sections, of which the first is for positive numbers.
+    form = _LITERAL_TEXT.sub("", number_format).split(";")[0]
+    number = Decimal(repr(value))
+    unit = ""
+    if "%" in form:
+        number = number.scaleb(2)
+        unit = "%"
+    whole, _, decimals = f"{number.normalize():f}".partition(".")
+    if fixed := _FIXED_DECIMALS.search(form):
+        decimals = decimals.ljust(len(fixed["zeros"]), "0")
+    if not decimals:
+        return f"{whole}{unit}"
+    # The exponent shows that the point in 1.125 does not mark thousands.
+    return f"{whole}.{decimals}e0{unit}"
 
 
 def _cell_text(cell: Any) -> str:
-    """A number keeps the zeros that its format shows, and is marked so that its point cannot be taken for thousands."""
-    if isinstance(cell.value, bool) or not isinstance(cell.value, int | float):
-        return "" if cell.value is None else str(cell.value)
-    form = re.sub(r'"[^"]*"|\\.', "", cell.number_format or "").split(";")[0]
-    whole, _, part = f"{Decimal(repr(cell.value)).scaleb(2 * ('%' in form)).normalize():f}".partition(".")
-    part = part.ljust(len(shown[1]) if (shown := re.search(r"\.(0+)", form)) else 0, "0")
-    return (f"{whole}.{part}e0" if part else whole) + "%" * ("%" in form)
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return _number_text(value, cell.number_format or "")
+    return str(value)
 
 
 def _sheet_text(sheet: Any) -> str:
+    """A line for each row, without the empty cells at its end."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     sheet.reset_dimensions()  # Some writers declare a wrong size, which would cut the table short.
-    for number, row in enumerate(sheet.iter_rows(max_col=_MAX_COLUMNS)):
-        if number > MAX_PLAYERS + 50_000:
+    for index, row in enumerate(sheet.iter_rows(max_col=_MAX_COLUMNS)):
+        if index > _MAX_ROWS:
             raise UnsupportedError(f"there are more than {MAX_PLAYERS:,} rows")
-        cells = list(map(_cell_text, row))
-        writer.writerow(cells[: max((at for at, cell in enumerate(cells, 1) if cell), default=0)])
+        cells = [_cell_text(cell) for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        writer.writerow(cells)
     return text.getvalue()
 
 
 def sheets(data: bytes) -> dict[str, str]:
-    """Each sheet that holds anything, by name. A formula gives the value that was last saved for it."""
+    """The text of each sheet that holds anything, by name. A formula gives the value that was last saved for it."""
     if not find_spec("openpyxl"):
         raise InputError("xlsx needs the xlsx extra: pip install openpyxl")
     import openpyxl
 
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+            warnings.simplefilter("ignore")  # They are about styles and extensions, which are not read.
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             texts = {sheet.title: _sheet_text(sheet) for sheet in book.worksheets}
     except InputError:

@@ -1,0 +1,172 @@
+"""HoldemResources hand exports.
+
+An export is a folder, which may be zipped. Its settings.json holds the table, its equity.json what the program
+computed for that table, and each nodes/N.json one decision of the tree.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from icmref.formats import exact_json, files
+from icmref.formats.exact_json import as_object
+from icmref.formats.hrc.nodes import PARTS, read_strategy
+from icmref.formats.hrc.structures import prizes_of, progressive_of
+from icmref.formats.picking import pick_one
+from icmref.formats.sheet import Printed, Sheet
+from icmref.model.numbers import amount, amounts
+from icmref.model.spot import parse_spot
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.wording import quote
+
+# HRC's names for two of its equity models: the one with no prizes, and ICM with players at other tables.
+_CHIP_MODEL = "chipev"
+_MULTI_TABLE_MODEL = "mtticm"
+# The one unit of equity that is understood: a percentage of what the players at this table are worth together.
+_KNOWN_UNIT = "TABLE_EQUITY_PERCENT"
+
+
+class _Level(NamedTuple):
+    """The blinds and the ante, in the order in which HRC lists them."""
+
+    big_blind: Fraction
+    small_blind: Fraction
+    ante: Fraction = Fraction(0)
+
+
+def read_export(names: Sequence[str], read: Callable[[str], bytes], pick: str | None) -> Sheet:
+    """The hand in an export whose files have these paths. `read` returns the bytes at a path."""
+    folder = _export_folder(names, pick)
+
+    def document(name: str) -> object:
+        """The JSON in this file of the export, or None if it has no such file."""
+        path = str(folder / name)
+        if path not in names:
+            return None
+        data = read(path)
+        with files.named(name):
+            return exact_json.loads(files.decode(data))
+
+    sheet = read_settings(document("settings.json"), document("equity.json"))
+    node_files = _node_files(names, folder)
+    if not node_files or not sheet.printed:
+        return sheet
+    # Read one at a time, since the first node often shows that the rest of a large tree is of no use.
+    nodes = ((name, document(name)) for name in node_files)
+    return _with_strategy(sheet, sheet.printed, nodes)
+
+
+def _export_folder(names: Sequence[str], pick: str | None) -> PurePosixPath:
+    """The only folder that holds a settings.json, or the one that `pick` names."""
+    paths = [PurePosixPath(name) for name in names]
+    folders = [path.parent for path in paths if path.name == "settings.json"]
+    if not folders:
+        raise InputError("it holds no settings.json, so it is not an HRC export")
+    return pick_one([(str(folder), folder) for folder in folders], pick, "export")
+
+
+def _node_files(names: Sequence[str], folder: PurePosixPath) -> list[str]:
+    """The nodes' paths within the export's folder, in the order of their numbers."""
+    node_path = re.compile(re.escape(str(folder / "nodes")) + r"/(?P<number>[0-9]+)\.json")
+    numbers = [match["number"] for name in names if (match := node_path.fullmatch(name))]
+    # Sorted as text, since a name may have more digits than `int` takes.
+    numbers.sort(key=lambda digits: (len(digits), digits))
+    return [f"nodes/{number}.json" for number in numbers]
+
+
+def _with_strategy(sheet: Sheet, printed: Printed, nodes: Iterable[tuple[str, object]]) -> Sheet:
+    """The sheet with the strategy in its nodes, or else with the reason why there is none.
+
+    A tree that cannot be audited is no obstacle to using the rest of the export.
+    """
+    try:
+        if sheet.not_a_spot:
+            raise UnsupportedError(sheet.not_a_spot)
+        strategy, max_all_in = read_strategy(parse_spot(sheet.spot_keys()), nodes)
+    except UnsupportedError as error:
+        unchecked = [f"the strategies and EVs in its nodes ({error})", *printed.unchecked]
+        return replace(sheet, printed=replace(printed, unchecked=unchecked))
+    except InputError as error:
+        return replace(sheet, printed=replace(printed, damage=str(error)))
+    printed = replace(printed, strategy=strategy, unchecked=["the EVs in its nodes", *printed.unchecked])
+    return replace(sheet, printed=printed, spot={**sheet.spot, "max_all_in": max_all_in})
+
+
+def read_settings(settings: object, equity: object = None) -> Sheet:
+    """The hand in a settings.json, with what its equity.json prints if there is one."""
+    document = as_object(settings, "settings.json")
+    hand = as_object(document.get("handdata"), '"handdata"')
+    model = as_object(document.get("eqmodel") or {"id": _CHIP_MODEL}, '"eqmodel"')
+    stacks = _chips(hand.get("stacks"), "stack")
+    level = _level(hand)
+
+    model_name = str(model.get("id")).lower()
+    structure = {} if model_name == _CHIP_MODEL else as_object(model.get("structure"), '"structure"')
+    other_stacks: Sequence[Fraction] = ()
+    if model_name == _MULTI_TABLE_MODEL and model.get("otherstacks"):
+        # Unlike the table's own stacks, these are in whole chips.
+        other_stacks = amounts(model["otherstacks"], "other stack")
+    bounties: list[Fraction] = []
+    if hand.get("bounties") and structure.get("bountyType"):
+        bounties += amounts(hand["bounties"], "bounty")
+        average_bounty = amount(model.get("otheravgbounty") or 0, "otheravgbounty")
+        bounties += [average_bounty] * len(other_stacks)
+
+    note = f"read an HRC export with the equity model {quote(model_name)}; its stacks and blinds were divided by 100"
+    return Sheet(
+        stacks=stacks,
+        payouts=prizes_of(structure) if structure else (),
+        other_stacks=other_stacks,
+        bounties=bounties,
+        progressive=progressive_of(structure),
+        spot={"blinds": [level.small_blind, level.big_blind], "ante": level.ante},
+        not_a_spot=_obstacle(hand, level),
+        printed=_printed(model_name, equity),
+        notes=[note],
+    )
+
+
+def _chips(values: object, noun: str) -> list[Fraction]:
+    """A list of amounts in chips, from the hundredths in which HRC stores them."""
+    return [value / PARTS for value in amounts(values, noun)]
+
+
+def _level(hand: dict[str, Any]) -> _Level:
+    blinds = _chips(hand.get("blinds"), "blind")
+    if len(blinds) not in (2, 3):
+        raise InputError('"blinds" must be the big blind, the small blind and the ante')
+    return _Level(*blinds)
+
+
+def _obstacle(hand: dict[str, Any], level: _Level) -> str | None:
+    """Why the hand cannot be a push/fold spot, or None if it can."""
+    if hand.get("straddleType", "OFF") != "OFF":
+        return "the hand has a straddle, which push/fold spots do not take"
+    ante_type = str(hand.get("anteType", "REGULAR"))
+    if level.ante and ante_type != "REGULAR":
+        return f"the ante type {quote(ante_type)} is unknown; give the spot by flags, with --ante or --bb-ante"
+    return None
+
+
+def _printed(model_name: str, equity: object) -> Printed:
+    """The figures in an equity.json, and the names of those that cannot be checked."""
+    if equity is None:
+        return Printed(model_name, equities=(), bubble_factors=(), unchecked=())
+    document = as_object(equity, "equity.json")
+    equities = document.get("preHandEquity") or []
+    factors = document.get("bubbleFactors") or []
+    is_matrix = isinstance(factors, list) and all(isinstance(row, list) for row in factors)
+    if not isinstance(equities, list) or not is_matrix:
+        raise InputError("equity.json: preHandEquity must be a list, and bubbleFactors a list of lists")
+
+    unchecked = []
+    unit = document.get("equityUnit")
+    if equities and unit != _KNOWN_UNIT:
+        equities = []
+        unchecked.append(f"preHandEquity, whose unit {quote(str(unit))} is unknown")
+    if "conversionFactors" in document:
+        unchecked.append("conversionFactors")
+    return Printed(model_name, equities=equities, bubble_factors=factors, unchecked=unchecked)

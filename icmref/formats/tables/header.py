@@ -1,0 +1,148 @@
+"""Finding the header of a delimited table: its separator, its row, and which column plays which role."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from icmref.formats.numerals import is_number, tidy
+from icmref.formats.tables.rows import Row, split_rows
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
+
+# The words that may head each role's column, as `_word` leaves them. So "bountie" stands for "Bounties".
+_ROLE_WORDS = {
+    "player": ("player", "playername", "name", "nickname", "nick"),
+    "chips": ("chip", "chipcount", "stack", "chipstack", "stacksize"),
+    "prize": ("prize", "payout", "prizemoney", "winning", "amount"),
+    "place": ("place", "finish", "placing", "position", "rank"),
+    "bounty": ("bounty", "bountie", "bountyvalue", "bountyamount", "ko"),
+    "claimed": ("claimed", "claim", "claimedequity", "icm", "icmvalue", "icmequity", "equity", "ev"),
+}
+# Where several columns could play one of these roles, the first does. For any other role that is an error.
+_LABEL_ROLES = ("player", "place")
+# Equities are the same at any scale of chips, but not of money.
+_MONEY_ROLES = ("prize", "claimed", "bounty")
+# What --columns calls a column that is not read.
+_SKIPPED = "_"
+
+_SEPARATORS = ",;\t|"
+# With --columns the first that fits is taken, so those that seldom stand inside a cell come first.
+_HEADERLESS_SEPARATORS = "\t|;, "
+
+# A header is sought this far down. Blank lines and rules are no rows, so more lines are needed than rows.
+_SEARCHED_ROWS = 50
+_SEARCHED_LINES = 4 * _SEARCHED_ROWS
+# No heading is longer, and the limit keeps the search quick in a file that is one long line.
+_LONGEST_HEADING = 100
+
+_DECORATION = re.compile(
+    r"""
+      \( [^()]* \)       # a remark in round brackets
+    | \[ [^\[\]]* \]     # or in square ones
+    | [\W_]              # anything but a letter or a digit
+    """,
+    re.VERBOSE,
+)
+_QUALIFIER = re.compile(r"[(\[%]")
+_SCALE = re.compile(r"\b(?:k|m|000s?|thousands?|millions?)\b", re.IGNORECASE)
+_AFTER_A_LABEL = re.compile(r"[ ,:;]")
+
+
+class Header(NamedTuple):
+    """A table's separator, the row that names its columns, and the position of each role's column.
+
+    The names that --columns gives are row 0, so that every row of the file is below them.
+    """
+
+    separator: str
+    row: Row
+    positions: dict[str, int]
+
+    def heading(self, role: str) -> str:
+        """The text above this role's column, which is empty if there is no such column."""
+        return self.row.cell(self.positions.get(role))
+
+
+def _word(heading: str) -> str:
+    """The heading in the singular, without case, marks or remarks: `Chip Counts ($)` becomes `chipcount`."""
+    lower = tidy(heading[:_LONGEST_HEADING]).lower()
+    return _DECORATION.sub("", lower).removesuffix("s")
+
+
+def _best_fits(row: Row, role: str) -> list[int]:
+    """The positions of the headings that name this role best."""
+    fits = [position for position, heading in enumerate(row.cells) if _word(heading) in _ROLE_WORDS[role]]
+    # `stack` wins over `stack (bb)` and `chips %`.
+    unqualified = [position for position in fits if not _QUALIFIER.search(row.cells[position])]
+    if unqualified:
+        fits = unqualified
+    # The role's own name wins over its other words.
+    exact = [position for position in fits if row.cells[position].lower() == role]
+    return exact or fits
+
+
+def _positions(row: Row) -> dict[str, int]:
+    """The position of each role that the row names."""
+    positions = {}
+    for role in _ROLE_WORDS:
+        fits = _best_fits(row, role)
+        if not fits:
+            continue
+        if len(fits) > 1 and role not in _LABEL_ROLES:
+            raise InputError(f"row {row.number}: columns {fits[0] + 1} and {fits[1] + 1} could both be {role}")
+        heading = row.cells[fits[0]]
+        if role in _MONEY_ROLES and _SCALE.search(heading):
+            raise InputError(f"row {row.number}: {quote(heading)} has a scale; write 50k in the cells")
+        positions[role] = fits[0]
+    return positions
+
+
+def _candidates(text: str, needed: str) -> Iterator[Header]:
+    """Each row near the top that, under some separator, names the `needed` role and holds no number."""
+    top_lines = text.split("\n", _SEARCHED_LINES)[:_SEARCHED_LINES]
+    top = "\n".join(top_lines)
+    for separator in _SEPARATORS:
+        for row in islice(split_rows(top, separator), _SEARCHED_ROWS):
+            positions = _positions(row)
+            if needed in positions and not any(is_number(cell) for cell in row.cells):
+                yield Header(separator, row, positions)
+
+
+def _merit(header: Header) -> tuple[int, int, bool]:
+    """The order of preference among candidates: most roles, then most cells, then tabs."""
+    # A lone column has no separator, and reading it by tabs leaves its commas alone.
+    return len(header.positions), len(header.row.cells), header.separator == "\t"
+
+
+def find_header(text: str, needed: str) -> Header | None:
+    """The header that names the most roles, `needed` among them, or None if no row does."""
+    return max(_candidates(text, needed), key=_merit, default=None)
+
+
+def given_header(text: str, columns: str) -> Header:
+    """The header that --columns stands in for, with the separator that gives the first row as many cells."""
+    names = [name.strip() or _SKIPPED for name in columns.split(",")]
+    for name in names:
+        if name != _SKIPPED and name not in _ROLE_WORDS:
+            raise InputError(f"--columns: {quote(name)} is not one of {', '.join(_ROLE_WORDS)} and {_SKIPPED}")
+    row = Row(0, names)
+    for separator in _HEADERLESS_SEPARATORS:
+        first = next(split_rows(text, separator), None)
+        if first is not None and len(first.cells) == len(names):
+            return Header(separator, row, _positions(row))
+    raise InputError(f"--columns names {len(names)} columns, and the first row has another number")
+
+
+def is_title(text: str, header: Header) -> bool:
+    """Whether what was found is the title of a pasted list: a lone word, such as "Payouts", above labelled lines."""
+    if len(header.row.cells) > 1:
+        return False
+    rows_below = (row for row in split_rows(text, header.separator) if row.number > header.row.number)
+    below = next(rows_below, None)
+    if below is None:
+        return False
+    if len(below.cells) > 1:
+        return True
+    (cell,) = below.cells
+    return _AFTER_A_LABEL.search(cell) is not None and not is_number(cell)

@@ -1,0 +1,100 @@
+"""The rows of a delimited table, and the cells that they hold in each named column."""
+
+import csv
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from icmref.formats.lists import BLANKS
+from icmref.formats.numerals import Column, Mark, is_fragment
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
+
+# A row of these alone is empty, or is a rule such as Markdown's `|:---|---:|`.
+_FILLER = " \t-:=\xa0"
+
+
+class Row(NamedTuple):
+    """A row's cells. `number` is the line on which it ends, counted from 1."""
+
+    number: int
+    cells: Sequence[str]
+
+    def cell(self, position: int | None) -> str:
+        """The cell at this position, which is empty if there is no such column or the row stops short of it."""
+        if position is None or position >= len(self.cells):
+            return ""
+        return self.cells[position]
+
+
+def split_rows(text: str, separator: str) -> Iterator[Row]:
+    """The rows that hold anything, with no space around their cells."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if "".join(cells).strip(_FILLER):
+                yield Row(reader.line_num, [cell.strip() for cell in cells])
+    except csv.Error as error:
+        raise InputError(f"row {reader.line_num}: {error}; is a quote left open?") from None
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How to read a table's rows: the position of each role's column, and the decimal mark if the user gave one.
+
+    A role is what a column holds, such as "chips". One that the table lacks reads as a column of empty cells.
+    """
+
+    positions: Mapping[str, int]
+    decimal: Mark | None
+
+    def has(self, role: str) -> bool:
+        """Whether the table has a column for this role."""
+        return role in self.positions
+
+    def cell(self, row: Row, role: str) -> str:
+        """The row's cell in this role's column."""
+        return row.cell(self.positions.get(role))
+
+    def cells(self, rows: Sequence[Row], role: str) -> list[str]:
+        """Each row's cell in this role's column."""
+        position = self.positions.get(role)
+        return [row.cell(position) for row in rows]
+
+    def is_blank(self, row: Row, role: str) -> bool:
+        """Whether the row has no value in this role's column."""
+        return self.cell(row, role) in BLANKS
+
+    def with_value(self, rows: Sequence[Row], role: str) -> list[Row]:
+        """The rows that have a value in this role's column, wherever they stand."""
+        position = self.positions.get(role)
+        return [row for row in rows if row.cell(position) not in BLANKS]
+
+    def filled(self, rows: Sequence[Row], role: str) -> Sequence[Row]:
+        """The rows down to the last with a value in this role's column.
+
+        A gap above that row is refused, since it would shift the values below.
+        """
+        blank = [cell in BLANKS for cell in self.cells(rows, role)]
+        if not any(blank):
+            return rows
+        first_blank = blank.index(True)
+        if not all(blank[first_blank:]):
+            raise InputError(f"row {rows[first_blank].number}, {role} is empty; write 0 if there is none")
+        return rows[:first_blank]
+
+    def numbers(self, rows: Sequence[Row], role: str) -> Column:
+        """The rows' cells in this role's column, read as numbers of one style."""
+
+        def place(index: int) -> str:
+            return f"row {rows[index].number}, {role}"
+
+        cells = self.cells(rows, role)
+        for index, cell in enumerate(cells):
+            if is_fragment(cell):
+                raise InputError(
+                    f"{place(index)}: {quote(cell)} looks like the end of a number; put quotes round numbers that "
+                    "hold commas"
+                )
+        return Column.parse(cells, place, self.decimal)

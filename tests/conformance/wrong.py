@@ -341,7 +341,7 @@ def short_stacks_post_in_full(given):
 @wrong("pushfold", "side-pot")
 def winner_takes_everything(given):
     def settle(dealer, right, end, places):
-        if len(all_in) < 3 or places.count(1) > 1:
+        if len(places) < 3 or places.count(1) > 1:
             return right(dealer, end, places)
         return right(dealer, end, tuple(min(place, 2) for place in places))
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from icmref import verify
 from icmref.cli.options import TableSource, names_a_file
+from icmref.compare.deals import shared
 from icmref.formats import lists
 from icmref.formats.hand_values import read_hand_values
 from icmref.formats.sheet import Printed, Sheet
@@ -79,7 +80,7 @@ def of_table(claims: Claims, sheet: Sheet, is_deal: bool, keep: str | None) -> J
         if claims.exact:
             raise InputError("--exact goes with an export only if that holds a heads-up strategy")
         return _of_export(claims, sheet, sheet.printed)
-    table = deals.shared(sheet.table(), claims.source.number(keep, "keep"))
+    table = shared(sheet.table(), claims.source.number(keep, "keep"))
     values = sheet.claims if sheet.claims and claims.typed is None else claims.values(table.payouts_with_bounties)
     if is_deal:
         verdict, true = deals.judge_deal(table, values, claims.margin(values), claims.exact)

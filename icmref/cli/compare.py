@@ -11,7 +11,9 @@ from icmref.cli.options import Command, TableSource, json_option, json_text, out
 from icmref.cli.progress import progress
 from icmref.cli.ruin import method_keywords, method_options
 from icmref.cli.spots import spot_of, spot_options, take_spot_flags
+from icmref.compare import decisions, tables
 from icmref.formats.sheet import Sheet
+from icmref.model.models import MODELS
 from icmref.model.units import in_unit
 from icmref.report import models as by_model
 from icmref.report import plots, text
@@ -19,7 +21,6 @@ from icmref.report import ruin as report
 from icmref.report.nash import Solved
 from icmref.support.atomic import write_atomically
 from icmref.support.errors import InputError
-from icmref.verify import models
 
 
 def _scan(source: TableSource, players: int, chips: int, plot: Path | None, csv: Path | None, as_json: bool) -> str:
@@ -37,7 +38,7 @@ def _scan(source: TableSource, players: int, chips: int, plot: Path | None, csv:
 
 def _of_table(sheet: Sheet, model: str, as_json: bool) -> str:
     table = sheet.table()
-    answers, labels = models.of_table(table, model), text.labels(sheet.names, len(table.stacks))
+    answers, labels = tables.beside_icm(MODELS[model], table), text.labels(sheet.names, len(table.stacks))
     return (
         json_text(by_model.table_json(model, answers), table.notes())
         if as_json
@@ -52,7 +53,7 @@ def _of_spot(source: TableSource, sheet: Sheet, flags: dict[str, Any], as_json: 
     model = flags.get("model", "ruin" if spot.model in ("icm", "chips") else spot.model)
     depth = flags.get("depth", spot.depth if model == spot.model == "fgs" else None)
     with progress("Solving"):
-        found = models.of_spot(spot, model, depth)
+        found = decisions.changes_from_icm(spot, model, depth)
     plain, other = (
         Solved(each, solution, Fraction(1), in_unit(each, None)[2], sheet.names)
         for each, solution in ((spot.under("icm"), found.icm), (spot.under(model, depth), found.other))

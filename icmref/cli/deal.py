@@ -9,11 +9,11 @@ from icmref import ruin
 from icmref.cli.options import Command, TableSource, json_option, json_text, table_options
 from icmref.cli.progress import progress
 from icmref.cli.ruin import method_keywords, method_options
+from icmref.compare import deals
 from icmref.protocol.operations import deal_result
 from icmref.report import deal as report
 from icmref.report import text
 from icmref.support.errors import UnsupportedError
-from icmref.verify import deals
 
 
 @click.command(cls=Command)

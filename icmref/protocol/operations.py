@@ -132,7 +132,7 @@ def deal_result(found: Answer[list[Fraction]]) -> Result:
 
 def _deal(question: object, side: Side) -> Result:
     """Both sides round the exact equities, where those come quickly."""
-    from icmref.verify import deals
+    from icmref.compare import deals
 
     given = fields(question, ["stacks", "payouts"], ["keep", "unit"])
     table = deals.shared(Table.parse(given["stacks"], given["payouts"]), given.get("keep"))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from icmref.compare.decisions import Changes
 from icmref.model.answer import Answer
 from icmref.model.models import MODELS
 from icmref.model.range_notation import parse_range
@@ -13,7 +14,6 @@ from icmref.protocol.operations import nash_result, result
 from icmref.report import icm, text
 from icmref.report.nash import Solved, percent_played
 from icmref.support.wording import fixed_text
-from icmref.verify.models import Changes
 
 
 def of_table(table: Table, labels: Sequence[str], model: str, answers: Sequence[Answer[Any]]) -> str:

@@ -1,7 +1,8 @@
 """Judges a claimed number, and names the convention or known fault behind a wrong one."""
 
+from icmref.compare.deals import deal_amounts
 from icmref.verify.batches import Item, batch
-from icmref.verify.deals import deal, deal_amounts
+from icmref.verify.deals import deal
 from icmref.verify.equities import icm
 from icmref.verify.pushfolds import push_fold, push_range
 from icmref.verify.showdowns import showdown

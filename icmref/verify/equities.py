@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
-from icmref.budgeted.tables import icm_of, is_quick
+from icmref.compare.best_known import exact_icm, quick_icm
 from icmref.engine.arrays import floats
-from icmref.engine.equities import equity
 from icmref.model.answer import Answer
 from icmref.model.claim import Claim
 from icmref.model.numbers import Number
@@ -23,20 +22,6 @@ _QUICK_EFFORT = 1_000_000_000
 _COIN = Fraction(1, 100)
 
 Truth = Answer[list[Fraction]]
-
-
-def _exact_truth(table: Table) -> Truth:
-    return Answer(icm_of(table), "subsets", "exact")
-
-
-def quick_truth(table: Table) -> Truth:
-    """Exact equities where they come quickly, and otherwise the engine's."""
-    if is_quick(table):
-        return _exact_truth(table)
-    stacks, payouts = floats(table.stacks), floats(table.payouts_with_bounties)
-    found = equity.answer(stacks, payouts, table.zero_stacks, compiled=False)
-    values = [Fraction(value) for value in found.values.tolist()]
-    return Answer(values, found.method, found.accuracy, found.error, found.relative_error)
 
 
 def _checks(table: Table, truth: Truth, claims: Mapping[int, Claim], tolerance: Fraction | None) -> Iterator[Check]:
@@ -56,11 +41,11 @@ def judge_table(
     claims, margin = parse_claims(claim, len(table.stacks), "players", percent), parse_tolerance(tolerance)
     if not table.pool and next(iter(claims.values())).percent:
         raise InputError("the claims are percent of the pool, and the pool is zero")
-    truth = _exact_truth(table) if exact else quick_truth(table)
+    truth = exact_icm(table) if exact else quick_icm(table)
     checks = tuple(_checks(table, truth, claims, margin))
     if any(check.outcome == "unresolved" for check in checks):
         with suppress(UnsupportedError):
-            truth = _exact_truth(table)
+            truth = exact_icm(table)
             checks = tuple(_checks(table, truth, claims, margin))
     causes, notes = [], [*table.notes(), *remarks(checks, len(table.stacks), "players")]
     whole = len(checks) == len(table.stacks) and not checks[0].percent and all(check.agrees for check in checks)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from icmref.compare.best_known import quick_icm
 from icmref.engine import arrays
 from icmref.engine.equities import bubble
 from icmref.formats.sheet import Printed, Sheet
@@ -11,7 +12,6 @@ from icmref.model.claim import Claim
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.wording import quote
 from icmref.verify.claims import parse_tolerance
-from icmref.verify.equities import quick_truth
 from icmref.verify.strategies import strategy
 from icmref.verify.verdict import Audit, Check, Verdict, judge
 
@@ -56,7 +56,7 @@ def judge_export(sheet: Sheet, printed: Printed, tolerance: object) -> tuple[Ver
     if audit is not None and not (printed.equities or printed.bubble_factors):
         return replace(audit, notes=(*audit.notes, *notes)), []
     table = (replace(sheet, payouts=[Fraction(1)]) if printed.model == "chipev" else sheet).table()
-    truth = quick_truth(table)
+    truth = quick_icm(table)
     at_table = sum(truth.values[:seats], Fraction(0))
     if not at_table:
         raise InputError("no place pays anything")

@@ -18,7 +18,7 @@ from icmref.model.units import in_unit
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.verify import tree_faults
 from icmref.verify.claims import parse_tolerance
-from icmref.verify.showdowns import WEIGHTS_IGNORED
+from icmref.verify.showdown_faults import WEIGHTS_IGNORED
 from icmref.verify.verdict import Audit, Cause, Leak
 
 # Of what is at stake. Rounding an equilibrium to whole hands loses less.

@@ -17,7 +17,7 @@ from icmref.model.tree import Decision
 from icmref.support.errors import InputError
 from icmref.verify.diagnosis import BOUNTIES_IGNORED
 from icmref.verify.faults import OTHER_MODELS
-from icmref.verify.showdowns import WEIGHTS_IGNORED
+from icmref.verify.showdown_faults import WEIGHTS_IGNORED
 from icmref.verify.verdict import Cause
 
 WALK_AFTER_FOLD = Cause("walk-after-fold", "fault", "a fold is valued as if the big blind then got a walk")

@@ -2,6 +2,7 @@
 
 from fractions import Fraction as F
 from itertools import combinations
+from pkgutil import resolve_name
 
 import numpy as np
 import pytest
@@ -9,10 +10,10 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from icmref import InputError, engine, reference
-from icmref.budgeted.tables import icm_of
 from icmref.engine.showdowns import counts, enumeration, orders, tables, type_triples
 from icmref.engine.tree.endings import valued
 from icmref.model.cards import CLASSES
+from icmref.model.models import ICM
 from icmref.model.showdown import Matchup
 from icmref.model.spot_keys import parse_spot
 from icmref.model.tree import End
@@ -111,7 +112,7 @@ def test_every_ending_conserves_chips_and_prizes_and_both_sides_settle_alike(key
         assert (sum(stacks), min(stacks) >= 0) == (sum(spot.stacks), True)
         assert spot.odd_chip == "split" or all(stack.denominator == 1 for stack in stacks)
         if number % 7 == 0:
-            true = reference_pots.values(spot, end, by_seat, icm_of)
+            true = reference_pots.values(spot, end, by_seat, resolve_name(spot.valuation.reference or ICM.reference))
             assert known.equities.values[number] == pytest.approx(true, abs=known.equities.error + 1e-13, rel=0)
             assert spot.other_stacks or sum(true) == (spot.pool if spot.payouts else sum(spot.stacks))
 

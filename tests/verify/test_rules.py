@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from icmref import Answer, InputError, engine, reference, verify
+from icmref.compare import deals
 from icmref.model.claim import Claim
 from icmref.model.table import Table
-from icmref.verify import deals, equities
+from icmref.verify import equities
 from icmref.verify.claims import Claimed
 from icmref.verify.equities import judge_table
 from icmref.verify.faults import CATALOGUE
@@ -297,7 +298,8 @@ def test_the_last_prize_is_left_out_even_where_those_above_it_are_nothing():
 
 
 def test_a_percentages_error_is_a_hundred_times_its_share(monkeypatch):
-    monkeypatch.setattr(equities, "_exact_truth", lambda table: Answer([F(3), F(1)], "subsets", "bounded", 0.5))
+    for truth in ("quick_icm", "exact_icm"):
+        monkeypatch.setattr(equities, truth, lambda table: Answer([F(3), F(1)], "subsets", "bounded", 0.5))
     outcomes = [verify.icm([3, 1], [4], [claim], percent=True).checks[0].outcome for claim in ("87.50", "87.52")]
     assert outcomes == ["unresolved", "wrong"]
 

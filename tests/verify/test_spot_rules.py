@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 
 from icmref import Answer, InputError, engine, reference, verify
+from icmref.compare import decisions, tables
 from icmref.engine.valuation import icm, weitzman
 from icmref.formats.sheet import Printed, Sheet
+from icmref.model.models import MODELS
 from icmref.model.spot_keys import parse_spot
 from icmref.model.table import Table
 from icmref.verify import exports, place_faults, strategies, tree_faults
-from icmref.verify import models as comparing
 from icmref.verify.exports import judge_export
 
 RANGES = {"open": "22+,Ax", "call": "88+,AJ+", "overcall": "KK+"}
@@ -201,7 +202,7 @@ def test_a_strategys_cause_is_a_game_in_which_it_is_far_better():
 @pytest.mark.parametrize("model", ["chips", "weitzman"])
 def test_a_compared_table_is_within_a_tight_bound(model):
     table = Table.parse([7, 3, 0, 1], [500, 300, 200, 100], bounties=[10, 20, 0, 70])
-    _, found = comparing.of_table(table, model)
+    _, found = tables.beside_icm(MODELS[model], table)
     chips = [F(stack, 11) for stack in (7, 3, 0, 1)]
     prizes = reference.malmuth_weitzman(table.stacks, [500, 300, 200, 100])
     true = [share * 1100 or 100 for share in chips] if model == "chips" else np.add(prizes, np.multiply(chips, 100))
@@ -213,7 +214,7 @@ def test_a_compared_table_is_within_a_tight_bound(model):
 
 
 def test_a_decision_that_is_never_met_does_not_count_as_changed():
-    found = comparing.of_spot(parse_spot(THREE | {"locks": {"BTN": "none"}}), "chips")
+    found = decisions.changes_from_icm(parse_spot(THREE | {"locks": {"BTN": "none"}}), "chips")
     assert [change.decision for change in found.changes] == ["SB", "BB vs SB"]
 
 
@@ -260,7 +261,7 @@ def test_an_exports_models():
 
 def test_an_exports_figures_allow_for_the_error_of_the_truth(monkeypatch):
     # Each equity may be off by 0.08, so a share of their total of 80 may be by 0.3 points.
-    monkeypatch.setattr(exports, "quick_truth", lambda table: Answer([F(45), F(35)], "subsets", "bounded", 0.08))
+    monkeypatch.setattr(exports, "quick_icm", lambda table: Answer([F(45), F(35)], "subsets", "bounded", 0.08))
     assert [export(equities=[claim, "43.75"]).checks[0].outcome for claim in ("56.549", "56.551")] == [
         "unresolved",
         "wrong",
@@ -334,11 +335,11 @@ def test_how_sound_a_strategy_must_be_in_the_other_game(monkeypatch, gap, tolera
 
 def test_a_comparison_needs_payouts_and_counts_half_as_played(monkeypatch):
     with pytest.raises(InputError, match="a comparison with ICM needs payouts"):
-        comparing.of_spot(parse_spot(HEADS_UP), "fgs")
+        decisions.changes_from_icm(parse_spot(HEADS_UP), "fgs")
     found = engine.nash(SMALL)
     halved = replace(found, strategy=found.strategy | {"SB": found.strategy["SB"] | {"72o": 0.5}})
     monkeypatch.setattr(engine, "nash", lambda spot: halved if spot.model == "chips" else found)
-    assert comparing.of_spot(parse_spot(SMALL), "chips").changes == [comparing.Change("SB", ["72o"], [])]
+    assert decisions.changes_from_icm(parse_spot(SMALL), "chips").changes == [decisions.Change("SB", ["72o"], [])]
 
 
 def test_a_negative_difference_is_not_taken_for_a_small_one():

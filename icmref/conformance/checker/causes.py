@@ -15,7 +15,7 @@ from icmref.model.showdown import Matchup
 from icmref.model.spot_keys import parse_spot
 from icmref.model.table import Table
 from icmref.support.errors import InputError
-from icmref.verify import diagnosis, place_faults, showdowns, tree_faults
+from icmref.verify import diagnosis, place_faults, showdown_faults, tree_faults
 from icmref.verify.claims import Claimed
 from icmref.verify.verdict import Cause
 
@@ -28,10 +28,10 @@ def _showdown(question: Question, result: Mapping[str, Any], claimed: Claimed, t
     players, found = len(matchup.ranges), solve_matchup(matchup)
     shares = Claimed(range(players), claimed.values[:players], claimed.margins[:players])
     if not shares.fit(true):
-        yield from (cause for cause, values in showdowns.imitations(matchup, found) if shares.fit(values))
+        yield from (cause for cause, values in showdown_faults.imitations(matchup, found) if shares.fit(values))
         yield from [diagnosis.SEATS_OUT_OF_ORDER] * shares.fit_reordered(true[:players])
         return
-    for cause, counts in showdowns.count_imitations(found):
+    for cause, counts in showdown_faults.count_imitations(found):
         orderings = {",".join(map(str, places)): count for places, count in counts.items()}
         expected = {"equities": found.equities, "orderings": orderings}
         theirs, imitated = numbers(Question("", "showdown", question.input, frozenset(), expected), result)

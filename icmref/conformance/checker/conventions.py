@@ -8,13 +8,18 @@ import numpy as np
 from icmref.conformance.checker.questions import Question
 from icmref.engine.arrays import floats
 from icmref.model.table import Table
-from icmref.verify import diagnosis, faults, place_faults, showdowns, tree_faults
+from icmref.verify import diagnosis, faults, place_faults, showdown_faults, tree_faults
 
 _WHOLES = {diagnosis.PERCENT_OF_POOL: 100.0, diagnosis.FRACTION_OF_POOL: 1.0, diagnosis.PERCENT_OF_ALL_PRIZES: 100.0}
 # These change the expected answer, so that the default one is then wrong.
 _RESTATING = (*faults.CATALOGUE, *_WHOLES, diagnosis.WITHOUT_LAST_PRIZE, *place_faults.CATALOGUE)
 # An answer that one of these reproduces is right, as is the default one.
-ACCEPTED = (showdowns.TIES_IGNORED, showdowns.TIES_AS_SHARES, showdowns.WINNERS_ONLY, *tree_faults.OTHER_SPOTS)
+ACCEPTED = (
+    showdown_faults.TIES_IGNORED,
+    showdown_faults.TIES_AS_SHARES,
+    showdown_faults.WINNERS_ONLY,
+    *tree_faults.OTHER_SPOTS,
+)
 CONVENTIONS = [cause.name for cause in dict.fromkeys((*_RESTATING, *ACCEPTED)) if cause.kind == "convention"]
 
 

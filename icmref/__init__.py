@@ -1,17 +1,23 @@
 """The referee for poker tournament maths.
 
-`reference` is exact, `engine` is fast, `verify` judges a claimed number, and `ruin` solves gambler's ruin. Each loads
-only when it is first used.
+`load` reads a file, `reference` is exact, `engine` is fast, `verify` judges a claimed number, and `ruin` solves
+gambler's ruin. Each loads only when it is first used.
 """
 
-from importlib import import_module
-from types import ModuleType
+from typing import TYPE_CHECKING
 
 from icmref.model.answer import Answer
 from icmref.model.equilibrium import Certificate, Chart, Equilibrium, Interrupted
 from icmref.model.pushfold import HandValue, Leaf, PushFold
 from icmref.model.showdown import Showdown
-from icmref.support.errors import InputError
+from icmref.model.spot import Spot
+from icmref.model.table import Table
+from icmref.support import lazy
+from icmref.support.errors import InputError, UnsupportedError
+
+if TYPE_CHECKING:
+    from icmref import engine, reference, ruin, verify
+    from icmref.formats.loading import load
 
 __version__ = "0.1.0"
 
@@ -26,14 +32,28 @@ __all__ = [
     "Leaf",
     "PushFold",
     "Showdown",
+    "Spot",
+    "Table",
+    "UnsupportedError",
     "engine",
+    "load",
     "reference",
     "ruin",
     "verify",
 ]
 
+__getattr__ = lazy.attributes(
+    __name__,
+    {
+        "engine": "icmref.engine:",
+        "load": "icmref.formats.loading:load",
+        "reference": "icmref.reference:",
+        "ruin": "icmref.ruin:",
+        "verify": "icmref.verify:",
+    },
+)
 
-def __getattr__(name: str) -> ModuleType:
-    if name not in __all__:
-        raise AttributeError(f"module 'icmref' has no attribute {name!r}")
-    return import_module(f"icmref.{name}")
+
+def __dir__() -> list[str]:
+    """The public names, so that a notebook completes those that have not been loaded yet too."""
+    return [*__all__, "__version__"]

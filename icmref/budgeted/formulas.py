@@ -1,9 +1,10 @@
 """The reference's formulas, from names and numbers."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from icmref.model.numbers import amount, listed
+from icmref.model.table import Table
 from icmref.reference import symbolic
 from icmref.support.errors import InputError, UnsupportedError
 
@@ -47,3 +48,23 @@ def icm_symbolic(stacks: Iterable[object], payouts: Iterable[object]) -> list[An
     if all(size == 0 for size in sizes):
         raise InputError("no player has any chips")
     return symbolic.equities(sizes, prizes)
+
+
+class Formulas(NamedTuple):
+    """Each player's equity as text, with the stacks and the payouts that it is written in."""
+
+    stacks: Sequence[str]
+    payouts: Sequence[str]
+    equities: Sequence[str]
+
+
+def in_names(stacks: Sequence[str], payouts: Sequence[str]) -> Formulas:
+    """The formulas for these names and numbers."""
+    return Formulas(stacks, payouts, [str(formula) for formula in icm_symbolic(stacks, payouts)])
+
+
+def of_table(table: Table) -> Formulas:
+    """The formulas for a table of this shape, with a name for each stack and prize that is not zero."""
+    stacks = [f"s{seat}" if stack else "0" for seat, stack in enumerate(table.stacks, 1)]
+    payouts = [f"p{place}" if prize else "0" for place, prize in enumerate(table.prizes, 1)]
+    return in_names(stacks, payouts)

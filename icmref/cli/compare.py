@@ -1,75 +1,86 @@
 """`icmref compare`."""
 
-from fractions import Fraction
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
 
 from icmref import ruin
-from icmref.cli.options import Command, TableSource, json_option, json_text, output_path, table_options
+from icmref.cli.options import Command, json_option, output_path, ruin_options, spot_options, table_options
+from icmref.cli.output import echo_json, echo_notes, read_sheet
 from icmref.cli.progress import progress
-from icmref.cli.ruin import method_keywords, method_options
-from icmref.cli.spots import spot_of, spot_options, take_spot_flags
 from icmref.compare import decisions, tables
+from icmref.formats.flags import RuinFlags, SpotFlags, TableFlags
+from icmref.formats.numerals import Mark
 from icmref.formats.sheet import Sheet
-from icmref.model.models import MODELS
-from icmref.model.units import in_unit
+from icmref.model.models import MODELS, RUIN, Model
+from icmref.model.table import Table
 from icmref.report import models as by_model
 from icmref.report import plots, text
-from icmref.report import ruin as report
-from icmref.report.nash import Solved
+from icmref.report import ruin as by_ruin
 from icmref.support.atomic import write_atomically
 from icmref.support.errors import InputError
 
+_SCAN_PLAYERS = 3
 
-def _scan(source: TableSource, players: int, chips: int, plot: Path | None, csv: Path | None, as_json: bool) -> str:
-    if source.payouts is None:
+
+def _scan(
+    table_flags: TableFlags, players: int, chips: int, plot: Path | None, csv: Path | None, as_json: bool
+) -> None:
+    prizes = table_flags.changes().payouts
+    if prizes is None:
         raise InputError("a scan needs --payouts")
-    payouts = source.overrides()["payouts"]
+    echo_notes(prizes)
     with progress("Scanning"):
-        scan = ruin.scan(players, chips, payouts)
+        scan = ruin.scan(players, chips, prizes.payouts)
         if plot:
             plots.heat_map(scan, plot)
         if csv:
-            write_atomically(csv, report.scan_csv(scan))
-    return json_text(report.scan_json(scan)) if as_json else report.scan(scan)
+            write_atomically(csv, by_ruin.scan_csv(scan))
+    if as_json:
+        echo_json(by_ruin.scan_json(scan))
+    else:
+        click.echo(by_ruin.scan(scan))
 
 
-def _of_table(sheet: Sheet, model: str, as_json: bool) -> str:
-    table = sheet.table()
-    answers, labels = tables.beside_icm(MODELS[model], table), text.labels(sheet.names, len(table.stacks))
-    return (
-        json_text(by_model.table_json(model, answers), table.notes())
-        if as_json
-        else by_model.of_table(table, labels, model, answers)
-    )
-
-
-def _of_spot(source: TableSource, sheet: Sheet, flags: dict[str, Any], as_json: bool) -> int:
-    if "decision" in flags:
-        raise InputError("compare looks at every decision of the hand, so it takes no --decision")
-    spot = spot_of(source, sheet, {key: value for key, value in flags.items() if key not in ("model", "depth")})
-    model = flags.get("model", "ruin" if spot.model in ("icm", "chips") else spot.model)
-    depth = flags.get("depth", spot.depth if model == spot.model == "fgs" else None)
+def _table_under_ruin(table: Table, flags: RuinFlags, decimal: Mark | None, plot: Path | None, as_json: bool) -> None:
+    labels = text.labels(table.names, len(table.stacks))
+    options = flags.keywords(decimal)
     with progress("Solving"):
-        found = decisions.changes_from_icm(spot, model, depth)
-    plain, other = (
-        Solved(each, solution, Fraction(1), in_unit(each, None)[2], sheet.names)
-        for each, solution in ((spot.under("icm"), found.icm), (spot.under(model, depth), found.other))
-    )
-    click.echo(
-        json_text(by_model.spot_json(model, found), found.other.notes)
-        if as_json
-        else by_model.of_spot(plain, other, found)
-    )
-    return int(not (found.icm.converged and found.other.converged))
+        found = ruin.compare(table.stacks, table.payouts_with_bounties, zero_stacks=table.zero_stacks, **options)
+    if plot:
+        plots.bars(found, labels, plot)
+    if as_json:
+        echo_json(by_ruin.comparison_json(found), table.notes())
+    else:
+        click.echo(by_ruin.comparison(table, labels, found))
+
+
+def _table_under(model: Model, table: Table, as_json: bool) -> None:
+    by_icm, other = tables.beside_icm(model, table)
+    if as_json:
+        echo_json(by_model.table_json(model, by_icm, other), table.notes())
+    else:
+        click.echo(by_model.of_table(table, model, by_icm, other))
+
+
+def _hand(sheet: Sheet, flags: SpotFlags, decimal: Mark | None, as_json: bool) -> int:
+    if flags.decision is not None:
+        raise InputError("compare looks at every decision of the hand, so it takes no --decision")
+    spot = replace(flags, model=None, depth=None).over(sheet, decimal)
+    with progress("Solving"):
+        found = decisions.changes_from_icm(spot, flags.model, flags.depth)
+    if as_json:
+        echo_json(by_model.spot_json(found), found.other.notes)
+    else:
+        click.echo(by_model.of_spot(found))
+    return 0 if found.icm.converged and found.other.converged else 1
 
 
 @click.command(cls=Command)
 @table_options
 @spot_options
-@method_options
+@ruin_options
 @click.option("--scan", is_flag=True, help="Search every state of a game for the largest differences.")
 @click.option("--players", type=int, metavar="N", help="The players in a scan: 3 (default), 4 or 5.")
 @click.option("--chips", type=int, metavar="N", help="The chips in a scan.")
@@ -77,17 +88,15 @@ def _of_spot(source: TableSource, sheet: Sheet, flags: dict[str, Any], as_json: 
 @click.option("--csv", type=output_path, help="Write every state of a scan.")
 @json_option
 def command(
-    method: str | None,
-    bet: str | None,
-    error: str | None,
-    seed: int,
+    table_flags: TableFlags,
+    spot_flags: SpotFlags,
+    ruin_flags: RuinFlags,
     scan: bool,
     players: int | None,
     chips: int | None,
     plot: Path | None,
     csv: Path | None,
     as_json: bool,
-    **flags: Any,
 ) -> int:
     """ICM beside gambler's ruin, or another model.
 
@@ -100,43 +109,37 @@ def command(
       icmref compare --stacks 4000,3000,2000 --payouts 65,35 --blinds 100,200 --model ruin
       icmref compare --scan --players 3 --chips 200 --payouts 50,30,20 --plot map.png
     """
-    spot_flags = take_spot_flags(flags)
-    source, model = TableSource(**flags), spot_flags.get("model", "ruin")
-    if (scan or plot or method or bet or error or seed) and (spot_flags.keys() - {"model"} or model != "ruin"):
+    model = MODELS[spot_flags.model] if spot_flags.model else RUIN
+    flags_of_a_hand = spot_flags.given().keys() - {"model"}
+    flags_of_ruin = scan or plot or ruin_flags != RuinFlags()
+    if flags_of_ruin and (flags_of_a_hand or model is not RUIN):
         raise InputError(
             "--scan, --plot, --method, --bet, --error and --seed are for a table under ruin, without blinds"
         )
     if plot:
         plots.check(plot)
     if scan:
-        if chips is None or source.file or source.stacks or bet or error or method not in (None, "markov"):
+        has_table = table_flags.file or table_flags.stacks
+        if (
+            chips is None
+            or has_table
+            or ruin_flags.bet
+            or ruin_flags.error
+            or ruin_flags.method not in (None, "markov")
+        ):
             raise InputError(
                 "a scan takes --players, --chips and --payouts in place of a table, and uses method markov"
             )
-        click.echo(_scan(source, 3 if players is None else players, chips, plot, csv, as_json))
+        _scan(table_flags, _SCAN_PLAYERS if players is None else players, chips, plot, csv, as_json)
         return 0
     if players is not None or chips is not None or csv:
         raise InputError("--players, --chips and --csv go with --scan")
-    sheet = source.sheet()
-    if spot_flags.keys() - {"model"} or (
-        spot_flags and "blinds" in sheet.spot and not (plot or method or bet or error)
-    ):
-        return _of_spot(source, sheet, spot_flags, as_json)
-    if model != "ruin":
-        click.echo(_of_table(sheet, model, as_json))
-        return 0
-    table, labels = sheet.table(), text.labels(sheet.names, len(sheet.stacks) + len(sheet.other_stacks))
-    with progress("Solving"):
-        found = ruin.compare(
-            table.stacks,
-            table.payouts_with_bounties,
-            method,
-            zero_stacks=table.zero_stacks,
-            **method_keywords(source, bet, error, seed),
-        )
-    if plot:
-        plots.bars(found, labels, plot)
-    click.echo(
-        json_text(report.comparison_json(found), table.notes()) if as_json else report.comparison(table, labels, found)
-    )
+    sheet = read_sheet(table_flags)
+    wants_the_table = plot or replace(ruin_flags, seed=0) != RuinFlags()
+    if flags_of_a_hand or (spot_flags.model and "blinds" in sheet.spot and not wants_the_table):
+        return _hand(sheet, spot_flags, table_flags.decimal, as_json)
+    if model is RUIN:
+        _table_under_ruin(sheet.table(), ruin_flags, table_flags.decimal, plot, as_json)
+    else:
+        _table_under(model, sheet.table(), as_json)
     return 0

@@ -3,7 +3,8 @@
 import click
 
 from icmref.budgeted.cards import showdown_of
-from icmref.cli.options import json_option, json_text
+from icmref.cli.options import json_option
+from icmref.cli.output import echo_json
 from icmref.cli.progress import progress
 from icmref.engine.showdowns import solve_matchup
 from icmref.model.showdown import Matchup
@@ -28,8 +29,7 @@ def command(ranges: tuple[str, ...], board: str, dead: str, orders: bool, exact:
     matchup = Matchup.parse(ranges, board, dead)
     with progress("Counting boards"):
         found = showdown_of(matchup) if exact else solve_matchup(matchup)
-    click.echo(
-        json_text(showdown_result(found), list(matchup.notes()))
-        if as_json
-        else report.showdown(matchup, found, exact, orders)
-    )
+    if as_json:
+        echo_json(showdown_result(found), matchup.notes())
+    else:
+        click.echo(report.showdown(matchup, found, exact, orders))

@@ -17,7 +17,9 @@ COMMANDS = ("icm", "verify", "deal", "ruin", "compare", "equity", "pushfold", "n
 BAD_INPUT = 2
 # Python's own status for a crash is 1, which here would say "disagrees".
 INTERNAL_ERROR = 3
+# A shell reports 128 plus the signal's number: SIGINT, and SIGPIPE.
 INTERRUPTED = 130
+_READER_GONE = 141
 
 
 class _Commands(click.Group):
@@ -27,14 +29,17 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"icmref.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"icmref.cli.{cmd_name}").command
+        return command
 
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except BrokenPipeError:  # The reader has gone, as `head` does. click would exit with 1.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return 128 + 13
+            return _READER_GONE
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

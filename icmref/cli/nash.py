@@ -1,21 +1,21 @@
 """`icmref nash`."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 import click
 
 from icmref import engine
 from icmref.cli.main import INTERRUPTED
-from icmref.cli.options import Command, TableSource, json_option, json_text, output_path, source_options
+from icmref.cli.options import Command, json_option, output_path, seated_table_options, spot_options, unit_option
+from icmref.cli.output import echo_json, read_sheet
 from icmref.cli.progress import progress
-from icmref.cli.spots import spot_of, spot_options, take_spot_flags, unit_option
-from icmref.formats import lists
+from icmref.formats.flags import SpotFlags, TableFlags, typed_amount
+from icmref.formats.numerals import Mark
 from icmref.model.betting import check_decision, decisions
 from icmref.model.equilibrium import METHOD, STEPS, Interrupted
 from icmref.model.strategy import with_strategy
-from icmref.model.units import in_unit
+from icmref.model.units import InUnit, in_unit
 from icmref.protocol.operations import nash_result
 from icmref.report import nash as report
 from icmref.report import page
@@ -23,19 +23,34 @@ from icmref.report.pushfold import View
 from icmref.support.atomic import write_atomically
 from icmref.support.errors import InputError
 
+_CHART_FLAGS = {"blinds", "ante", "bb_ante"}
 
-def _chart(source: TableSource, flags: dict[str, Any], top: int | None, as_json: bool) -> str:
-    antes = {key: source.number(flags[key], key) or 0 for key in ("ante", "bb_ante") if key in flags}
-    if antes and "blinds" not in flags:
+
+def _echo_chart(spot_flags: SpotFlags, decimal: Mark | None, top: int | None, as_json: bool) -> None:
+    given = {key: value for key, value in spot_flags.keys(decimal).items() if value is not None}
+    if given and "blinds" not in given:
         raise InputError("an ante needs the blinds beside it; pass --blinds 100,200")
-    blinds = lists.read_amounts(flags.get("blinds", "1,2"), "--blinds", "blind", source.decimal)
+    if top is not None:
+        given["top"] = top
     with progress("Solving each stack"):
-        found = engine.nash_chart(blinds, top=20 if top is None else top, **antes)
-    return (
-        json_text(vars(found) | {"method": METHOD, "accuracy": "estimated"})
-        if as_json
-        else report.chart(found, click.style)
-    )
+        chart = engine.nash_chart(**given)
+    if as_json:
+        echo_json(asdict(chart) | {"method": METHOD, "accuracy": "estimated"})
+    else:
+        click.echo(report.chart(chart, click.style))
+
+
+def _solve(shown: InUnit, tolerance: str | None, decimal: Mark | None, steps: int) -> report.Solved:
+    """The equilibrium or, after Ctrl-C, the best strategy so far."""
+    spot, scale, unit_title = shown
+    margin = typed_amount(tolerance, "the tolerance", decimal)
+    try:
+        with progress("Solving"):
+            found = engine.nash(spot, tolerance=None if margin is None else margin / scale, steps=steps)
+    except Interrupted as stop:
+        solved_for = spot if stop.model == spot.model else spot.under(stop.model)
+        return report.Solved(solved_for, stop.best, scale, unit_title, spot.names, interrupted=True)
+    return report.Solved(spot, found, scale, unit_title, spot.names)
 
 
 def _page(solved: report.Solved) -> bytes:
@@ -43,14 +58,25 @@ def _page(solved: report.Solved) -> bytes:
 
     spot = with_strategy(solved.spot, solved.found.strategy)
     views = [
-        View(replace(spot, decision=decision), found, solved.scale, solved.unit)
-        for decision, (found, _) in at_every_decision(spot).items()
+        View(replace(spot, decision=decision), met.found, solved.scale, solved.unit)
+        for decision, met in at_every_decision(spot).items()
     ]
     return page.of_equilibrium(solved, views)
 
 
+def _echo_solved(solved: report.Solved, every_grid: bool, as_json: bool) -> None:
+    if not as_json:
+        own = solved.spot.name(solved.spot.decision)
+        grids = [name for name in solved.found.strategy if every_grid or name == own]
+        click.echo(report.equilibrium(solved, grids, click.style))
+        return
+    echo_json(nash_result(solved.found))
+    if solved.interrupted or not solved.found.converged:
+        click.echo(solved.conclusion(), err=True)
+
+
 @click.command(cls=Command)
-@source_options
+@seated_table_options
 @spot_options
 @unit_option
 @click.option("--tolerance", metavar="X", help="Stop at this exploitability, in the unit that is shown.")
@@ -61,6 +87,8 @@ def _page(solved: report.Solved) -> bytes:
 @click.option("--top", type=int, metavar="BB", help="The chart's largest stack (default 20).")
 @json_option
 def command(
+    table_flags: TableFlags,
+    spot_flags: SpotFlags,
     unit: str | None,
     tolerance: str | None,
     steps: int,
@@ -69,7 +97,6 @@ def command(
     chart: bool,
     top: int | None,
     as_json: bool,
-    **flags: Any,
 ) -> int:
     """A push/fold equilibrium, with its exploitability.
 
@@ -82,52 +109,29 @@ def command(
       icmref nash --stacks 1000,1000 --blinds 50,100 --lock "BB vs SB=22+,Ax"
       icmref nash --chart
     """
-    spot_flags = take_spot_flags(flags)
-    source = TableSource(**flags)
+    decimal = table_flags.decimal
     if chart:
-        others = (
-            source.file,
-            source.stacks,
-            source.payouts,
-            source.bounties,
-            source.progressive,
-            source.pick,
-            source.columns,
-        )
-        if any((*others, unit, tolerance, grids, html, steps != STEPS)) or spot_flags.keys() - {
-            "blinds",
-            "ante",
-            "bb_ante",
-        }:
+        has_table = table_flags != TableFlags(decimal=decimal)
+        has_spot = not spot_flags.given().keys() <= _CHART_FLAGS
+        if has_table or has_spot or any((unit, tolerance, grids, html, steps != STEPS)):
             raise InputError("--chart is heads-up in chip EV; it takes --blinds, --ante, --bb-ante, --top and --json")
-        click.echo(_chart(source, spot_flags, top, as_json))
+        _echo_chart(spot_flags, decimal, top, as_json)
         return 0
     if top is not None:
         raise InputError("--top goes with --chart")
-    sheet = source.sheet()
-    spot, scale, unit_name = in_unit(spot_of(source, sheet, spot_flags), unit)
-    if "decision" in spot_flags:
-        check_decision(spot, spot.decision)
+    shown = in_unit(spot_flags.over(read_sheet(table_flags), decimal), unit)
+    if spot_flags.decision is not None:
+        check_decision(shown.spot, shown.spot.decision)
     if "%" in (tolerance or "") and unit != "percent":
         raise InputError("--tolerance is in the unit that is shown; for percent of the pool, add --unit percent")
-    if html and not decisions(spot):
+    if html and not decisions(shown.spot):
         raise InputError("nobody has a decision in this hand, so there is no page to write")
-    margin, interrupted = source.number(tolerance, "the tolerance"), False
-    with progress("Solving"):
-        try:
-            found = engine.nash(spot, tolerance=margin and margin / scale, steps=steps)
-        except Interrupted as stop:
-            found, interrupted, spot = stop.best, True, spot if stop.model == spot.model else spot.under(stop.model)
-    solved = report.Solved(spot, found, scale, unit_name, sheet.names, interrupted)
-    every = grids or (len(spot.stacks) == 2 and "decision" not in spot_flags)
-    shown = [name for name in found.strategy if every or name == spot.name(spot.decision)]
-    if as_json:
-        click.echo(json_text(nash_result(found)))
-        if interrupted or not found.converged:
-            click.echo(solved.conclusion(), err=True)
-    else:
-        click.echo(report.equilibrium(solved, shown, click.style))
+    solved = _solve(shown, tolerance, decimal, steps)
+    both_fit_a_screen = len(shown.spot.stacks) == 2 and spot_flags.decision is None
+    _echo_solved(solved, grids or both_fit_a_screen, as_json)
     if html:
         with progress("Writing the page"):
             write_atomically(html, _page(solved))
-    return INTERRUPTED if interrupted else int(not found.converged)
+    if solved.interrupted:
+        return INTERRUPTED
+    return 0 if solved.found.converged else 1

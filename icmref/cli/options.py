@@ -1,27 +1,26 @@
-"""The flags that several commands share, and the table that they describe."""
+"""The flags that several commands share. Each group reaches a command as one argument, a dataclass of formats.flags."""
 
-import os
-import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import partial
+import dataclasses
+from collections.abc import Callable
+from functools import partial, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from icmref.formats import exact_json, lists, loading
-from icmref.formats.numerals import Mark
-from icmref.formats.sheet import Hints, Sheet
-from icmref.support.errors import InputError
+from icmref.formats.flags import RuinFlags, SpotFlags, TableFlags
+from icmref.model.models import MODELS
+from icmref.model.ruin import METHODS
+from icmref.model.spot_keys import CHOICES
+from icmref.model.units import UNITS
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
-
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 output_path = click.Path(dir_okay=False, path_type=Path)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+unit_option = click.option(
+    "--unit", type=click.Choice(list(UNITS)), help="What values are shown in; chips and bb mean chip EV."
+)
 
 
 class Flag(click.Option):
@@ -33,128 +32,100 @@ class Flag(click.Option):
 
 
 class Command(click.Command):
-    """Lists its own flags first."""
+    """A command whose help lists its own flags first, and then each shared group."""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Options": []}
         for flag in self.get_params(ctx):
-            if isinstance(flag, click.Option) and (record := flag.get_help_record(ctx)):
-                sections.setdefault(flag.heading if isinstance(flag, Flag) else "Options", []).append(record)
+            record = flag.get_help_record(ctx) if isinstance(flag, click.Option) else None
+            if record:
+                heading = flag.heading if isinstance(flag, Flag) else "Options"
+                sections.setdefault(heading, []).append(record)
         for heading, records in sections.items():
             with formatter.section(heading):
                 formatter.write_dl(records, col_max=24)
 
 
-def options(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
-    """Several of click's decorators as one."""
+def group(argument: str, holder: type[Any], *flags: Decorator) -> Decorator:
+    """These flags as one decorator. The command gets them under `argument`, as the fields of a `holder`."""
 
-    def decorate(command: Function) -> Function:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(command)
+        def gather(**given: Any) -> Any:
+            names = [field.name for field in dataclasses.fields(holder) if field.name in given]
+            held = holder(**{name: given.pop(name) for name in names})
+            return command(**given, **{argument: held})
+
+        decorated: Callable[..., Any] = gather
+        for flag in reversed(flags):
+            decorated = flag(decorated)
+        return decorated
 
     return decorate
 
 
-def json_text(output: Mapping[str, object], notes: Sequence[str] = ()) -> str:
-    """What --json prints. It always has `notes`, since a convention must show wherever it affects the answer."""
-    return exact_json.dumps({**output, "notes": output.get("notes", notes)})
-
-
-def names_a_file(flag: str) -> bool:
-    """Whether a flag that takes a list or a file was given a file, be it one that is missing."""
-    return flag == "-" or os.path.exists(flag) or bool(re.search(r"\.[a-z]{3,4}(#|$)", flag))
-
-
-_table_flag = partial(click.option, cls=Flag, heading="The table")
-# The flags that `TableSource` takes. A spot has no use for --zero-stacks.
-_SOURCE_FLAGS = (
-    _table_flag("--stacks", metavar="LIST", help="Chips in seat order, such as 4000,3000,2000."),
-    _table_flag("--payouts", metavar="LIST|FILE", help="Prizes from first place down; replaces those of the file."),
-    _table_flag("--bounties", metavar="LIST", help="Each player's bounty, in seat order."),
-    _table_flag(
-        "--progressive", metavar="SHARE", help="The part of a bounty that goes onto the winner's head, as 0.5."
-    ),
-    _table_flag("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1.500 is ambiguous."),
-    _table_flag("--columns", metavar="NAMES", help="For a file without a header, such as player,_,chips."),
-    _table_flag("--pick", metavar="NAME|N", help="One of the file's hands, sheets or payout structures."),
+_table = partial(click.option, cls=Flag, heading="The table")
+_FILE = click.argument("file", required=False)
+_TABLE_FLAGS = (
+    _table("--stacks", metavar="LIST", help="Chips in seat order, such as 4000,3000,2000."),
+    _table("--payouts", metavar="LIST|FILE", help="Prizes from first place down; replaces those of the file."),
+    _table("--bounties", metavar="LIST", help="Each player's bounty, in seat order."),
+    _table("--progressive", metavar="SHARE", help="The part of a bounty that goes onto the winner's head, as 0.5."),
+    _table("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1.500 is ambiguous."),
+    _table("--columns", metavar="NAMES", help="For a file without a header, such as player,_,chips."),
+    _table("--pick", metavar="NAME|N", help="One of the file's hands, sheets or payout structures."),
 )
-source_options = options(click.argument("file", required=False), *_SOURCE_FLAGS)
-table_flags = options(
-    *_SOURCE_FLAGS,
-    _table_flag(
-        "--zero-stacks",
-        type=click.Choice(["busted", "paid"]),
-        help="A zero stack has just busted and takes its prize (default), or has been paid already.",
+_ZERO_STACKS = _table(
+    "--zero-stacks",
+    type=click.Choice(["busted", "paid"]),
+    help="A zero stack has just busted and takes its prize (default), or has been paid already.",
+)
+table_options = group("table_flags", TableFlags, _FILE, *_TABLE_FLAGS, _ZERO_STACKS)
+# For a command that takes its files in another way.
+table_options_without_file = group("table_flags", TableFlags, *_TABLE_FLAGS, _ZERO_STACKS)
+# For a command that takes only spots, in which no stack is zero.
+seated_table_options = group("table_flags", TableFlags, _FILE, *_TABLE_FLAGS)
+
+_spot = partial(click.option, cls=Flag, heading="A push/fold spot")
+spot_options = group(
+    "spot_flags",
+    SpotFlags,
+    _spot("--blinds", metavar="SB,BB", help="The blinds, such as 100,200."),
+    _spot("--ante", metavar="CHIPS", help="An ante from each player."),
+    _spot("--bb-ante", metavar="CHIPS", help="One ante from the big blind."),
+    _spot("--decision", metavar="NAME", help='Who decides, against whom: BTN or "BB vs BTN SB".'),
+    _spot("--range", "ranges", multiple=True, metavar="NAME=RANGE", help='Who goes all in with what: "BB vs BTN=66+".'),
+    _spot(
+        "--lock",
+        "locks",
+        multiple=True,
+        metavar="NAME[=RANGE]",
+        help="Hold a decision to this range, or to the spot's.",
     ),
+    _spot("--model", type=click.Choice(list(MODELS)), help="What the stacks after the hand are worth."),
+    _spot("--depth", type=int, metavar="N", help="The further hands that fgs plays (default 1)."),
+    _spot("--other-stacks", metavar="LIST", help="Players at other tables."),
+    _spot("--dead", metavar="CARDS", help="Cards that are out of the deck."),
+    _spot(
+        "--card-removal",
+        type=click.Choice(CHOICES["card_removal"]),
+        help="Count all-in hands (default), or folded ranges too.",
+    ),
+    _spot("--max-all-in", type=int, metavar="N", help="Players all in at once: 2, or 3 (default)."),
+    _spot(
+        "--odd-chip",
+        type=click.Choice(CHOICES["odd_chip"]),
+        help="Split an odd chip exactly (default), or not at all.",
+    ),
+    _spot("--bb-ante-order", type=click.Choice(CHOICES["bb_ante_order"]), help="What a short big blind posts first."),
 )
 
-
-table_options = options(click.argument("file", required=False), table_flags)
-
-
-def _echo(sheet: Sheet) -> None:
-    for note in sheet.notes:
-        click.echo(f"Note: {note}.", err=True)
-
-
-@dataclass(frozen=True)
-class TableSource:
-    """Where a command's table comes from: a file, flags, or both. `data` is the file's contents, if already read."""
-
-    file: str | None
-    stacks: str | None
-    payouts: str | None
-    bounties: str | None
-    progressive: str | None
-    decimal: Mark | None
-    columns: str | None
-    pick: str | None
-    zero_stacks: str | None = None
-    data: bytes | None = None
-
-    @property
-    def hints(self) -> Hints:
-        return Hints(self.decimal, self.columns, self.pick)
-
-    def number(self, flag: str | None, place: str) -> Fraction | None:
-        """Another flag's amount, in the same number style."""
-        return None if flag is None else lists.read_one(flag, place, self.decimal)
-
-    def _payouts(self, flag: str) -> dict[str, Any]:
-        if not names_a_file(flag):
-            return {
-                "payouts": lists.read_amounts(flag, "--payouts", "payout", self.decimal),
-                "percent_payouts": "%" in flag,
-            }
-        if flag == self.file == "-":
-            raise InputError("the table and the payouts cannot both come from standard input")
-        # --pick and --columns are for the table's file unless there is none; FILE#NAME picks from this one.
-        path, _, name = (flag, "", "") if os.path.exists(flag) else flag.partition("#")
-        hints = Hints(self.decimal) if self.file else self.hints
-        found = loading.read(path, replace(hints, pick=name or hints.pick), "prize")
-        _echo(found)
-        given = {"payouts": found.payouts, "percent_payouts": found.percent_payouts}
-        return given | ({"progressive": found.progressive} if found.progressive else {})
-
-    def overrides(self) -> dict[str, Any]:
-        """The fields of a Sheet that the flags replace."""
-        given: dict[str, Any] = {} if self.payouts is None else self._payouts(self.payouts)
-        if self.stacks is not None:
-            given["stacks"] = lists.read_amounts(self.stacks, "--stacks", "stack", self.decimal)
-        if self.bounties is not None:
-            given["bounties"] = lists.read_amounts(self.bounties, "--bounties", "bounty", self.decimal)
-        if (share := self.number(self.progressive, "progressive")) is not None:
-            given["progressive"] = share / 100 if "%" in (self.progressive or "") else share
-        return given | ({"zero_stacks": self.zero_stacks} if self.zero_stacks else {})
-
-    def sheet(self) -> Sheet:
-        """The file with the flags put over it. How the file was read is echoed on standard error."""
-        if self.file is None and self.stacks is None:
-            raise InputError("give a table: a file, or --stacks 4000,3000,2000 --payouts 65,35")
-        sheet = Sheet(()) if self.file is None else loading.read(self.file, self.hints, data=self.data)
-        if self.file is not None and self.stacks is not None and not sheet.spot:
-            raise InputError("give a file or --stacks, not both; a list with spaces needs quotes")
-        sheet = replace(sheet, **self.overrides())
-        _echo(sheet)
-        return sheet
+_ruin = partial(click.option, cls=Flag, heading="Gambler's ruin")
+ruin_options = group(
+    "ruin_flags",
+    RuinFlags,
+    _ruin("--method", type=click.Choice(METHODS), help="By default, the best that fits."),
+    _ruin("--bet", metavar="CHIPS", help="What changes hands in one flip (default 1); it must divide every stack."),
+    _ruin("--error", metavar="X", help="For method sampled: the half-width of the 99.9% interval (default 5e-3)."),
+    _ruin("--seed", type=int, default=0, metavar="N", help="For method sampled (default 0)."),
+)

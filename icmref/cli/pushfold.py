@@ -1,15 +1,17 @@
 """`icmref pushfold`."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
 from icmref import engine, reference
-from icmref.cli.options import Command, TableSource, json_option, json_text, output_path, source_options
+from icmref.cli.options import Command, json_option, output_path, seated_table_options, spot_options, unit_option
+from icmref.cli.output import echo_json, read_sheet
 from icmref.cli.progress import progress
-from icmref.cli.spots import spot_of, spot_options, take_spot_flags, unit_option
 from icmref.engine.tree import SAMPLES
+from icmref.formats.flags import SpotFlags, TableFlags
+from icmref.model.pushfold import PushFold
+from icmref.model.spot import Spot
 from icmref.model.units import in_unit
 from icmref.protocol.operations import push_fold_result
 from icmref.report import page, tree
@@ -18,8 +20,17 @@ from icmref.support.atomic import write_atomically
 from icmref.support.errors import InputError
 
 
+def _with_trees(spot: Spot, found: PushFold) -> dict[str, object]:
+    output = push_fold_result(found)
+    shape = tree.branches(spot, found)
+    for name, value in found.hands.items():
+        if value:
+            output["hands"][name]["tree"] = list(tree.for_hand(spot, found, value, shape))
+    return output
+
+
 @click.command(cls=Command)
-@source_options
+@seated_table_options
 @spot_options
 @click.option(
     "--hand", "hands", multiple=True, metavar="HAND", help="Print this hand's outcome tree, such as AA or AsKh."
@@ -33,6 +44,8 @@ from icmref.support.errors import InputError
 @click.option("--seed", type=int, default=0, metavar="N", help="For those deals (default 0).")
 @json_option
 def command(
+    table_flags: TableFlags,
+    spot_flags: SpotFlags,
     hands: tuple[str, ...],
     unit: str | None,
     html: Path | None,
@@ -40,7 +53,6 @@ def command(
     samples: int,
     seed: int,
     as_json: bool,
-    **flags: Any,
 ) -> None:
     """The value of going all in and of folding, for every hand.
 
@@ -52,10 +64,7 @@ def command(
       icmref pushfold docs/examples/button-aces.toml --hand AA
       icmref pushfold --stacks 1000,1000 --blinds 50,100 --range "BB vs SB=22+,Ax"
     """
-    spot_flags = take_spot_flags(flags)
-    source = TableSource(**flags)
-    sheet = source.sheet()
-    spot, scale, unit_name = in_unit(spot_of(source, sheet, spot_flags), unit)
+    spot, scale, unit_title = in_unit(spot_flags.over(read_sheet(table_flags), table_flags.decimal), unit)
     if html and hands:
         raise InputError("the page holds every hand's tree, so --html takes no --hand")
     with progress("Solving"):
@@ -63,14 +72,10 @@ def command(
             found = reference.push_fold(spot, hands or None)
         else:
             found = engine.push_fold(spot, hands or None, samples=samples, seed=seed)
-    view = report.View(spot, found, scale, unit_name, sheet.names)
+    view = report.View(spot, found, scale, unit_title, spot.names)
     if html:
         write_atomically(html, page.of_decision(view))
     if as_json:
-        output, shape = push_fold_result(found), tree.branches(spot, found)
-        for name, value in found.hands.items():
-            if hands and value:
-                output["hands"][name]["tree"] = list(tree.for_hand(spot, found, value, shape))
-        click.echo(json_text(output))
+        echo_json(_with_trees(spot, found) if hands else push_fold_result(found))
     else:
         click.echo(report.trees(view) if hands else report.grid(view, click.style))

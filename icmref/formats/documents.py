@@ -1,15 +1,20 @@
-"""Tables and spots as JSON or TOML, in the keys of the protocol."""
+"""Tables, spots and strategies as JSON or TOML, in the keys of the protocol."""
 
 import tomllib
+from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
 from icmref.formats import exact_json, files
-from icmref.formats.sheet import Sheet
+from icmref.formats.sheet import SHARED_KEYS, Sheet
 from icmref.model.fields import fields
 from icmref.model.numbers import amount, amounts, listed
 from icmref.model.spot_keys import OPTIONAL_KEYS
 from icmref.model.table import parse_zero_stacks
 from icmref.support.errors import InputError
+
+_TABLE_KEYS = (*SHARED_KEYS, "claimed", "players", "zero_stacks", "version")
+_KEYS = tuple(dict.fromkeys([*_TABLE_KEYS, "blinds", *OPTIONAL_KEYS]))
 
 
 def load_toml(text: str) -> dict[str, Any]:
@@ -20,28 +25,31 @@ def load_toml(text: str) -> dict[str, Any]:
         raise InputError(f"not valid TOML: {error}") from None
 
 
-_LISTS = {"payouts": "payout", "other_stacks": "other stack", "bounties": "bounty"}
-_TABLE_KEYS = ("stacks", *_LISTS, "progressive", "claimed", "players", "zero_stacks", "version")
+def _amounts(given: Mapping[str, Any], key: str, noun: str) -> tuple[Fraction, ...]:
+    return amounts(given[key], noun) if given.get(key) else ()
+
+
+def _names(given: Mapping[str, Any], players: int) -> list[str]:
+    names = given.get("players", [""] * players)
+    if not isinstance(names, list) or len(names) != players or not all(isinstance(name, str) for name in names):
+        raise InputError(f'"players" must list one name for each of the {players:,} stacks')
+    return names
 
 
 def read_document(document: object) -> Sheet:
     """A table or a spot. The keys that only a spot has are checked when it is used as one."""
-    given = fields(document, [], dict.fromkeys([*_TABLE_KEYS, "blinds", *OPTIONAL_KEYS]))
+    given = fields(document, [], _KEYS)
     stacks = amounts(given["stacks"], "stack") if "stacks" in given else ()
-    names = given.get("players", [""] * len(stacks))
-    if not isinstance(names, list) or len(names) != len(stacks) or not all(isinstance(name, str) for name in names):
-        raise InputError(f'"players" must list one name for each of the {len(stacks):,} stacks')
-    payouts, others, bounties = (amounts(given[key], noun) if given.get(key) else () for key, noun in _LISTS.items())
     return Sheet(
-        stacks,
-        payouts,
-        listed(given["claimed"], "claim") if "claimed" in given else (),
-        names,
-        parse_zero_stacks(given["zero_stacks"]) if "zero_stacks" in given else None,
-        others,
-        bounties,
-        amount(given.get("progressive", 0), "progressive"),
-        {key: value for key, value in given.items() if key not in _TABLE_KEYS},
+        stacks=stacks,
+        names=_names(given, len(stacks)),
+        payouts=_amounts(given, "payouts", "payout"),
+        other_stacks=_amounts(given, "other_stacks", "other stack"),
+        bounties=_amounts(given, "bounties", "bounty"),
+        claims=listed(given["claimed"], "claim") if "claimed" in given else (),
+        zero_stacks=parse_zero_stacks(given["zero_stacks"]) if "zero_stacks" in given else None,
+        progressive=amount(given.get("progressive", 0), "progressive"),
+        spot={key: value for key, value in given.items() if key not in _TABLE_KEYS},
     )
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from icmref.formats import exact_json, files
+from icmref.formats.columns import claims_in
 from icmref.formats.hand_layouts import find_entries
 from icmref.formats.lists import BLANKS
 from icmref.formats.numerals import Column, Mark
-from icmref.formats.sheet import claims_in
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.wording import quote
 

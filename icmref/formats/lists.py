@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
+from icmref.formats.columns import amounts_in, claims_in
 from icmref.formats.numerals import Column, Mark, is_fragment
-from icmref.formats.sheet import amounts_in, claims_in
 from icmref.support.errors import InputError
+from icmref.support.limits import MAX_MATRIX_PLAYERS
 from icmref.support.wording import quote
 
 # What stands in a list or a table where there is no value.
@@ -29,6 +30,7 @@ _COMMA_NOT_FOR_THOUSANDS = re.compile(
 )
 _ONE_RATIO = re.compile(r"(?P<numerator>[0-9]+)/[0-9]+")
 _ONE_COMMA = re.compile(r"[^,;/\s]+,[^,;/\s]+")
+_SEAT_RUN = re.compile(r"(?P<first>[0-9]{1,7})(?:-(?P<last>[0-9]{1,7}))?")
 
 
 def _items(text: str) -> list[str]:
@@ -131,3 +133,17 @@ def named_ranges(flags: Sequence[str], noun: str = "range") -> dict[str, str]:
             raise InputError(f"the {noun} for {quote(decision)} is given twice")
         ranges[decision] = hands
     return ranges
+
+
+def read_seats(text: str, players: int) -> list[int]:
+    """The seats in a list such as `1-6,9`, counted from 0, each once."""
+    seats: dict[int, None] = {}
+    for item in dict.fromkeys(split(text, "--seats")):
+        run = _SEAT_RUN.fullmatch(item)
+        first, last = (int(run["first"]), int(run["last"] or run["first"])) if run else (0, 0)
+        if not 1 <= first <= last <= players:
+            raise InputError(f"--seats: {quote(item)} is not a seat or a range of seats from 1 to {players:,}")
+        seats |= dict.fromkeys(range(first - 1, last))
+        if len(seats) > MAX_MATRIX_PLAYERS:
+            break  # More than any matrix takes, which its maker will say.
+    return list(seats)

@@ -1,16 +1,20 @@
-"""What a user's file holds, in whatever form it came, and the step from its columns of text to plain numbers."""
+"""What a user's file holds, in whatever form it came, and the step from there to a Table or a Spot."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from icmref.formats.numerals import Column, Mark
-from icmref.model.claim import Claim
-from icmref.model.numbers import amount, check_count
+from icmref.formats import files
+from icmref.formats.numerals import Mark
+from icmref.model.spot import Spot
+from icmref.model.spot_keys import keys_of, parse_spot
 from icmref.model.table import Table
 from icmref.support.errors import InputError
-from icmref.support.wording import quote
+
+# The keys that a spot shares with a table. A Sheet has a field for each.
+SHARED_KEYS = ("stacks", "payouts", "other_stacks", "bounties", "progressive")
 
 
 @dataclass(frozen=True)
@@ -36,25 +40,58 @@ class Printed:
 
 @dataclass(frozen=True)
 class Sheet:
-    """Any part but the stacks may be missing. A claim is text, to keep its precision.
-
-    `spot` holds the further keys of a push/fold spot, and `not_a_spot` why there can be none. `notes` say how the file
-    was read.
-    """
+    """A table or a spot as it was given, with any claims. Any part but the stacks may be missing."""
 
     stacks: Sequence[Fraction]
     payouts: Sequence[Fraction] = ()
-    claims: Sequence[object] = ()
+    claims: Sequence[object] = ()  # As text, which keeps their precision.
     names: Sequence[str] = ()
     zero_stacks: str | None = None
     other_stacks: Sequence[Fraction] = ()
     bounties: Sequence[Fraction] = ()
     progressive: Fraction = Fraction(0)
-    spot: Mapping[str, Any] = field(default_factory=dict)
-    not_a_spot: str | None = None
+    spot: Mapping[str, Any] = field(default_factory=dict)  # The further keys of a spot.
+    not_a_spot: str | None = None  # Why it can be no spot.
     printed: Printed | None = None
-    notes: Sequence[str] = ()
+    notes: Sequence[str] = ()  # On how the file was read.
     percent_payouts: bool = False
+    source: str | None = field(default=None, compare=False)  # The file, for messages.
+
+    @classmethod
+    def of_table(cls, table: Table) -> "Sheet":
+        """The sheet that gives this table."""
+        return cls(
+            stacks=table.stacks,
+            payouts=table.payouts,
+            names=table.names,
+            zero_stacks=table.zero_stacks,
+            bounties=table.bounties,
+            progressive=table.progressive,
+        )
+
+    @classmethod
+    def of_spot(cls, spot: Spot) -> "Sheet":
+        """The sheet that gives this spot."""
+        further = {key: value for key, value in keys_of(spot).items() if key not in SHARED_KEYS and value != {}}
+        return cls(
+            stacks=spot.stacks,
+            payouts=spot.payouts,
+            names=spot.names,
+            other_stacks=spot.other_stacks,
+            bounties=spot.bounties,
+            progressive=spot.progressive,
+            spot=further,
+        )
+
+    def with_payouts_of(self, other: "Sheet") -> "Sheet":
+        """This sheet with the payouts of another, which may also say that bounties are progressive."""
+        return replace(
+            self,
+            payouts=other.payouts,
+            percent_payouts=other.percent_payouts,
+            progressive=other.progressive or self.progressive,
+            notes=[*other.notes, *self.notes],
+        )
 
     def _check_units(self) -> None:
         if self.percent_payouts and any(self.bounties):
@@ -65,41 +102,25 @@ class Sheet:
         if not self.payouts:
             raise InputError("there are no payouts; pass --payouts 65,35, or add a prize column")
         self._check_units()
-        stacks, bounties = [*self.stacks, *self.other_stacks], list(self.bounties)
+        bounties = list(self.bounties)
         if len(bounties) == len(self.stacks):
             bounties += [Fraction(0)] * len(self.other_stacks)
-        return Table.parse(stacks, self.payouts, self.zero_stacks or "busted", bounties or None, self.progressive)
+        stacks = [*self.stacks, *self.other_stacks]
+        table = Table.parse(stacks, self.payouts, self.zero_stacks or "busted", bounties or None, self.progressive)
+        return replace(table, names=tuple(self.names)) if any(self.names) else table
 
-    def spot_keys(self) -> dict[str, Any]:
-        """The keys that `parse_spot` takes."""
-        if self.not_a_spot:
-            raise InputError(self.not_a_spot)
-        self._check_units()
-        lists = {key: list(getattr(self, key)) for key in ("stacks", "payouts", "other_stacks", "bounties")}
-        return {**self.spot, **lists, "progressive": self.progressive}
+    def table_or_unpaid(self) -> Table:
+        """The table, for a question that can do without payouts. If there are none, first place pays nothing."""
+        return (self if self.payouts else replace(self, payouts=[Fraction(0)])).table()
 
-
-def amounts_in(column: Column, likely: Mark | None) -> list[Fraction]:
-    """A column of stacks or prizes. Percentages count as their numbers, if all are percentages."""
-    values = column.values(likely)
-    if len({value.endswith("%") for value in values if value != "0"}) > 1:
-        index = next(index for index, value in enumerate(values) if value.endswith("%"))
-        raise InputError(f"{column.place(index)}: {quote(column.cells[index])} is a percentage, and others are not")
-    check_count(len(values), "value")
-    known: dict[str, Fraction] = {}  # Long columns repeat themselves, and a place is named only for an error.
-    for index, value in enumerate(values):
-        if value not in known:
-            try:
-                known[value] = amount(value.rstrip("%"), "")
-            except InputError:
-                amount(value.rstrip("%"), column.place(index))
-    return list(map(known.__getitem__, values))
-
-
-def claims_in(column: Column, likely: Mark | None, payouts: Sequence[Fraction], percent: bool = False) -> list[str]:
-    """A column of claims. No equity is twice the top prize, which often settles what `38,393` means."""
-    ceiling = 100.0 if percent else max(100.0, 2 * float(max(payouts))) if payouts else None
-    values = column.values(likely, ceiling)
-    for index, value in enumerate(values):
-        Claim.parse(value, column.place(index))
-    return [value.rstrip("%") + "%" for value in values] if percent else values
+    def as_spot(self, changes: Mapping[str, Any] | None = None) -> Spot:
+        """The spot, with these keys put over the sheet's own. Errors name the file."""
+        keys = {**self.spot, **{key: getattr(self, key) for key in SHARED_KEYS}, **(changes or {})}
+        with files.named(self.source) if self.source else nullcontext():
+            if "blinds" not in keys:
+                raise InputError("a spot needs its blinds; pass --blinds 100,200")
+            if self.not_a_spot:
+                raise InputError(self.not_a_spot)
+            self._check_units()
+            spot = parse_spot(keys)
+        return replace(spot, names=tuple(self.names)) if any(self.names) else spot

@@ -1,47 +1,48 @@
 """The report of `icmref deal`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 
-from icmref.model.answer import Answer
-from icmref.model.ruin import Solution
+from icmref.compare.deals import Deals
 from icmref.model.table import Table
 from icmref.report import icm, ruin, text
 from icmref.support.wording import fixed_text
 
 
-def deal(
-    table: Table,
-    labels: Sequence[str],
-    columns: Mapping[str, Sequence[Fraction]],
-    keep: Fraction,
-    unit: Fraction,
-    by_icm: Answer[list[Fraction]],
-    solution: Solution | str,
-) -> str:
-    """Each model's amounts. `solution` is that of gambler's ruin, or why there is none."""
-    decimals = len(text.given(unit).partition(".")[2])
+def _money(amount: Fraction, unit: Fraction) -> str:
+    """The amount with as many decimals as the unit has, or as a fraction if the unit is one."""
+    unit_text = text.given(unit)
+    if "/" in unit_text:
+        return text.given(amount)
+    _, _, decimals = unit_text.partition(".")
+    return fixed_text(amount, len(decimals), grouped=True)
 
-    def money(value: Fraction) -> str:
-        return text.given(value) if "/" in text.given(unit) else fixed_text(value, decimals, grouped=True)
 
-    rows = [
-        [label, text.given(table.stacks[seat]), *(money(amounts[seat]) for amounts in columns.values())]
-        for seat, label in enumerate(labels)
-    ]
-    total = ["total", "", *(money(sum(amounts, Fraction(0))) for amounts in columns.values())]
-    footer = [
-        icm.payouts(table),
-        *([f"First prize is shown less the {text.given(keep)} that the winner gets on top."] if keep else []),
-        f"Before rounding to {text.given(unit)}, ICM is {text.accuracy(by_icm.method, by_icm.accuracy, by_icm.error)}.",
-    ]
-    if max(columns["chip chop"]) > max(table.prizes):
-        footer.append("Warning: the chip chop pays someone more than they could win.")
-    if isinstance(solution, str):
-        footer.append(f"There is no ruin column: {solution}.")
+def _footer(table: Table, found: Deals, keep: Fraction, unit: Fraction) -> Iterator[str]:
+    yield icm.payouts(table)
+    if keep:
+        yield f"First prize is shown less the {text.given(keep)} that the winner gets on top."
+    how = text.accuracy(found.by_icm.method, found.by_icm.accuracy, found.by_icm.error)
+    yield f"Before rounding to {text.given(unit)}, ICM is {how}."
+    if max(found.by_chip_chop) > max(table.prizes):
+        yield "Warning: the chip chop pays someone more than they could win."
+    if isinstance(found.ruin, str):
+        yield f"There is no ruin column: {found.ruin}."
     else:
-        error = solution.equity_error
-        footer += ruin.model(solution) + [f"Its amounts are within {text.error_text(error or 0)}."] * bool(error)
-    return text.paragraphs(
-        text.columns(["player", "chips", *columns], [*rows, total]), footer + text.notes(table.notes())
-    )
+        yield from ruin.model(found.ruin)
+        if found.ruin.equity_error:
+            yield f"Its amounts are within {text.error_text(found.ruin.equity_error)}."
+    yield from text.notes(table.notes())
+
+
+def deal(table: Table, found: Deals, keep: Fraction, unit: Fraction) -> str:
+    """Each model's amounts, and their totals."""
+    columns = {"ICM": found.by_icm.values, "chip chop": found.by_chip_chop}
+    if found.by_ruin is not None:
+        columns["ruin"] = found.by_ruin
+    rows = []
+    for seat, label in enumerate(text.labels(table.names, len(table.stacks))):
+        amounts = [_money(column[seat], unit) for column in columns.values()]
+        rows.append([label, text.given(table.stacks[seat]), *amounts])
+    rows.append(["total", "", *(_money(sum(column, Fraction(0)), unit) for column in columns.values())])
+    return text.paragraphs(text.columns(["player", "chips", *columns], rows), list(_footer(table, found, keep, unit)))

@@ -1,75 +1,88 @@
 """The report of `icmref compare --model`."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from fractions import Fraction
 from typing import Any
 
-from icmref.compare.decisions import Changes
+from icmref.compare.decisions import Change, Changes
+from icmref.engine.arrays import Floats
 from icmref.model.answer import Answer
-from icmref.model.models import MODELS
+from icmref.model.equilibrium import Equilibrium
+from icmref.model.models import ICM, Model
 from icmref.model.range_notation import parse_range
 from icmref.model.range_text import range_text
+from icmref.model.spot import Spot
 from icmref.model.table import Table
+from icmref.model.units import in_unit
 from icmref.protocol.operations import nash_result, result
 from icmref.report import icm, text
 from icmref.report.nash import Solved, percent_played
 from icmref.support.wording import fixed_text
 
 
-def of_table(table: Table, labels: Sequence[str], model: str, answers: Sequence[Answer[Any]]) -> str:
-    """Each player's equity under both."""
-    decimals, names = text.equity_decimals(table.pool, len(labels)), ("ICM", MODELS[model].title)
-    rows = [
-        [
-            label,
-            text.given(stack),
-            *(f"{value:,.{decimals}f}" for value in pair),
-            f"{pair[0] - pair[1]:+z,.{decimals}f}",
-        ]
-        for label, stack, *pair in zip(labels, table.stacks, *(answer.values for answer in answers), strict=True)
-    ]
-    how = [
-        f"{name[0].upper()}{name[1:]} is {text.accuracy(answer.method, answer.accuracy, answer.error)}."
-        for name, answer in zip(names, answers, strict=True)
-    ]
-    body = text.columns(["player", "chips", *names, f"ICM - {names[1]}"], rows)
-    return text.paragraphs(body, [*how, icm.payouts(table), *text.notes(table.notes())])
+def _how(model: Model, answer: Answer[Floats]) -> str:
+    title = model.title[0].upper() + model.title[1:]
+    return f"{title} is {text.accuracy(answer.method, answer.accuracy, answer.error)}."
 
 
-def table_json(model: str, answers: Sequence[Answer[Any]]) -> dict[str, Any]:
-    """Both as protocol results."""
-    return {"model": model, "icm": result("equities", answers[0]), "other": result("equities", answers[1])}
+def of_table(table: Table, model: Model, by_icm: Answer[Floats], other: Answer[Floats]) -> str:
+    """Each player's equity under ICM and under the other model."""
+    labels = text.labels(table.names, len(table.stacks))
+    decimals = text.equity_decimals(table.pool, len(labels))
+    rows = []
+    for label, stack, ours, theirs in zip(labels, table.stacks, by_icm.values, other.values, strict=True):
+        figures = [f"{ours:,.{decimals}f}", f"{theirs:,.{decimals}f}", f"{ours - theirs:+z,.{decimals}f}"]
+        rows.append([label, text.given(stack), *figures])
+    return text.paragraphs(
+        text.columns(["player", "chips", "ICM", model.title, f"ICM - {model.title}"], rows),
+        [_how(ICM, by_icm), _how(model, other), icm.payouts(table), *text.notes(table.notes())],
+    )
 
 
-def of_spot(plain: Solved, other: Solved, found: Changes) -> str:
+def table_json(model: Model, by_icm: Answer[Floats], other: Answer[Floats]) -> dict[str, Any]:
+    """Both answers as protocol results."""
+    return {"model": model.name, "icm": result("equities", by_icm), "other": result("equities", other)}
+
+
+def _solved(spot: Spot, found: Equilibrium) -> Solved:
+    return Solved(spot, found, Fraction(1), in_unit(spot, None).title, spot.names)
+
+
+def _hands(names: Sequence[str]) -> str:
+    return range_text(parse_range(",".join(names)))
+
+
+def _change_row(change: Change, found: Changes) -> list[str]:
+    differences = []
+    if change.added:
+        differences.append(f"adds {_hands(change.added)}")
+    if change.dropped:
+        differences.append(f"drops {_hands(change.dropped)}")
+    before = percent_played(found.icm.strategy[change.decision])
+    after = percent_played(found.other.strategy[change.decision])
+    return [change.decision, before, after, "; ".join(differences)]
+
+
+def of_spot(found: Changes) -> str:
     """The decisions that change, and both equilibria's equities."""
-    name = other.spot.model_title
-
-    def hands(names: Sequence[str]) -> str:
-        return range_text(parse_range(",".join(names)))
-
-    rows = [
-        [
-            change.decision,
-            *(percent_played(each.found.strategy[change.decision]) for each in (plain, other)),
-            "; ".join(
-                f"{verb} {hands(some)}" for verb, some in (("adds", change.added), ("drops", change.dropped)) if some
-            ),
-        ]
-        for change in found.changes
-    ]
-    players = [
-        [*before[:3], after[2], fixed_text(Fraction(cost), other.decimals + 2, grouped=True)]
-        for before, after, cost in zip(plain.players(), other.players(), found.cost, strict=True)
-    ]
+    plain = _solved(found.icm_spot, found.icm)
+    other = _solved(found.other_spot, found.other)
+    title = other.spot.model_title
+    changes = [_change_row(change, found) for change in found.changes]
+    players = []
+    for before, after, cost in zip(plain.players(), other.players(), found.cost, strict=True):
+        shown_cost = fixed_text(Fraction(cost), other.decimals + 2, grouped=True)
+        players.append([*before[:3], after[2], shown_cost])
+    change_header = ["decision", "ICM %", f"{title} %", f"{title}, against ICM"]
     return text.paragraphs(
         other.heading(),
-        text.columns(["decision", "ICM %", f"{name} %", f"{name}, against ICM"], rows, left=(0, 3)) if rows else "",
-        f"{len(rows):,} of {len(plain.found.strategy):,} decisions change. "
+        text.columns(change_header, changes, left=(0, 3)) if changes else "",
+        f"{len(changes):,} of {len(found.icm.strategy):,} decisions change. "
         "A hand counts where it goes all in at least half the time.",
-        text.columns(["seat", "chips", "ICM", name, "cost of ICM's ranges"], players),
+        text.columns(["seat", "chips", "ICM", title, "cost of ICM's ranges"], players),
         [
-            f"Equities are at each model's equilibrium. The cost is what a best response to ICM's gains under {name}.",
+            f"Equities are at each model's equilibrium. The cost is what a best response to ICM's gains under {title}.",
             plain.footer()[0],
             *other.footer(),
         ],
@@ -77,7 +90,12 @@ def of_spot(plain: Solved, other: Solved, found: Changes) -> str:
     )
 
 
-def spot_json(model: str, found: Changes) -> dict[str, Any]:
+def spot_json(found: Changes) -> dict[str, Any]:
     """The changes, and both equilibria as protocol results."""
-    both = {"icm": nash_result(found.icm), "other": nash_result(found.other)}
-    return {"model": model, "changes": list(map(vars, found.changes)), "cost": found.cost, **both}
+    return {
+        "model": found.other_spot.model,
+        "changes": [asdict(change) for change in found.changes],
+        "cost": found.cost,
+        "icm": nash_result(found.icm),
+        "other": nash_result(found.other),
+    }

@@ -8,10 +8,11 @@ from typing import Any
 
 from icmref.model.spot import Spot
 from icmref.model.table import Table
-from icmref.report import audit, icm, text
+from icmref.model.units import InUnit
+from icmref.report import audit, icm, pushfold, showdown, text
 from icmref.support.wording import fixed_text, fraction_text
-from icmref.verify.batches import Item
-from icmref.verify.verdict import Audit, Check, RangeVerdict, Verdict
+from icmref.verify.case import Judgement
+from icmref.verify.verdict import Audit, Check, Item, RangeVerdict, Verdict
 
 Judged = Verdict | RangeVerdict | Audit
 
@@ -43,7 +44,7 @@ def _explained(summary: str, verdict: Judged) -> list[str]:
     return [f"DISAGREES: {summary}.", *(causes or ["No known convention or fault reproduces it."])]
 
 
-def conclusion(verdict: Verdict | Audit) -> list[str]:
+def conclusion(verdict: Any) -> list[str]:
     """The verdict in a sentence, and what explains a mismatch."""
     if isinstance(verdict, Audit):
         return [f"AGREES: {audit.summary(verdict)}."] if verdict.agrees else _explained(audit.summary(verdict), verdict)
@@ -192,3 +193,30 @@ def item_line(item: Item) -> str:
 def item_json(item: Item) -> dict[str, Any]:
     """One case of a batch for `--json`."""
     return {"name": item.name} | ({"rejected": item.error} if item.verdict is None else as_json(item.verdict))
+
+
+def _context(shown: InUnit, whole_hand: bool) -> list[str]:
+    spot = shown.spot
+    described = [*pushfold.describe_table(spot), *pushfold.locks_of(spot)] if whole_hand else pushfold.describe(spot)
+    return [*described, f"Values are {spot.model_title} in {shown.title}."]
+
+
+def readable(judged: Judgement) -> str:
+    verdict = judged.verdict
+    context = _context(judged.decision, False) if judged.decision else []
+    if isinstance(verdict, RangeVerdict):
+        return of_range(verdict, context)
+    if isinstance(verdict, Audit):
+        assert judged.audited
+        return of_strategy(judged.audited.spot, verdict, _context(judged.audited, True))
+    if judged.matchup:
+        return labelled("range", showdown.labels(judged.matchup), verdict, showdown.context(judged.matchup))
+    if judged.table and judged.equities:
+        return equities(
+            judged.table, text.labels(judged.table.names, len(judged.table.stacks)), verdict, judged.equities
+        )
+    audited = ""
+    if verdict.audit is not None and judged.audited:
+        audited = audit_findings(judged.audited.spot, verdict.audit, _context(judged.audited, True))
+    context += [icm.payouts(judged.table)] if judged.table else []
+    return text.paragraphs(audited, labelled(judged.heading, judged.labels, verdict, context, not judged.abridged))

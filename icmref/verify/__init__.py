@@ -1,13 +1,14 @@
-"""Judges a claimed number, and names the convention or known fault behind a wrong one."""
+"""Judges a claimed number, and names the convention or known fault behind a wrong one. Start at judging.py."""
+
+from typing import TYPE_CHECKING
 
 from icmref.compare.deals import deal_amounts
-from icmref.verify.batches import Item, batch
-from icmref.verify.deals import deal
-from icmref.verify.equities import icm
-from icmref.verify.pushfolds import push_fold, push_range
-from icmref.verify.showdowns import showdown
-from icmref.verify.strategies import strategy
-from icmref.verify.verdict import Audit, Cause, Check, Leak, Mistake, RangeVerdict, Verdict
+from icmref.support import lazy
+from icmref.verify.functions import deal, icm, judge, push_fold, push_range, showdown, strategy
+from icmref.verify.verdict import Audit, Cause, Check, Item, Leak, Mistake, RangeVerdict, Verdict
+
+if TYPE_CHECKING:
+    from icmref.protocol.batches import batch
 
 __all__ = [
     "Audit",
@@ -22,8 +23,12 @@ __all__ = [
     "deal",
     "deal_amounts",
     "icm",
+    "judge",
     "push_fold",
     "push_range",
     "showdown",
     "strategy",
 ]
+
+# A batch's cases may be requests of the protocol, so its code lives beside the operations.
+__getattr__ = lazy.attributes(__name__, {"batch": "icmref.protocol.batches:batch"})

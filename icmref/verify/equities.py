@@ -1,6 +1,6 @@
 """Judge claimed ICM equities."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
@@ -8,10 +8,10 @@ from icmref.compare.best_known import exact_icm, quick_icm
 from icmref.engine.arrays import floats
 from icmref.model.answer import Answer
 from icmref.model.claim import Claim
-from icmref.model.numbers import Number
-from icmref.model.table import Table, ZeroStacks
+from icmref.model.table import Table
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.verify import diagnosis
+from icmref.verify.case import Case, Judgement
 from icmref.verify.claims import as_arrays, parse_claims, parse_tolerance, remarks
 from icmref.verify.verdict import Check, Verdict, judge
 
@@ -62,26 +62,9 @@ def judge_table(
     return Verdict(checks, tuple(causes), tuple(notes), truth.method, truth.accuracy, truth.error), truth.values
 
 
-def icm(
-    stacks: Iterable[Number],
-    payouts: Iterable[Number],
-    claim: Iterable[Number | None],
-    *,
-    percent: bool = False,
-    tolerance: Number | None = None,
-    zero_stacks: ZeroStacks = "busted",
-    bounties: Iterable[Number] | None = None,
-    exact: bool = False,
-) -> Verdict:
-    """Judge claimed equities, given in seat order, at the precision that each was printed with.
-
-    Pass claims as text to keep trailing zeros; None skips a seat. With `percent`, or a percent sign, they are percent
-    of the pool. `tolerance` replaces the printed precision with an absolute margin in the claims' unit. `exact`
-    takes the true values from the reference, or refuses.
-
-    >>> icm([2000, 2875, 4125], [65, 35], ["24.68"]).agrees
-    True
-    >>> [cause.name for cause in icm([5000, 3000, 2000], [50, 30, 20], ["50.0", "30.0", "20.0"]).causes]
-    ['chip-share']
-    """
-    return judge_table(Table.parse(stacks, payouts, zero_stacks, bounties), claim, percent, tolerance, exact)[0]
+def judge_equities(case: Case) -> Judgement:
+    sheet = case.subject()
+    table = sheet.table()
+    claims = sheet.claims if sheet.claims and case.claim is None else case.listed_claims(table.payouts_with_bounties)
+    verdict, true = judge_table(table, claims, case.in_percent, case.margin(claims), case.exact)
+    return Judgement(verdict, table=table, equities=true)

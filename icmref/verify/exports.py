@@ -9,8 +9,10 @@ from icmref.engine import arrays
 from icmref.engine.equities import bubble
 from icmref.formats.sheet import Printed, Sheet
 from icmref.model.claim import Claim
+from icmref.model.units import in_unit
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.wording import quote
+from icmref.verify.case import Case, Judgement
 from icmref.verify.claims import parse_tolerance
 from icmref.verify.strategies import strategy
 from icmref.verify.verdict import Audit, Check, Verdict, judge
@@ -44,11 +46,11 @@ def _shape_notes(printed: Printed, seats: int) -> Iterator[str]:
 
 def _audit(sheet: Sheet, printed: Printed, margin: Fraction | None) -> Audit:
     """A tolerance is in percent of the table's equity, as the export's figures are, and can only widen the default."""
-    audit = strategy(sheet.spot_keys(), printed.strategy)
+    audit = strategy(sheet.as_spot(), printed.strategy)
     return replace(audit, tolerance=max(audit.tolerance, float((margin or 0) / 100 * sum(audit.equities))))
 
 
-def judge_export(sheet: Sheet, printed: Printed, tolerance: object) -> tuple[Verdict | Audit, list[str]]:
+def _judge_export(sheet: Sheet, printed: Printed, tolerance: object) -> tuple[Verdict | Audit, list[str]]:
     """The verdict, and what each of its checks is of. A multi-table export is judged only by a tolerance."""
     seats, margin = len(sheet.stacks), parse_tolerance(tolerance)
     notes = list(_shape_notes(printed, seats))
@@ -95,3 +97,14 @@ def judge_export(sheet: Sheet, printed: Printed, tolerance: object) -> tuple[Ver
     notes += ["bubble factors are the engine's, to six digits"] * bool(printed.bubble_factors)
     verdict = Verdict(checks, (), (*table.notes(), *notes), truth.method, truth.accuracy, truth.error, audit=audit)
     return verdict, [label for label, *_ in figures]
+
+
+def judge_export(case: Case) -> Judgement:
+    sheet = case.subject()
+    assert sheet.printed
+    if case.exact:
+        raise InputError("--exact goes with an export only if that holds a heads-up strategy")
+    verdict, labels = _judge_export(sheet, sheet.printed, case.margin())
+    audited = in_unit(sheet.as_spot(), None) if sheet.printed.strategy else None
+    table = sheet.table() if sheet.payouts else None
+    return Judgement(verdict, table=table, audited=audited, heading="figure", labels=labels)

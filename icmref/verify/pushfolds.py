@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from icmref import engine, reference
 from icmref.engine.arrays import Floats
+from icmref.formats.flags import Typed
+from icmref.formats.hand_values import read_hand_values
 from icmref.model.cards import CLASSES
 from icmref.model.hands import parse_hands
 from icmref.model.numbers import Number
@@ -17,8 +20,9 @@ from icmref.model.spot import Spot
 from icmref.model.spot_keys import parse_spot
 from icmref.model.units import in_unit
 from icmref.support.errors import InputError
-from icmref.support.wording import quote
+from icmref.support.wording import printable, quote
 from icmref.verify import tree_faults
+from icmref.verify.case import Case, Judgement
 from icmref.verify.claims import as_arrays, parse_claims, parse_tolerance, remarks
 from icmref.verify.diagnosis import PERCENT_OF_POOL
 from icmref.verify.verdict import Cause, Check, Mistake, RangeVerdict, Verdict, judge
@@ -46,15 +50,6 @@ def push_fold(
     tolerance: Number | None = None,
     exact: bool = False,
 ) -> Verdict:
-    """Judge claimed values, by hand, `of` a push, a fold or their difference.
-
-    `unit` is money, percent, chips or bb. By default it is that of the spot, or percent for claims with a percent sign.
-    `exact` takes the true values from the reference.
-
-    >>> spot = {"stacks": [1000] * 4, "blinds": [50, 100], "payouts": [50, 30, 20], "decision": "BB vs SB"}
-    >>> push_fold(spot | {"ranges": {"SB": "AdKc"}}, {"AsKh": "19.167"}).causes[0].name
-    'tie-as-half-a-win'
-    """
     if not isinstance(claim, Mapping) or of not in QUANTITIES:
         raise InputError(
             'claims map hands to values, as in {"AA": "44.30"}, and are of a push, a fold or their difference'
@@ -121,3 +116,38 @@ def push_range(
     mistakes.sort(key=lambda mistake: -mistake.loss)
     best, notes = range_text(best_range(found)), (*found.notes, *hands.notes)
     return RangeVerdict(tuple(mistakes), best, tuple(causes), notes, found.method, found.accuracy, error)
+
+
+def _by_hand(case: Case, spot: Spot, of: str) -> Any:
+    if case.claim is not None and not isinstance(case.claim, Typed):
+        return case.claim
+    ceiling = in_unit(spot, case.spot_unit).spot.payouts or [sum(spot.stacks, Fraction(0))]
+    if case.claim_file and not case.hands:
+        if case.claim_file == case.subject().source == "-":
+            raise InputError("the spot and the claims cannot both come from standard input")
+        return read_hand_values(case.claim_file, of, case.decimal, ceiling)
+    values: Any = case.listed_claims(ceiling)
+    if len(values) != len(set(case.hands)) or len(values) != len(case.hands):
+        raise InputError(
+            f"--claim lists {len(values)} and --hand {len(set(case.hands))}: give one --hand for each claim, and write "
+            "4486.83 without a comma"
+        )
+    return dict(zip(case.hands, values, strict=True))
+
+
+def judge_values(case: Case) -> Judgement:
+    spot, of = case.spot(), case.of or "push"
+    by_hand = _by_hand(case, spot, of)
+    verdict = push_fold(spot, by_hand, of=of, unit=case.spot_unit, tolerance=case.margin(by_hand), exact=case.exact)
+    shown = in_unit(spot, "percent" if verdict.checks[0].percent else case.spot_unit)
+    labels = [f"{hand} {of}" for hand in map(printable, by_hand)]
+    return Judgement(verdict, decision=shown, heading="hand", labels=labels, abridged=not case.hands)
+
+
+def judge_range(case: Case) -> Judgement:
+    if case.claim is not None or case.exact:
+        raise InputError("--claim-range takes no --claim or --exact")
+    spot = case.spot()
+    claim: Any = case.claim_range
+    verdict = push_range(spot, claim, unit=case.spot_unit, tolerance=case.margin())
+    return Judgement(verdict, decision=in_unit(spot, case.spot_unit))

@@ -1,12 +1,11 @@
 """Judge claimed shares of a pot."""
 
-from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from icmref.engine.arrays import floats
 from icmref.engine.showdowns import solve_matchup
-from icmref.model.numbers import Number
 from icmref.model.showdown import Matchup
+from icmref.verify.case import Case, Judgement
 from icmref.verify.claims import as_arrays, parse_claims, parse_tolerance, remarks
 from icmref.verify.diagnosis import SEATS_OUT_OF_ORDER
 from icmref.verify.showdown_faults import imitations
@@ -32,18 +31,7 @@ def judge_matchup(matchup: Matchup, claim: object, percent: bool, tolerance: obj
     return Verdict(checks, tuple(causes), notes, true.method, true.accuracy, true.error)
 
 
-def showdown(
-    ranges: Sequence[str],
-    claim: Iterable[Number | None],
-    *,
-    board: str = "",
-    dead: str = "",
-    percent: bool = False,
-    tolerance: Number | None = None,
-) -> Verdict:
-    """Judge claimed pot shares, in the order of `ranges`. They are percent if any is above 1.
-
-    >>> showdown(["AcAs", "KhKd"], ["81.06"]).causes[0].name
-    'ties-ignored'
-    """
-    return judge_matchup(Matchup.parse(ranges, board, dead), claim, percent, tolerance)
+def judge_showdown(case: Case) -> Judgement:
+    matchup = case.matchup or Matchup.parse(case.spot_flags.ranges, case.board, case.spot_flags.dead)
+    claims = case.listed_claims([Fraction(100)])
+    return Judgement(judge_matchup(matchup, claims, case.in_percent, case.margin(claims)), matchup=matchup)

@@ -4,10 +4,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from icmref import reference
+from icmref.formats.documents import read_strategy
+from icmref.formats.flags import Typed
 from icmref.model.betting import decisions
 from icmref.model.cards import CLASSES
 from icmref.model.notes import WarningNote
@@ -17,6 +20,7 @@ from icmref.model.strategy import with_strategy
 from icmref.model.units import in_unit
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.verify import tree_faults
+from icmref.verify.case import Case, Judgement
 from icmref.verify.claims import parse_tolerance
 from icmref.verify.showdown_faults import WEIGHTS_IGNORED
 from icmref.verify.verdict import Audit, Cause, Leak
@@ -103,15 +107,6 @@ def strategy(
     tolerance: Number | None = None,
     exact: bool = False,
 ) -> Audit:
-    """Judge a strategy by what each seat gains from a best response to it, and never by equal ranges.
-
-    `claim` gives each decision a range, or a frequency for each hand; by default it is the spot's ranges. `tolerance`
-    is in `unit`, and by default 1e-4 of what is at stake. `exact` takes heads-up gains from the reference.
-
-    >>> audit = strategy({"stacks": [10, 10], "blinds": [0.5, 1]}, {"SB": "22+,Tx+", "BB vs SB": "22+,Ax"})
-    >>> audit.agrees, [round(gain, 3) for gain in audit.gains], audit.leaks[0].hand
-    (False, [0.191, 0.181], 'KQo')
-    """
     (game, scale, _), margin = in_unit(with_strategy(spot, claim), unit), parse_tolerance(tolerance)
     if all(map(game.lock_for, decisions(game))):
         raise InputError("every decision is locked, so there is nothing to judge")
@@ -125,3 +120,18 @@ def strategy(
     if judged.accuracy == "estimated" and measured.error > measured.tolerance / 100 > 0:
         judged = _with_doubt(judged)
     return judged if judged.agrees or game.depth else replace(judged, causes=tuple(_causes(game, measured)))
+
+
+def judge_strategy(case: Case) -> Judgement:
+    spot, printed = case.spot(), case.subject().printed
+    given: Any = read_strategy(case.strategy.text) if isinstance(case.strategy, Typed) else case.strategy
+    if given is None and printed and printed.strategy and not case.spot_flags.ranges:
+        given = printed.strategy
+    margin = case.margin()
+    try:
+        audit = strategy(spot, given, unit=case.spot_unit, tolerance=margin, exact=case.exact)
+    except InputError as error:
+        if given is not None or case.kind or isinstance(error, UnsupportedError):
+            raise
+        raise InputError(f"without --claim or --claim-range, all the ranges are audited, but {error}") from None
+    return Judgement(audit, audited=in_unit(spot, case.spot_unit))

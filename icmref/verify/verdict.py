@@ -149,6 +149,15 @@ class Audit:
         return self.agrees
 
 
+@dataclass(frozen=True)
+class Item:
+    """One case of a batch: its verdict, or what was wrong with it as input."""
+
+    name: str
+    verdict: Verdict | RangeVerdict | Audit | None
+    error: str | None = None
+
+
 def judge(claim: Claim, true: Fraction, error: Fraction, tolerance: Fraction | None) -> Outcome:
     """How the claim stands to a true value that is known to within `error`.
 

@@ -13,7 +13,7 @@ import pokerkit
 
 from icmref import engine
 from icmref.engine.equities import crowd, quadrature
-from icmref.formats.loading import read as read_table
+from icmref.formats.reading import read as read_table
 from tests.benchmarks.harness import cost, memory, seconds, speedup
 
 HERE = Path(__file__).parent

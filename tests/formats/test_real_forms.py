@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from icmref import InputError, reference
-from icmref.formats import archives, loading
+from icmref.formats import archives, reading
 from icmref.formats.sheet import Hints
 
 EXPORT = Path(__file__).parents[2] / "docs/examples/hrc-export"
@@ -57,7 +57,7 @@ Hero: posts big blind 5,000
     ],
 )
 def test_pasted_chip_counts(text):
-    sheet = loading.parse(text)
+    sheet = reading.parse(text)
     assert (list(sheet.names), list(sheet.stacks)) == (["Ada Finch", "Bo 2"], [97_250_000, 850_000])
 
 
@@ -73,7 +73,7 @@ def test_pasted_chip_counts(text):
     ],
 )
 def test_bare_numbers(text):
-    assert list(loading.parse(text).stacks) == [5000, 3000]
+    assert list(reading.parse(text).stacks) == [5000, 3000]
 
 
 @pytest.mark.parametrize(
@@ -81,8 +81,8 @@ def test_bare_numbers(text):
 )
 def test_several_numbers_without_a_header_need_their_columns_named(text):
     with pytest.raises(InputError, match=r"row 1 may hold more than one number.*--columns"):
-        loading.parse(text)
-    sheet = loading.parse(text, Hints(columns="player,chips,prize"))
+        reading.parse(text)
+    sheet = reading.parse(text, Hints(columns="player,chips,prize"))
     assert (list(sheet.stacks), list(sheet.payouts)) == ([5000, 3000], [70, 30])
 
 
@@ -108,7 +108,7 @@ def test_several_numbers_without_a_header_need_their_columns_named(text):
 )
 def test_a_doubtful_line_is_refused(text):
     with pytest.raises(InputError, match="row"):
-        loading.parse(text)
+        reading.parse(text)
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_a_doubtful_line_is_refused(text):
     ],
 )
 def test_payouts_by_place(text):
-    assert list(loading.parse(text, needed="prize").payouts) == [30, 20, *[F(7, 5)] * 3]
+    assert list(reading.parse(text, needed="prize").payouts) == [30, 20, *[F(7, 5)] * 3]
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_payouts_by_place(text):
 )
 def test_bad_payouts(text, message):
     with pytest.raises(InputError, match=message):
-        loading.parse(text, needed="prize")
+        reading.parse(text, needed="prize")
 
 
 def test_a_payout_file_and_a_structure_picked_by_name(cli, tmp_path):
@@ -158,7 +158,7 @@ def test_a_payout_file_and_a_structure_picked_by_name(cli, tmp_path):
 
 
 def test_blank_bounties_and_a_prize_total_under_an_unpaid_place():
-    sheet = loading.parse("Player,Chips,Prize,Bounty\nAda,5000,50,10\nBo,3000,30,\nCy,2000,,4\n,,80,\n")
+    sheet = reading.parse("Player,Chips,Prize,Bounty\nAda,5000,50,10\nBo,3000,30,\nCy,2000,,4\n,,80,\n")
     assert (list(sheet.payouts), list(sheet.bounties)) == ([50, 30], [10, 0, 4])
 
 
@@ -184,7 +184,7 @@ def test_a_workbook_keeps_its_numbers_and_the_zeros_that_it_shows():
         sheet.append(row)
     sheet["D4"].number_format, sheet["C4"].number_format, sheet["C5"].number_format = "#,##0.00", "0%", "0.0%"
     book.save(data)
-    found = loading.parse(data.getvalue())
+    found = reading.parse(data.getvalue())
     assert (list(found.stacks), list(found.payouts)) == ([F(9, 8), 2500], [65, 35])
     assert (found.claims, found.notes[0]) == (["38.40e0", "1.234e0"], 'read the sheet "Final"')
 
@@ -240,7 +240,7 @@ def test_exports_that_cannot_be_used(cli, monkeypatch):
 
 
 def test_a_pokerstars_hand():
-    sheet = loading.parse(STARS)
+    sheet = reading.parse(STARS)
     assert list(sheet.names) == ["李 (x)", "ada f", "[b]o: b", "cy"]
     assert (list(sheet.stacks), list(sheet.bounties)) == ([5000, 1260, 7000, 30], [1, F(176, 100), F(5, 2), 1])
     assert sheet.spot == {"blinds": [200, 400], "ante": 50}
@@ -248,13 +248,13 @@ def test_a_pokerstars_hand():
 
 @pytest.mark.parametrize("text", [GG, GG.replace("(600)", "")])
 def test_a_ggpoker_hand_heads_up(text):
-    sheet = loading.parse(text)
+    sheet = reading.parse(text)
     assert (list(sheet.stacks), sheet.spot) == ([26_167, 1_000_500], {"blinds": [2500, 5000], "ante": 600})
 
 
 def test_a_big_blind_ante_and_a_dead_small_blind():
     text = GG.replace("9a8b7c6d: posts the ante 600\n", "").replace("9a8b7c6d: posts small blind 2,500\n", "")
-    assert loading.parse(text).spot == {"blinds": [0, 5000], "bb_ante": 600}
+    assert reading.parse(text).spot == {"blinds": [0, 5000], "bb_ante": 600}
 
 
 def test_one_of_many_hands_is_picked(cli):
@@ -269,7 +269,7 @@ def test_phh_seats_post_what_pokerkit_has_them_post(seats):
     rest = [0] * (seats - 2)
     text = f"variant = 'NT'\nmin_bet = 20\nactions = []\nantes = {[0, 7, *rest]}\nblinds_or_straddles = {[10, 20, *rest]}\n"
     text += f"ante_trimming_status = false\nstarting_stacks = {[100 * seat for seat in range(1, seats + 1)]}"
-    state, sheet = pokerkit.HandHistory.loads(text).create_state(), loading.parse(text)
+    state, sheet = pokerkit.HandHistory.loads(text).create_state(), reading.parse(text)
     posted = {start: start - now for start, now in zip(state.starting_stacks, state.stacks, strict=True)}
     assert [posted[stack] for stack in sheet.stacks] == [*rest, 10, 27]
     assert (sheet.spot, sheet.stacks[0]) == ({"blinds": [10, 20], "bb_ante": 7}, 200 if seats == 2 else 300)
@@ -286,7 +286,7 @@ STYLES = [str, "{:,}".format, lambda n: f"{n:,}".replace(",", "'"), "${:,}".form
 def test_pasted_lists_round_trip(stacks, style, form):
     assert (
         list(
-            loading.parse("\n".join(form.format("Ada " + "x" * (n + 1), style(s)) for n, s in enumerate(stacks))).stacks
+            reading.parse("\n".join(form.format("Ada " + "x" * (n + 1), style(s)) for n, s in enumerate(stacks))).stacks
         )
         == stacks
     )
@@ -298,13 +298,13 @@ def test_hand_histories_round_trip(stacks, button):
     button %= len(stacks)
     text = f"Poker Hand #1: Hold'em (1/2)\nTable Seat #{button + 1} is the button\n{seats}"
     first = button if len(stacks) == 2 else (button + 3) % len(stacks)
-    assert list(loading.parse(text).stacks) == stacks[first:] + stacks[:first]
+    assert list(reading.parse(text).stacks) == stacks[first:] + stacks[:first]
 
 
 @given(st.lists(st.integers(1, 5), min_size=1, max_size=8))
 def test_sparse_structures_round_trip(prizes):
     sparse = {str(n): prize for n, prize in enumerate(prizes, 1) if n in (1, len(prizes)) or prize != prizes[n - 2]}
-    assert list(loading.parse(json.dumps({"prizes": sparse}), needed="prize").payouts) == prizes
+    assert list(reading.parse(json.dumps({"prizes": sparse}), needed="prize").payouts) == prizes
 
 
 SAMPLES = [
@@ -328,7 +328,7 @@ SAMPLES += ["starting_stacks = [5, 6]\nantes = [0, 1]\nplayers = ['a', 'b']", '{
 def test_any_damage_gives_a_sheet_or_our_own_error(text, at, cut, added, for_prizes):
     at %= len(text)
     try:
-        sheet = loading.parse(text[:at] + added + text[at + cut :], needed="prize" if for_prizes else "chips")
+        sheet = reading.parse(text[:at] + added + text[at + cut :], needed="prize" if for_prizes else "chips")
     except InputError:
         return
     assert min(sheet.payouts if for_prizes else sheet.stacks) >= 0

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from icmref import InputError
 from icmref.formats import files, lists
-from icmref.formats.loading import parse as parse_table
-from icmref.formats.loading import read as read_table
+from icmref.formats.reading import parse as parse_table
+from icmref.formats.reading import read as read_table
 from icmref.formats.sheet import Hints
 from icmref.support.atomic import write_atomically
 

@@ -207,9 +207,7 @@ def test_a_compared_table_is_within_a_tight_bound(model):
     prizes = reference.malmuth_weitzman(table.stacks, [500, 300, 200, 100])
     true = [share * 1100 or 100 for share in chips] if model == "chips" else np.add(prizes, np.multiply(chips, 100))
     assert max(abs(F(value) - exact) for value, exact in zip(found.values, true, strict=True)) <= found.error
-    own = weitzman.answer(np.array([[7.0, 3, 0, 1]]), np.array([500.0, 300, 200, 100]), False).error * (
-        model != "chips"
-    )
+    own = weitzman.answer(np.array([[7.0, 3, 1]]), np.array([500.0, 300, 200]), False).error * (model != "chips")
     assert found.error == pytest.approx(own + 16 * 1200 * 2.0**-53, rel=1e-9, abs=0)
 
 

@@ -8,9 +8,10 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
+from icmref.formats.columns import amounts_in
 from icmref.formats.numerals import Column
 from icmref.formats.picking import pick_one
-from icmref.formats.sheet import Sheet, amounts_in
+from icmref.formats.sheet import Sheet
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
 

@@ -18,7 +18,6 @@ from icmref.formats.hrc.structures import prizes_of, progressive_of
 from icmref.formats.picking import pick_one
 from icmref.formats.sheet import Printed, Sheet
 from icmref.model.numbers import amount, amounts
-from icmref.model.spot_keys import parse_spot
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.wording import quote
 
@@ -85,7 +84,7 @@ def _with_strategy(sheet: Sheet, printed: Printed, nodes: Iterable[tuple[str, ob
     try:
         if sheet.not_a_spot:
             raise UnsupportedError(sheet.not_a_spot)
-        strategy, max_all_in = read_strategy(parse_spot(sheet.spot_keys()), nodes)
+        strategy, max_all_in = read_strategy(sheet.as_spot(), nodes)
     except UnsupportedError as error:
         unchecked = [f"the strategies and EVs in its nodes ({error})", *printed.unchecked]
         return replace(sheet, printed=replace(printed, unchecked=unchecked))

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from icmref.formats.columns import amounts_in, claims_in
 from icmref.formats.numerals import Column, Mark, tidy
-from icmref.formats.sheet import Hints, Sheet, amounts_in, claims_in
+from icmref.formats.sheet import Hints, Sheet
 from icmref.formats.tables import places, totals
 from icmref.formats.tables.header import Header, find_header, given_header, is_title
 from icmref.formats.tables.rows import Layout, Row, split_rows

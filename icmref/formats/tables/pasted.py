@@ -8,8 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from icmref.formats import lists
+from icmref.formats.columns import amounts_in
 from icmref.formats.numerals import Column, Mark, is_number, tidy
-from icmref.formats.sheet import Sheet, amounts_in
+from icmref.formats.sheet import Sheet
 from icmref.formats.tables import places
 from icmref.formats.tables.totals import SUMMARY, TOTAL, mentions_total
 from icmref.support.errors import InputError, UnsupportedError

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from icmref.formats.sheet import amounts_in
+from icmref.formats.columns import amounts_in
 from icmref.formats.tables.rows import Layout, Row
 from icmref.support.errors import InputError
 

@@ -1,0 +1,199 @@
+"""What users type beside a file or in place of one: a table, a spot, claims, and the options of gambler's ruin.
+
+Each field is the flag of the same name, as it was typed.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from icmref.formats import lists, reading
+from icmref.formats.numerals import Mark
+from icmref.formats.sheet import Hints, Sheet
+from icmref.model.models import model_named
+from icmref.model.ranges import Range
+from icmref.model.spot import RangeKey, Spot, looked_up
+from icmref.model.spot_keys import parse_ranges
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
+
+# As in `payouts.csv`, or `structures.json#Turbo` with the name of one part.
+_FILE_ENDING = re.compile(r"\.[a-z]{3,4}(?:#|$)")
+
+
+def names_a_file(flag: str) -> bool:
+    """Whether a flag that takes a list or a file was given a file, be it one that is missing."""
+    return flag == "-" or os.path.exists(flag) or bool(_FILE_ENDING.search(flag))
+
+
+def typed_amount(flag: str | None, place: str, decimal: Mark | None) -> Fraction | None:
+    """A flag's one amount, or None if it was not given."""
+    return None if flag is None else lists.read_one(flag, place, decimal)
+
+
+def _typed_share(flag: str | None, place: str, decimal: Mark | None) -> Fraction | None:
+    """A flag's share, which may be typed as a percentage."""
+    if flag is None:
+        return None
+    share = lists.read_one(flag, place, decimal)
+    return share / 100 if "%" in flag else share
+
+
+@dataclass(frozen=True)
+class Typed:
+    """One flag's text, which can be read only once it is known what it is about."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class TableFlags:
+    """Where a command's table comes from: a file, flags, or both."""
+
+    file: str | None = None
+    stacks: str | None = None
+    payouts: str | None = None
+    bounties: str | None = None
+    progressive: str | None = None
+    decimal: Mark | None = None
+    columns: str | None = None
+    pick: str | None = None
+    zero_stacks: str | None = None
+
+    @property
+    def hints(self) -> Hints:
+        """The flags that settle an ambiguous file."""
+        return Hints(self.decimal, self.columns, self.pick)
+
+    def _payout_sheet(self, flag: str) -> Sheet:
+        if not names_a_file(flag):
+            payouts = lists.read_amounts(flag, "--payouts", "payout", self.decimal)
+            return Sheet((), payouts, percent_payouts="%" in flag)
+        if flag == self.file == "-":
+            raise InputError("the table and the payouts cannot both come from standard input")
+        # --pick and --columns are for the table's file unless there is none.
+        hints = Hints(self.decimal) if self.file else self.hints
+        if not os.path.exists(flag):
+            flag, _, part = flag.partition("#")
+            hints = replace(hints, pick=part or hints.pick)
+        return reading.read(flag, hints, "prize")
+
+    def changes(self) -> "Changes":
+        """What the flags replace in a file. A file of payouts is read here, once."""
+        payouts = None if self.payouts is None else self._payout_sheet(self.payouts)
+        fields: dict[str, Any] = {}
+        if self.stacks is not None:
+            fields["stacks"] = lists.read_amounts(self.stacks, "--stacks", "stack", self.decimal)
+        if self.bounties is not None:
+            fields["bounties"] = lists.read_amounts(self.bounties, "--bounties", "bounty", self.decimal)
+        if self.progressive is not None:
+            fields["progressive"] = _typed_share(self.progressive, "progressive", self.decimal)
+        if self.zero_stacks is not None:
+            fields["zero_stacks"] = self.zero_stacks
+        return Changes(payouts, fields)
+
+    def sheet(self, data: bytes | None = None) -> Sheet:
+        """The file with the flags put over it. `data` is the file's contents, if they have been read."""
+        if self.file is None and self.stacks is None:
+            raise InputError("give a table: a file, or --stacks 4000,3000,2000 --payouts 65,35")
+        if self.file is None:
+            return self.changes().over(Sheet(()))
+        sheet = reading.read(self.file, self.hints, data=data)
+        if self.stacks is not None and not sheet.spot:
+            raise InputError("give a file or --stacks, not both; a list with spaces needs quotes")
+        return self.changes().over(sheet)
+
+
+@dataclass(frozen=True)
+class Changes:
+    """The sheet whose payouts replace a file's, and the other fields that are replaced."""
+
+    payouts: Sheet | None
+    fields: dict[str, Any]
+
+    def over(self, sheet: Sheet) -> Sheet:
+        """The sheet with these changes."""
+        paid = sheet if self.payouts is None else sheet.with_payouts_of(self.payouts)
+        return replace(paid, **self.fields)
+
+
+@dataclass(frozen=True)
+class SpotFlags:
+    """The flags that describe a spot, beside those of its table. Each is named after the spot's key."""
+
+    blinds: str | None = None
+    ante: str | None = None
+    bb_ante: str | None = None
+    other_stacks: str | None = None
+    ranges: Sequence[str] = ()
+    locks: Sequence[str] = ()
+    decision: str | None = None
+    model: str | None = None
+    depth: int | None = None
+    dead: str | None = None
+    card_removal: str | None = None
+    max_all_in: int | None = None
+    odd_chip: str | None = None
+    bb_ante_order: str | None = None
+
+    def given(self) -> dict[str, Any]:
+        """The flags that were given, by name."""
+        return {key: value for key, value in asdict(self).items() if value not in (None, ())}
+
+    def keys(self, decimal: Mark | None) -> dict[str, Any]:
+        """The keys that these flags replace, but for ranges and locks. None takes a key of the file away."""
+        keys = {key: value for key, value in self.given().items() if key not in ("ranges", "locks")}
+        if self.model is not None and not model_named(self.model).plays_hands:
+            keys.setdefault("depth", None)  # The file's depth goes with the file's model.
+        if self.ante is not None or self.bb_ante is not None:  # Either replaces the file's ante of either kind.
+            keys["ante"] = typed_amount(self.ante, "ante", decimal)
+            keys["bb_ante"] = typed_amount(self.bb_ante, "bb_ante", decimal)
+        if self.blinds is not None:
+            keys["blinds"] = lists.read_amounts(self.blinds, "--blinds", "blind", decimal)
+        if self.other_stacks is not None:
+            keys["other_stacks"] = lists.read_amounts(self.other_stacks, "--other-stacks", "other stack", decimal)
+        return keys
+
+    def _parsed_locks(self, spot: Spot) -> dict[RangeKey, Range]:
+        """The locks. One that names only a decision holds it to the spot's range."""
+        with_ranges = [flag for flag in self.locks if "=" in flag]
+        locks = parse_ranges(spot, lists.named_ranges(with_ranges, "lock"), "lock")
+        for name in (flag.strip() for flag in self.locks if "=" not in flag):
+            key = spot.parse_key(name)
+            hands = looked_up(spot.ranges, key)
+            if key in locks:
+                raise InputError(f"the lock for {quote(name)} is given twice")
+            if hands is None:
+                way_out = 'give one, as in "BB vs SB=22+,A2s+"'
+                raise InputError(f"--lock {quote(name)}: the spot has no such range; {way_out}")
+            locks[key] = hands
+        return locks
+
+    def over(self, sheet: Sheet, decimal: Mark | None) -> Spot:
+        """The sheet's spot, with these flags put over it."""
+        spot = sheet.as_spot(self.keys(decimal))
+        # Parsed apart, so that a flag replaces the file's range however each spells the decision.
+        spot = replace(spot, ranges={**spot.ranges, **parse_ranges(spot, lists.named_ranges(self.ranges))})
+        return replace(spot, locks={**spot.locks, **self._parsed_locks(spot)})
+
+
+@dataclass(frozen=True)
+class RuinFlags:
+    """The flags that say how gambler's ruin is solved."""
+
+    method: str | None = None
+    bet: str | None = None
+    error: str | None = None
+    seed: int = 0
+
+    def keywords(self, decimal: Mark | None) -> dict[str, Any]:
+        """The flags as `ruin.solve` and `ruin.compare` take them."""
+        return {
+            "method": self.method,
+            "bet": typed_amount(self.bet, "the bet", decimal),
+            "error": _typed_share(self.error, "the error", decimal),
+            "seed": self.seed,
+        }

@@ -1,0 +1,117 @@
+"""The one door for the files that users bring: a file's form is recognised by its content, and gives a Sheet."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from icmref.formats import exact_json, files
+from icmref.formats.documents import load_toml, read_document
+from icmref.formats.histories import phh, pokerstars
+from icmref.formats.hrc import exports, structures
+from icmref.formats.picking import pick_one
+from icmref.formats.sheet import Hints, Sheet
+from icmref.formats.tables import delimited, pasted
+from icmref.formats.tables.header import find_header
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
+
+NO_HINTS = Hints()
+
+# The column that the caller is after. A file that is read for its prizes may hold nothing else.
+Needed = Literal["chips", "prize"]
+
+_TOML_KEY = re.compile(r"""^[ \t]*["']?(?:starting_stacks|stacks|payouts)["']?[ \t]*=""", re.MULTILINE)
+_MARKDOWN_FENCE = re.compile(r"^```.*$", re.MULTILINE)
+_ZIP_SIGNATURE = b"PK\x03\x04"
+_EXPORT_FILES = ("settings.json", "equity.json", "nodes/*.json")
+
+
+def _from_json(text: str, hints: Hints) -> Sheet:
+    document = exact_json.loads(text)
+    if structures.is_structure(document):
+        return structures.read_structure(document, hints.pick)
+    if "handdata" in document:
+        return exports.read_settings(document)
+    return read_document(document)
+
+
+def _from_toml(text: str, hints: Hints) -> Sheet:
+    document = load_toml(text)
+    if hands := phh.hands(document):
+        return phh.read_hand(pick_one(hands, hints.pick, "hand"))
+    return read_document(document)
+
+
+def _from_text(text: str, hints: Hints, needed: Needed) -> Sheet:
+    if "```" in text:
+        text = _MARKDOWN_FENCE.sub("", text)
+    if not text.strip():
+        raise InputError("it is empty")
+    if text.lstrip().startswith("{"):
+        return _from_json(text, hints)
+    if pokerstars.is_history(text):
+        return pokerstars.read_history(text, hints.pick)
+    if _TOML_KEY.search(text):
+        return _from_toml(text, hints)
+    if sheet := delimited.read_delimited(text, hints, needed):
+        return sheet
+    read_list = pasted.read_stacks if needed == "chips" else pasted.read_prizes
+    return read_list(text, hints.decimal)
+
+
+def _from_workbook(data: bytes, hints: Hints, needed: Needed) -> Sheet:
+    """The sheet that is picked, or else the only one with the header that is needed."""
+    from icmref.formats.tables import workbook
+
+    texts = workbook.sheets(data)
+    headed = [name for name, text in texts.items() if find_header(text, needed)]
+    names = headed if headed and not hints.pick else list(texts)
+    has_several = len(texts) > 1
+    name = pick_one([(name, name) for name in names], hints.pick if has_several else None, "sheet")
+    sheet = _from_text(texts[name], hints, needed)
+    return replace(sheet, notes=[f"read the sheet {quote(name)}", *sheet.notes]) if has_several else sheet
+
+
+def _from_zip(data: bytes, hints: Hints, needed: Needed) -> Sheet:
+    from icmref.formats import archives
+
+    with archives.opened(data) as archive:
+        names = archive.namelist()
+        if "xl/workbook.xml" not in names:
+            return exports.read_export(names, lambda name: archives.member(archive, name), hints.pick)
+        archives.check_size(archive, names)
+    return _from_workbook(data, hints, needed)
+
+
+def _from_folder(folder: Path, hints: Hints) -> Sheet:
+    """An export in this folder, or in one just inside it."""
+    patterns = [*_EXPORT_FILES, *(f"*/{pattern}" for pattern in _EXPORT_FILES)]
+    names = [path.relative_to(folder).as_posix() for pattern in patterns for path in folder.glob(pattern)]
+    return exports.read_export(names, lambda name: files.read_bytes(folder / name), hints.pick)
+
+
+def parse(data: bytes | str, hints: Hints = NO_HINTS, needed: Needed = "chips") -> Sheet:
+    """What a file's contents hold."""
+    if isinstance(data, str):
+        sheet = _from_text(data, hints, needed)
+    elif data.startswith(_ZIP_SIGNATURE):
+        sheet = _from_zip(data, hints, needed)
+    else:
+        sheet = _from_text(files.decode(data), hints, needed)
+    if needed == "chips" and not sheet.stacks:
+        raise InputError("it holds no stacks; a file of payouts goes after --payouts")
+    if needed == "prize" and not sheet.payouts:
+        raise InputError("it holds no payouts")
+    return sheet
+
+
+def read(source: str | Path, hints: Hints = NO_HINTS, needed: Needed = "chips", data: bytes | None = None) -> Sheet:
+    """A file, a folder, or standard input for "-". `data` is its contents, if they have been read. Errors name it."""
+    is_folder = source != "-" and os.path.isdir(source)
+    if data is None and not is_folder:
+        data = files.read_bytes(source)
+    with files.named(source):
+        sheet = _from_folder(Path(source), hints) if data is None else parse(data, hints, needed)
+    return replace(sheet, source=str(source))

@@ -1,0 +1,173 @@
+"""Verification from Python. Each function puts its arguments into a case, as the command line does with its flags."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, cast
+
+from icmref.formats import reading
+from icmref.formats.documents import read_document
+from icmref.formats.sheet import Sheet
+from icmref.model.numbers import Number
+from icmref.model.showdown import Matchup
+from icmref.model.spot import Spot
+from icmref.model.spot_keys import parse_spot
+from icmref.model.table import Table, ZeroStacks
+from icmref.verify.case import Case
+from icmref.verify.judging import judge_case
+from icmref.verify.verdict import Audit, RangeVerdict, Verdict
+
+Subject = str | os.PathLike[str] | Mapping[str, object] | Table | Spot
+
+
+def _sheet(subject: Subject) -> Sheet:
+    if isinstance(subject, Table):
+        return Sheet.of_table(subject)
+    if isinstance(subject, Spot):
+        return Sheet.of_spot(parse_spot(subject))
+    if isinstance(subject, str | os.PathLike):
+        return reading.read(os.fspath(subject))
+    return read_document(subject)
+
+
+def _verdict(**given: Any) -> Any:
+    return judge_case(Case(**given)).verdict
+
+
+def judge(
+    subject: Subject,
+    claim: object = None,
+    *,
+    of: str | None = None,
+    percent: bool = False,
+    unit: str | None = None,
+    tolerance: Number | None = None,
+    exact: bool = False,
+) -> Verdict | Audit:
+    """The verdict of `icmref verify` on a file, a Table, a Spot or a mapping of their keys.
+
+    `claim` is a list for a table, or maps hands to values. Without it, whatever the subject itself claims is judged.
+    The keywords are the command's flags.
+
+    >>> judge("docs/examples/final-table.csv").agrees
+    True
+    >>> judge("docs/examples/button-aces.toml", {"AA": "44.30"}).agrees
+    True
+    """
+    options = {"of": of, "percent": percent, "unit": unit, "tolerance": tolerance, "exact": exact}
+    return cast(Verdict | Audit, _verdict(sheet=_sheet(subject), claim=claim, **options))
+
+
+def icm(
+    stacks: Iterable[Number],
+    payouts: Iterable[Number],
+    claim: Iterable[Number | None],
+    *,
+    percent: bool = False,
+    tolerance: Number | None = None,
+    zero_stacks: ZeroStacks = "busted",
+    bounties: Iterable[Number] | None = None,
+    exact: bool = False,
+) -> Verdict:
+    """Judge claimed equities, given in seat order, at the precision that they were printed with.
+
+    Pass claims as text to keep trailing zeros; None skips a seat. With `percent`, or a percent sign, they are percent
+    of the pool. `tolerance` replaces the printed precision with an absolute margin in the claims' unit. `exact`
+    takes the true values from the reference, or refuses.
+
+    >>> icm([2000, 2875, 4125], [65, 35], ["24.68"]).agrees
+    True
+    >>> [cause.name for cause in icm([5000, 3000, 2000], [50, 30, 20], ["50.0", "30.0", "20.0"]).causes]
+    ['chip-share']
+    """
+    sheet = Sheet.of_table(Table.parse(stacks, payouts, zero_stacks, bounties))
+    options = {"percent": percent, "tolerance": tolerance, "exact": exact}
+    return cast(Verdict, _verdict(kind="equities", sheet=sheet, claim=claim, **options))
+
+
+def deal(
+    stacks: Iterable[Number],
+    payouts: Iterable[Number],
+    claim: Iterable[Number],
+    *,
+    keep: Number = 0,
+    tolerance: Number | None = None,
+) -> Verdict:
+    """Judge a proposed ICM deal. The verdict's `surplus` is what it pays beyond the money that is shared.
+
+    >>> deal([1, 1, 1], [50, 30, 20], ["33.34", "33.34", "33.34"]).surplus
+    Fraction(1, 50)
+    """
+    sheet = Sheet.of_table(Table.parse(stacks, payouts))
+    return cast(Verdict, _verdict(kind="deal", sheet=sheet, claim=claim, keep=keep, tolerance=tolerance))
+
+
+def showdown(
+    ranges: Sequence[str],
+    claim: Iterable[Number | None],
+    *,
+    board: str = "",
+    dead: str = "",
+    percent: bool = False,
+    tolerance: Number | None = None,
+) -> Verdict:
+    """Judge claimed pot shares, in the order of `ranges`. They are percent if any is above 1.
+
+    >>> showdown(["AcAs", "KhKd"], ["81.06"]).causes[0].name
+    'ties-ignored'
+    """
+    matchup = Matchup.parse(ranges, board, dead)
+    return cast(Verdict, _verdict(kind="showdown", matchup=matchup, claim=claim, percent=percent, tolerance=tolerance))
+
+
+def push_fold(
+    spot: Mapping[str, object] | Spot,
+    claim: Mapping[str, Number | None],
+    *,
+    of: str = "push",
+    unit: str | None = None,
+    tolerance: Number | None = None,
+    exact: bool = False,
+) -> Verdict:
+    """Judge claimed values, by hand, `of` a push, a fold or their difference.
+
+    `unit` is money, percent, chips or bb. By default it is that of the spot, or percent for claims with a percent sign.
+    `exact` takes the true values from the reference.
+
+    >>> spot = {"stacks": [1000] * 4, "blinds": [50, 100], "payouts": [50, 30, 20], "decision": "BB vs SB"}
+    >>> push_fold(spot | {"ranges": {"SB": "AdKc"}}, {"AsKh": "19.167"}).causes[0].name
+    'tie-as-half-a-win'
+    """
+    options = {"of": of, "unit": unit, "tolerance": tolerance, "exact": exact}
+    return cast(Verdict, _verdict(kind="values", sheet=Sheet.of_spot(parse_spot(spot)), claim=claim, **options))
+
+
+def push_range(
+    spot: Mapping[str, object] | Spot, claim: str, *, unit: str | None = None, tolerance: Number | None = None
+) -> RangeVerdict:
+    """Judge a range that is claimed to be the best one to go all in with, by what each hand loses.
+
+    A hand is a mistake if it gives up more than `tolerance` (by default nothing), in `unit`, beyond the answer's error.
+    """
+    sheet = Sheet.of_spot(parse_spot(spot))
+    return cast(RangeVerdict, _verdict(kind="range", sheet=sheet, claim_range=claim, unit=unit, tolerance=tolerance))
+
+
+def strategy(
+    spot: Mapping[str, object] | Spot,
+    claim: Mapping[str, object] | None = None,
+    *,
+    unit: str | None = None,
+    tolerance: Number | None = None,
+    exact: bool = False,
+) -> Audit:
+    """Judge a strategy by what each seat gains from a best response to it, and never by equal ranges.
+
+    `claim` gives each decision a range, or a frequency for each hand; by default it is the spot's ranges. `tolerance`
+    is in `unit`, and by default 1e-4 of what is at stake. `exact` takes heads-up gains from the reference.
+
+    >>> audit = strategy({"stacks": [10, 10], "blinds": [0.5, 1]}, {"SB": "22+,Tx+", "BB vs SB": "22+,Ax"})
+    >>> audit.agrees, [round(gain, 3) for gain in audit.gains], audit.leaks[0].hand
+    (False, [0.191, 0.181], 'KQo')
+    """
+    options = {"unit": unit, "tolerance": tolerance, "exact": exact}
+    return cast(Audit, _verdict(kind="strategy", sheet=Sheet.of_spot(parse_spot(spot)), strategy=claim, **options))

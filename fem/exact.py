@@ -1,4 +1,7 @@
-"""The one-chip walk in rationals: each state's value is the mean of its neighbours' values."""
+"""The one-chip walk in rationals: each state's value is the mean of its neighbours' values.
+
+Derived in docs/ruin-methods.md, "Exact".
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
@@ -10,8 +13,10 @@ from flint import fmpq_mat
 
 from fem.outcome import Order, Outcome
 
+# The stacks, in seat order.
 State = tuple[int, ...]
-Values = dict[State, list[Any]]
+# Each is an int or one of FLINT's rationals.
+Chances = list[Any]
 
 
 def _states(players: int, chips: int) -> Iterator[State]:
@@ -23,66 +28,102 @@ def _states(players: int, chips: int) -> Iterator[State]:
 def _moves(state: State) -> Iterator[State]:
     """The equally likely states after one flip."""
     for winner, loser in permutations(range(len(state)), 2):
-        yield tuple(stack + (player == winner) - (player == loser) for player, stack in enumerate(state))
+        stacks = list(state)
+        stacks[winner] += 1
+        stacks[loser] -= 1
+        yield tuple(stacks)
 
 
 def _harmonic(
-    players: int, chips: int, name: Callable[[State], State], after_bust: Callable[[State], list[Any]]
-) -> Values:
-    """The expectation of `after_bust` at the first bust. States with the same `name` have the same value."""
-    index = {state: row for row, state in enumerate(sorted({name(state) for state in _states(players, chips)}))}
-    system, known = fmpq_mat(len(index), len(index)), []
-    for state, row in index.items():
+    players: int, chips: int, stand_in: Callable[[State], State], after_bust: Callable[[State], Chances]
+) -> dict[State, Chances]:
+    """The expectation of `after_bust` at the first bust, from each state in which everyone has chips.
+
+    `stand_in` maps a state to one that has the same value. Only the stand-ins are solved for and returned.
+    """
+    unknowns = sorted({stand_in(state) for state in _states(players, chips)})
+    row_of = {state: row for row, state in enumerate(unknowns)}
+    # A state's equation: (moves × its value) - (its live neighbours' values) = (its bust neighbours' values).
+    system = fmpq_mat(len(unknowns), len(unknowns))
+    bust_sums = []
+    for state, row in row_of.items():
         system[row, row] = players * (players - 1)
-        busts = [after_bust(move) for move in _moves(state) if 0 in move]
+        at_busts = []
         for move in _moves(state):
-            if 0 not in move:
-                system[row, index[name(move)]] -= 1
-        known.append([sum(column) for column in zip(*busts, strict=True)])
-    width = max(map(len, known))
-    solution = system.solve(fmpq_mat([row or [0] * width for row in known]), algorithm="dixon")
-    return dict(zip(index, solution.tolist(), strict=True))
+            if 0 in move:
+                at_busts.append(after_bust(move))
+            else:
+                system[row, row_of[stand_in(move)]] -= 1
+        bust_sums.append([sum(column) for column in zip(*at_busts, strict=True)])
+    # A state with no bust neighbour has an empty list of sums, which stands for zeros.
+    zeros = [0] * max(len(sums) for sums in bust_sums)
+    known = fmpq_mat([sums or zeros for sums in bust_sums])
+    solution = system.solve(known, algorithm="dixon")
+    return dict(zip(unknowns, solution.tolist(), strict=True))
 
 
-def _first_and_rest(state: State) -> State:
-    """The first player's chances do not depend on which opponent holds which stack."""
-    return (state[0], *sorted(stack for stack in state[1:] if stack))
+def _opponents_sorted(state: State) -> State:
+    """The first stack, and then the live opponents' in rising order.
+
+    The first player's chances do not depend on which opponent holds which stack.
+    """
+    opponents = sorted(stack for stack in state[1:] if stack)
+    return (state[0], *opponents)
 
 
 @lru_cache(maxsize=8)
-def _places(players: int, chips: int) -> Values:
-    """For each state, the first player's chance of each place."""
+def _places(players: int, chips: int) -> dict[State, Chances]:
+    """The first player's chance of each place, at each state whose opponents are sorted."""
     if players == 1:
         return {(chips,): [1]}
-    smaller = _places(players - 1, chips)
+    smaller_game = _places(players - 1, chips)
 
-    def after_bust(state: State) -> list[Any]:
-        return [*smaller[_first_and_rest(state)], 0] if state[0] else [0] * (players - 1) + [1]
+    def after_bust(state: State) -> Chances:
+        if state[0] == 0:  # The first player takes last place.
+            return [0] * (players - 1) + [1]
+        return [*smaller_game[_opponents_sorted(state)], 0]
 
-    return _harmonic(players, chips, _first_and_rest, after_bust)
+    return _harmonic(players, chips, _opponents_sorted, after_bust)
 
 
 @lru_cache(maxsize=4)
-def _in_order(players: int, chips: int) -> Values:
-    """For each state, the chance that the players go out in the order in which they are listed."""
+def _in_order(players: int, chips: int) -> dict[State, Chances]:
+    """The chance that the players go out in the order in which they are listed, as a list of one, at each state."""
     if players == 1:
         return {(chips,): [1]}
-    smaller = _in_order(players - 1, chips)
-    return _harmonic(players, chips, tuple, lambda state: [0] if state[0] else smaller[state[1:]])
+    smaller_game = _in_order(players - 1, chips)
+
+    def after_bust(state: State) -> Chances:
+        if state[0] == 0:
+            return smaller_game[state[1:]]
+        return [0]
+
+    return _harmonic(players, chips, lambda state: state, after_bust)
 
 
-def _fraction(value: Any) -> Fraction:
-    return Fraction(int(value.numerator), int(value.denominator))
+def _fraction(chance: Any) -> Fraction:
+    return Fraction(int(chance.numerator), int(chance.denominator))
+
+
+def _place_chances(stacks: Sequence[int], seat: int) -> list[Fraction]:
+    """The chance of each place for the player in this seat."""
+    seated_first = (stacks[seat], *stacks[:seat], *stacks[seat + 1 :])
+    chances = _places(len(stacks), sum(stacks))[_opponents_sorted(seated_first)]
+    return [_fraction(chance) for chance in chances]
+
+
+def _order_chance(stacks: Sequence[int], order: Order) -> Fraction:
+    """The chance that the players go out in this order."""
+    seated_in_order = tuple(stacks[player] for player in order)
+    (chance,) = _in_order(len(stacks), sum(stacks))[seated_in_order]
+    return _fraction(chance)
 
 
 def solve(stacks: Sequence[int], orders: bool = False) -> Outcome:
     """The exact places and, on request, the elimination orders."""
-    players, chips = len(stacks), sum(stacks)
-    views = (_first_and_rest((stack, *stacks[:seat], *stacks[seat + 1 :])) for seat, stack in enumerate(stacks))
-    places = [[_fraction(chance) for chance in _places(players, chips)[view]] for view in views]
-
-    def chance(order: Order) -> Fraction:
-        return _fraction(_in_order(players, chips)[tuple(stacks[player] for player in order)][0])
-
-    each_order = {order: chance(order) for order in permutations(range(players))} if orders else None
-    return Outcome(places, "exact", Fraction(0), each_order)
+    seats = range(len(stacks))
+    places = [_place_chances(stacks, seat) for seat in seats]
+    order_chances = None
+    if orders:
+        order_chances = {order: _order_chance(stacks, order) for order in permutations(seats)}
+    return Outcome(places, "exact", Fraction(0), order_chances)

@@ -1,7 +1,11 @@
 """The walk's linear system A v = b, solved in doubles by conjugate gradients with a multigrid V-cycle.
 
-(A v)(x) is the sum of v(x) - v(y) over the k(k - 1) neighbours y of a state x in which nobody is bust. Vectors cover
-the whole lattice and are zero at bust states. Derived in docs/ruin-methods.md, "Markov".
+(A v)(x) is the sum of v(x) - v(y) over the k(k - 1) neighbours y of a live state x, one in which nobody is bust.
+Vectors cover the whole lattice and are zero at bust states. Derived in docs/ruin-methods.md, "Markov".
+
+A "row" holds the states that differ only in how the first two players split their chips. Their ranks are consecutive,
+and so are those of their neighbours by any one move. The kernels index with unsigned numbers, which spares their loops
+a check for negative ones.
 """
 
 from itertools import permutations
@@ -14,18 +18,36 @@ from fem.lattice import Floats, Integers
 
 # Multigrid needs 10 to 40 iterations. Reaching this many means that something is broken.
 _MAX_ITERATIONS = 200
+# The solution is rounded to whole numbers, so a smaller correction than this is not worth making.
+_HALF_A_UNIT = 0.5
+# The Jacobi sweeps before a coarse correction, and again after it.
+_SWEEPS = 2
 # Coarse grids are cheap to smooth, and their edges may miss the true ones by half a step, which smoothing mends.
-_SWEEPS, _COARSE_SWEEPS = 2, 4
+_COARSE_SWEEPS = 4
+# A's eigenvalues lie under k², so Jacobi steps of this length over k² damp the rough ones well and amplify none.
+_JACOBI_LENGTH = 1.5
+# Added to a width before it is cut to whole chips. That rounds to about the nearest, and rounds a half down.
+_ALMOST_HALF = 0.4
+# Rows are short, so one pass over a row adds up this many neighbours. Every game has at least as many.
+_AT_ONCE = 6
+
+# The columns of a grid's table of rows. One table is passed to the kernels because each argument costs time in a call,
+# and a coarse grid's calls are many and short.
+_FIRST = 0  # The rank of the row's first live state, in which the first player has one chip.
+_LENGTH = 1  # How many of its states are live.
+_NEIGHBOURS = 2  # From here on: the ranks of the first live state's neighbours.
+# The columns of its table of parents: the ranks at which the coarse rows with each row's parents start.
+_LOWER = 0
+_UPPER = 1
 
 
 @kernel
 def _six(rows: Integers, row: int, column: int) -> tuple[np.uint64, ...]:
-    """Unsigned, which spares the loops a check for negative indices."""
-    n0, n1, n2 = np.uint64(rows[row, column]), np.uint64(rows[row, column + 1]), np.uint64(rows[row, column + 2])
+    """A row's entries in this column and the next five."""
     return (
-        n0,
-        n1,
-        n2,
+        np.uint64(rows[row, column]),
+        np.uint64(rows[row, column + 1]),
+        np.uint64(rows[row, column + 2]),
         np.uint64(rows[row, column + 3]),
         np.uint64(rows[row, column + 4]),
         np.uint64(rows[row, column + 5]),
@@ -33,56 +55,67 @@ def _six(rows: Integers, row: int, column: int) -> tuple[np.uint64, ...]:
 
 
 @kernel
-def _apply(rows: Integers, v: Floats, own: float, others: float, b: Floats, of_b: float, out: Floats) -> None:
-    """out = own * v + others * (the sum of v over neighbours) + of_b * b, at live states.
-
-    Each line of `rows` holds a row's first live state, its live length, and the first state's neighbours.
-    """
+def _stencil(
+    rows: Integers, v: Floats, b: Floats, of_own: float, of_neighbours: float, of_b: float, out: Floats
+) -> None:
+    """Set out = of_own * v + of_neighbours * (the sum of v over neighbours) + of_b * b, at live states."""
+    columns = rows.shape[1]
     for row in range(len(rows)):
-        first, length = np.uint64(rows[row, 0]), np.uint64(rows[row, 1])
-        # Rows are short, so a pass takes six neighbours where it can. Every game has at least six.
-        n0, n1, n2, n3, n4, n5 = _six(rows, row, 2)
+        first = np.uint64(rows[row, _FIRST])
+        length = np.uint64(rows[row, _LENGTH])
+        n0, n1, n2, n3, n4, n5 = _six(rows, row, _NEIGHBOURS)
         for i in range(length):
             near = (v[n0 + i] + v[n1 + i]) + (v[n2 + i] + v[n3 + i]) + (v[n4 + i] + v[n5 + i])
-            out[first + i] = own * v[first + i] + of_b * b[first + i] + others * near
-        column = 8
-        while column + 6 <= rows.shape[1]:
-            n0, n1, n2, n3, n4, n5 = _six(rows, row, column)
+            out[first + i] = of_own * v[first + i] + of_b * b[first + i] + of_neighbours * near
+        next_column = _NEIGHBOURS + _AT_ONCE
+        while next_column + _AT_ONCE <= columns:
+            n0, n1, n2, n3, n4, n5 = _six(rows, row, next_column)
             for i in range(length):
-                out[first + i] += others * ((v[n0 + i] + v[n1 + i]) + (v[n2 + i] + v[n3 + i]) + (v[n4 + i] + v[n5 + i]))
-            column += 6
-        for last in range(column, rows.shape[1]):
+                near = (v[n0 + i] + v[n1 + i]) + (v[n2 + i] + v[n3 + i]) + (v[n4 + i] + v[n5 + i])
+                out[first + i] += of_neighbours * near
+            next_column += _AT_ONCE
+        for column in range(next_column, columns):
+            neighbour = np.uint64(rows[row, column])
             for i in range(length):
-                out[first + i] += others * v[np.uint64(rows[row, last]) + i]
+                out[first + i] += of_neighbours * v[neighbour + i]
 
 
 @kernel
 def _restrict(rows: Integers, parents: Integers, fine: Floats, weight: float, coarse: Floats) -> None:
+    """Add each live fine state's value, times `weight`, to both of its coarse parents."""
     for row in range(len(rows)):
-        before, lower, upper = rows[row, 0] - 1, parents[row, 0], parents[row, 1]
-        for total in range(1, rows[row, 1] + 1):
-            value = weight * fine[np.uint64(before + total)]
-            coarse[np.uint64(lower + (total >> 1))] += value
-            coarse[np.uint64(upper + (total + 1 >> 1))] += value
+        start = rows[row, _FIRST] - 1
+        lower_start = parents[row, _LOWER]
+        upper_start = parents[row, _UPPER]
+        for stack in range(1, rows[row, _LENGTH] + 1):
+            value = weight * fine[np.uint64(start + stack)]
+            coarse[np.uint64(lower_start + (stack >> 1))] += value
+            coarse[np.uint64(upper_start + ((stack + 1) >> 1))] += value
 
 
 @kernel
 def _prolong(rows: Integers, parents: Integers, coarse: Floats, fine: Floats) -> None:
+    """Add to each live fine state the mean of its two coarse parents' values."""
     for row in range(len(rows)):
-        before, lower, upper = rows[row, 0] - 1, parents[row, 0], parents[row, 1]
-        for total in range(1, rows[row, 1] + 1):
-            mean = 0.5 * (coarse[np.uint64(lower + (total >> 1))] + coarse[np.uint64(upper + (total + 1 >> 1))])
-            fine[np.uint64(before + total)] += mean
+        start = rows[row, _FIRST] - 1
+        lower_start = parents[row, _LOWER]
+        upper_start = parents[row, _UPPER]
+        for stack in range(1, rows[row, _LENGTH] + 1):
+            at_lower = coarse[np.uint64(lower_start + (stack >> 1))]
+            at_upper = coarse[np.uint64(upper_start + ((stack + 1) >> 1))]
+            fine[np.uint64(start + stack)] += 0.5 * (at_lower + at_upper)
 
 
 @kernel
-def _first_sweep(step: float, live: Floats, b: Floats, out: Floats) -> None:
+def _sweep_from_zero(step: float, live: Floats, b: Floats, out: Floats) -> None:
+    """Set `out` to the result of a Jacobi sweep that starts at zero, which needs no neighbours."""
     for i in range(len(b)):
         out[i] = step * live[i] * b[i]
 
 
 @kernel
-def _step(length: float, direction: Floats, image: Floats, solution: Floats, residual: Floats) -> None:
+def _advance(length: float, direction: Floats, image: Floats, solution: Floats, residual: Floats) -> None:
+    """Move the solution along the direction, whose image under A is `image`, and update its residual."""
     for i in range(len(solution)):
         solution[i] += length * direction[i]
         residual[i] -= length * image[i]
@@ -91,70 +124,142 @@ def _step(length: float, direction: Floats, image: Floats, solution: Floats, res
 @kernel
 def _turn(keep: float, correction: Floats, direction: Floats) -> bool:
     """Update the search direction, and say whether the correction still reaches half a unit anywhere."""
-    large = False
+    still_large = False
     for i in range(len(direction)):
         direction[i] = correction[i] + keep * direction[i]
-        large |= abs(correction[i]) >= 0.5
-    return large
+        still_large |= abs(correction[i]) >= _HALF_A_UNIT
+    return still_large
+
+
+def _whole_chips(width: float) -> int:
+    return int(width + _ALMOST_HALF)
+
+
+def _row_starts(players: int, chips: int) -> Integers:
+    """The running totals of the state that starts each row, in which the first player is bust, as [row][player]."""
+    # The other totals are those of a state of the game with one player fewer.
+    others = lattice.totals(players - 1, chips)
+    return np.column_stack([np.zeros(len(others), np.int64), others])
+
+
+def _with_live_states(starts: Integers) -> Integers:
+    """The rows in which the first two players can have a chip each, and every other player has one."""
+    enough_for_two = starts[:, 1] >= 2
+    others_live = (np.diff(starts[:, 1:]) > 0).all(axis=1)
+    return starts[enough_for_two & others_live]
+
+
+def _table_of_rows(starts: Integers) -> Integers:
+    """The table that the kernels read, for the rows with these starts."""
+    players = starts.shape[1]
+    firsts = starts.copy()
+    firsts[:, 0] = 1
+    lengths = starts[:, 1] - 1
+    # A chip for one player raises their running total and all later ones.
+    gain = np.triu(np.ones((players, players), np.int64))
+    moves = permutations(range(players), 2)
+    neighbours = [lattice.rank(firsts + gain[winner] - gain[loser]) for winner, loser in moves]
+    return np.column_stack([lattice.rank(firsts), lengths, *neighbours])
+
+
+def _table_of_parents(starts: Integers, coarse_chips: int) -> Integers:
+    """The table that leads from the rows with these starts to their parents.
+
+    A state lies midway between its parents, the coarse states with its totals halved down and halved up. With odd
+    chips, the latter can pass the coarse grid's edge; it is moved onto the edge, where every vector is zero.
+    """
+    lower = np.minimum(starts // 2, coarse_chips)
+    upper = np.minimum((starts + 1) // 2, coarse_chips)
+    return np.column_stack([lattice.rank(lower), lattice.rank(upper)])
 
 
 class Grid:
-    """The system for three or more players, with its chain of coarser ones."""
+    """The system for three or more players, with its chain of coarser ones.
+
+    `moves` is k(k - 1), and `size` the length of a vector. `first_player_bust` holds the ranks of the states in which
+    the first player is bust, in the order in which the smaller game ranks them.
+    """
 
     def __init__(self, players: int, width: float) -> None:
         """`width` is the chips. It stays unrounded down the chain, so that roundings do not pile up one way."""
-        chips, half = int(width + 0.4), int(width / 2 + 0.4)
-        self.players, self.degree, self.size = players, players * (players - 1), lattice.size(players, chips)
-        # A row is a state of the game in which the first two players are one.
-        merged = lattice.totals(players - 1, chips)
-        starts = np.column_stack([np.zeros(len(merged), np.int64), merged])
-        self.first_bust = lattice.rank(starts)
-        starts = starts[(merged[:, 0] > 1) & (np.diff(merged) > 0).all(axis=1)]
-        first = starts + np.eye(players, dtype=np.int64)[0]
-        gain = np.triu(np.ones((players, players), np.int64))
-        moves = [lattice.rank(first + gain[winner] - gain[loser]) for winner, loser in permutations(range(players), 2)]
-        self.rows = np.column_stack([lattice.rank(first), starts[:, 1] - 1, *moves])
-        self._live = np.zeros(self.size)
-        _apply(self.rows, self._live.copy(), 0.0, 0.0, np.ones(self.size), 1.0, self._live)
-        self._rhs, self._smoothed, self._spare = np.zeros((3, self.size))
-        self._coarse = Grid(players, width / 2) if half >= players else None
-        # A state lies midway between the coarse states with its totals halved down and halved up. With odd chips, the
-        # latter can pass the coarse grid's edge; it is moved onto the edge, where every vector is zero.
-        halves = [np.minimum((starts + up) // 2, half) for up in (0, 1)]
-        self._parents = np.column_stack([lattice.rank(half) for half in halves])
+        chips = _whole_chips(width)
+        self.players = players
+        self.moves = players * (players - 1)
+        self.size = lattice.size(players, chips)
+
+        all_starts = _row_starts(players, chips)
+        self.first_player_bust = lattice.rank(all_starts)
+        starts = _with_live_states(all_starts)
+        self._rows = _table_of_rows(starts)
+        self._live = self._live_states()
+        self._right_side, self._smoothed, self._spare = np.zeros((3, self.size))
+
+        coarse_chips = _whole_chips(width / 2)
+        self._coarse = Grid(players, width / 2) if coarse_chips >= players else None
+        self._parents = _table_of_parents(starts, coarse_chips)
+
+    def _live_states(self) -> Floats:
+        """A vector that is 1 at live states and 0 elsewhere. The stencil writes to live states alone."""
+        live = np.zeros(self.size)
+        ones = np.ones(self.size)
+        _stencil(self._rows, ones, ones, of_own=0.0, of_neighbours=0.0, of_b=1.0, out=live)
+        return live
+
+    def _residual(self, v: Floats, b: Floats, out: Floats) -> None:
+        """Set out = b - A v."""
+        _stencil(self._rows, v, b, of_own=-float(self.moves), of_neighbours=1.0, of_b=1.0, out=out)
+
+    def _image(self, v: Floats, out: Floats) -> None:
+        """Set out = A v."""
+        _stencil(self._rows, v, v, of_own=float(self.moves), of_neighbours=-1.0, of_b=0.0, out=out)
 
     def subtract_image(self, v: Floats, b: Floats) -> Floats:
         """b - A v, where v may have values at bust states. Exact for whole numbers whose sums stay under 2 ** 53."""
         out = np.zeros(self.size)
-        _apply(self.rows, v, -float(self.degree), 1.0, b, 1.0, out)
+        self._residual(v, b, out)
         return out
 
-    def _cycle(self, b: Floats, sweeps: int = _SWEEPS) -> Floats:
-        """A symmetric approximation to the solution, in a buffer that the next cycle reuses."""
-        # A's eigenvalues lie under k², so Jacobi steps of this length damp the rough ones well and amplify none.
-        step = 1.5 / self.players**2
-        v, spare, damping = self._smoothed, self._spare, 1 - step * self.degree
-        _first_sweep(step, self._live, b, v)
-        for sweep in range(1, 2 * sweeps):
-            if sweep == sweeps and (coarse := self._coarse):
-                _apply(self.rows, v, -float(self.degree), 1.0, b, 1.0, spare)
-                coarse._rhs[:] = 0.0
-                # Halving each of k - 1 coordinates, for a second-order operator, with two parents for each state.
-                _restrict(self.rows, self._parents, spare, 2.0 ** (2 - self.players), coarse._rhs)
-                _prolong(self.rows, self._parents, coarse._cycle(coarse._rhs, _COARSE_SWEEPS), v)
-            _apply(self.rows, v, damping, step, b, step, spare)
+    def _correct(self, coarse: "Grid", v: Floats, residual: Floats) -> None:
+        """Add to v the coarse grid's estimate of what it still lacks."""
+        # Halving each of k - 1 coordinates, for a second-order operator, with two parents for each state.
+        weight = 2.0 ** (2 - self.players)
+        coarse._right_side[:] = 0.0
+        _restrict(self._rows, self._parents, residual, weight, coarse._right_side)
+        correction = coarse._cycle(coarse._right_side, _COARSE_SWEEPS)
+        _prolong(self._rows, self._parents, correction, v)
+
+    def _cycle(self, b: Floats, sweeps: int) -> Floats:
+        """A symmetric approximation to the solution, in a buffer that the next cycle reuses.
+
+        It takes this many Jacobi sweeps, a correction from the coarse grid, and as many sweeps again.
+        """
+        step = _JACOBI_LENGTH / self.players**2
+        damping = 1 - step * self.moves
+        v = self._smoothed
+        spare = self._spare
+        _sweep_from_zero(step, self._live, b, v)
+        for sweeps_done in range(1, 2 * sweeps):
+            if sweeps_done == sweeps and self._coarse is not None:
+                self._residual(v, b, spare)
+                self._correct(self._coarse, v, spare)
+            # A sweep takes v to v + step (b - A v), which is damping × v + step × (its neighbours' sum) + step × b.
+            _stencil(self._rows, v, b, damping, step, step, spare)
             v, spare = spare, v
         return v
 
     def solve(self, b: Floats) -> Floats:
-        """The solution, to about half a unit."""
+        """The solution, to about half a unit, by conjugate gradients with `_cycle` as the preconditioner."""
         solution, direction, image = np.zeros((3, self.size))
-        residual, energy = b.copy(), 1.0
+        residual = b.copy()
+        previous_energy = 1.0  # Any value will do, since it only scales a direction that is zero.
         for _ in range(_MAX_ITERATIONS):
-            correction = self._cycle(residual)
-            previous, energy = energy, float(residual @ correction)
-            if not _turn(energy / previous, correction, direction):
+            correction = self._cycle(residual, _SWEEPS)
+            energy = float(residual @ correction)
+            still_large = _turn(energy / previous_energy, correction, direction)
+            if not still_large:
                 return solution
-            _apply(self.rows, direction, float(self.degree), -1.0, direction, 0.0, image)
-            _step(energy / float(direction @ image), direction, image, solution, residual)
+            self._image(direction, image)
+            length = energy / float(direction @ image)
+            _advance(length, direction, image, solution, residual)
+            previous_energy = energy
         raise ArithmeticError("multigrid did not converge")

@@ -13,7 +13,10 @@ Progress = Callable[[float], None]
 
 @dataclass(frozen=True)
 class Outcome:
-    """Chances as [player][place], first place first. `error` is absolute and holds for any place or order."""
+    """The chances that a method found. `places` is [player][place], first place first.
+
+    `error` is absolute, and holds for any place or order.
+    """
 
     places: list[list[Fraction]]
     accuracy: Literal["exact", "bounded", "estimated", "sampled"]
@@ -22,12 +25,13 @@ class Outcome:
 
 
 def quiet(done: float) -> None:
-    """A Progress that shows nothing."""
+    """Ignore a report of progress."""
 
 
 def places_of(orders: Mapping[Order, Fraction]) -> list[list[Fraction]]:
-    """The chance of each player in each place."""
-    players = len(next(iter(orders)))
+    """The chance of each player in each place, as [player][place], from the chance of each order."""
+    any_order = next(iter(orders))
+    players = len(any_order)
     places = [[Fraction(0)] * players for _ in range(players)]
     for order, chance in orders.items():
         for place, player in enumerate(reversed(order)):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from skfem.models.poisson import laplace
 
-from fem import conformal, elements, lattice, markov, mesh, normals, sampled
+from fem import conformal, elements, lattice, markov, mesh, normals, sampled, spheres
 from fem.elements import Resolution
 from fem.laplace import Space
 from fem.outcome import places_of
@@ -84,7 +84,7 @@ def test_the_cells_fill_the_simplex_without_overlap(resolution):
 @pytest.mark.parametrize("degree", [1, 2, 3, 4])
 def test_elements_converge_at_one_order_above_their_degree(degree):
     points = np.random.default_rng(0).dirichlet([1, 1, 1], 2000)
-    true, divisions = elements.in_order(elements.RESOLUTIONS[3][0])(points), np.array([6, 12, 24])
+    true, divisions = elements.in_order(elements.RESOLUTIONS[3].fine)(points), np.array([6, 12, 24])
     errors = [np.std(elements.in_order(Resolution(3, count, degree))(points) - true) for count in divisions.tolist()]
     assert np.polyfit(np.log(divisions), np.log(errors), 1)[0] == pytest.approx(-degree - 1, abs=0.2)
 
@@ -152,7 +152,7 @@ def test_six_sampled_players_match_the_walk():
 
 def test_ten_sampled_players_win_by_chip_share():
     shares = np.arange(1, 11) / 55
-    winners = sampled._play(shares, 1e-5, 20_000, np.random.default_rng(0))[:, -1]
+    winners = spheres.play(shares, 1e-5, 20_000, np.random.default_rng(0))[:, -1]
     assert stats.chisquare(np.bincount(winners), 20_000 * shares).pvalue > 1e-3
     found = sampled.solve([F(stack) for stack in range(1, 11)], F(2, 100), 0)
     assert set(np.sum(found.places, axis=0)) == set(np.sum(found.places, axis=1)) == {1}

@@ -4,189 +4,291 @@ import math
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
-from icmref.model.ruin import Comparison, Gap, Scan, Solution, Value
+from icmref.model.ruin import Comparison, Extreme, Gap, Scan, Solution, Value
 from icmref.model.table import Table
 from icmref.report import icm, text
 from icmref.support.wording import fixed_text, fraction_text
 
+# The most decimals of a chance, alone and beside ICM's.
 _DECIMALS = 10
 _COMPARED_DECIMALS = 6
+# Ruin's equities show this many decimals more than ICM's do.
+_EXTRA_EQUITY_DECIMALS = 2
+# A value takes an exponent if decimals would show no more than this many of its digits, and more are known.
+_FEW_DIGITS = 2
+# An exponent takes the room of this many decimals.
+_EXPONENT_WIDTH = 3
+# Exact values are shown as fractions while every denominator is under this.
 _FRACTION_LIMIT = 10**12
-_CSV_ROWS = 20_000
+# A difference under this share of its error is mere rounding, and is shown as zero.
+_NOISE = 1e-3
+# Stands for the relative size of a difference that is no larger than its error.
+_WITHIN_ERROR = "~"
 # The players whose comparison fits a screen.
 _ONE_SCREEN = 4
+# A scan's CSV is made this many rows at a time, to bound the memory.
+_CSV_ROWS = 20_000
 
 
-def _number(value: Value, error: float | Decimal, most: int = _DECIMALS) -> str:
-    """No more digits than the error supports. A small value that is well known is shown with an exponent."""
+def _number(value: Value, error: float | Decimal, most_decimals: int) -> str:
+    """The value with no more digits than its error supports. A small one that is well known takes an exponent."""
     if isinstance(value, Decimal):
         return f"{value:g}"
-    error, size = float(error), abs(float(value))
-    decimals = min(most, max(0, math.ceil(-math.log10(error)))) if error else most
-    if 100 * error < size < 10.0 ** (2 - min(decimals, _COMPARED_DECIMALS)):
-        return f"{float(value):.{min(max(1, most - 3), int(math.log10(size / error)) if error else most)}e}"
-    return fixed_text(value, decimals, grouped=True)
+    error = float(error)
+    size = abs(float(value))
+    decimals = most_decimals
+    if error:
+        known_decimals = max(0, math.ceil(-math.log10(error)))
+        decimals = min(decimals, known_decimals)
+    is_small = size < 10.0 ** (_FEW_DIGITS - min(decimals, _COMPARED_DECIMALS))
+    is_well_known = size > 10**_FEW_DIGITS * error
+    if not (is_small and is_well_known):
+        return fixed_text(value, decimals, grouped=True)
+    known_digits = int(math.log10(size / error)) if error else most_decimals
+    room = max(1, most_decimals - _EXPONENT_WIDTH)
+    return f"{float(value):.{min(room, known_digits)}e}"
 
 
 def model(solution: Solution) -> list[str]:
-    """Which game was solved, and how well."""
-    game = "the limit of small bets"
-    if solution.bet is not None:
-        game = "the one-chip walk" if solution.bet == 1 else f"the walk with bets of {text.given(solution.bet)} chips"
+    """The lines that say which game was solved, and how well."""
+    if solution.bet is None:
+        game = "the limit of small bets"
+    elif solution.bet == 1:
+        game = "the one-chip walk"
+    else:
+        game = f"the walk with bets of {text.given(solution.bet)} chips"
     return [
         f"Gambler's ruin as {game}.",
         f"Its chances are {text.accuracy(solution.method, solution.accuracy, solution.error)}.",
     ]
 
 
-def solution(table: Table, labels: Sequence[str], found: Solution, digits: int | None) -> str:
-    """Places, and equities and orders where there are any."""
-    values = [
-        *(value for row in found.places for value in row),
-        *(found.equities or []),
-        *(found.orders or {}).values(),
-    ]
-    short = all(isinstance(value, Fraction) and value.denominator < _FRACTION_LIMIT for value in values)
-    # These two methods give each chance to a double's precision, however small it is.
-    relative = found.method in ("markov", "conformal") and found.accuracy == "bounded"
+def _has_short_fractions(found: Solution) -> bool:
+    """Whether every value is a fraction that is short enough to show."""
+    values = list(chain.from_iterable(found.places))
+    if found.equities:
+        values.extend(found.equities)
+    if found.orders:
+        values.extend(found.orders.values())
+    return all(isinstance(value, Fraction) and value.denominator < _FRACTION_LIMIT for value in values)
 
-    def chance(value: Value) -> str:
-        return (
-            fraction_text(Fraction(value))
-            if short
-            else _number(value, 0 if relative else found.error, digits or _DECIMALS)
-        )
+
+def _solution_footer(table: Table, found: Solution, as_fractions: bool) -> list[str]:
+    lines = model(found)
+    if found.accuracy == "exact" and not as_fractions:
+        lines.append("They are shown rounded; --json prints the fractions.")
+    if found.equities:
+        prizes = icm.payouts(table)
+        if found.equity_error:
+            prizes += f" Equities are within {text.error_text(found.equity_error)} ({found.accuracy})."
+        lines += [prizes, *text.notes(table.notes())]
+    elif len(table.live) < len(table.stacks):
+        lines += text.notes(["players without chips have just busted, and share the last places equally"])
+    return lines
+
+
+def solution(table: Table, labels: Sequence[str], found: Solution, digits: int | None) -> str:
+    """The report of each player's places, with equities and orders where there are any."""
+    as_fractions = _has_short_fractions(found)
+    # The bounded methods give each chance to a double's precision, however small it is.
+    chance_error = 0 if found.accuracy == "bounded" else found.error
+
+    def shown(value: Value, error: float | Decimal, most_decimals: int) -> str:
+        if as_fractions:
+            return fraction_text(Fraction(value))
+        return _number(value, error, most_decimals)
+
+    def shown_chance(chance: Value) -> str:
+        return shown(chance, chance_error, digits or _DECIMALS)
 
     header = ["player", "chips", *(f"place {place + 1}" for place in range(len(labels)))]
-    rows = [[labels[seat], text.given(table.stacks[seat]), *map(chance, row)] for seat, row in enumerate(found.places)]
-    footer = model(found)
-    if found.accuracy == "exact" and not short:
-        footer.append("They are shown rounded; --json prints the fractions.")
-    if found.equities:
-        error, most = found.equity_error or 0, text.equity_decimals(table.pool, len(labels)) + 2
-        for row, equity in zip(rows, found.equities, strict=True):
-            row.append(fraction_text(Fraction(equity)) if short else _number(equity, error, most))
-        header.append("equity")
-        within = f" Equities are within {text.error_text(error)} ({found.accuracy})." if error else ""
-        footer += [icm.payouts(table) + within, *text.notes(table.notes())]
-    elif len(table.live) < len(labels):
-        footer += text.notes(["players without chips have just busted, and share the last places equally"])
-    orders = [
-        [" ".join(str(seat + 1) for seat in order), chance(value)] for order, value in (found.orders or {}).items()
+    rows = [
+        [label, text.given(stack), *map(shown_chance, chances)]
+        for label, stack, chances in zip(labels, table.stacks, found.places, strict=True)
     ]
-    return text.paragraphs(
-        text.columns(header, rows), text.columns(["first out to winner", "chance"], orders) if orders else "", footer
+    if found.equities:
+        decimals = text.equity_decimals(table.pool, len(labels)) + _EXTRA_EQUITY_DECIMALS
+        header.append("equity")
+        for row, equity in zip(rows, found.equities, strict=True):
+            row.append(shown(equity, found.equity_error or 0, decimals))
+    tables = [text.columns(header, rows)]
+    if found.orders:
+        order_rows = []
+        for order, chance in found.orders.items():
+            seats = " ".join(str(seat + 1) for seat in order)
+            order_rows.append([seats, shown_chance(chance)])
+        tables.append(text.columns(["first out to winner", "chance"], order_rows))
+    return text.paragraphs(*tables, _solution_footer(table, found, as_fractions))
+
+
+class _GapRow(NamedTuple):
+    """One line of a comparison. `label` names the player or the state, and is empty where it would repeat."""
+
+    label: str
+    quantity: str
+    icm: str
+    ruin: str
+    difference: str
+    relative: str
+
+
+def _difference_text(gap: Gap, most_decimals: int) -> str:
+    """ICM minus ruin, with a sign unless it shows as zero."""
+    difference = gap.difference if abs(gap.difference) > gap.error * _NOISE else 0.0
+    shown = _number(difference, gap.error, most_decimals)
+    shows_as_zero = set(shown) <= {"0", "."}
+    if shows_as_zero or shown.startswith("-"):
+        return shown
+    return f"+{shown}"
+
+
+def _relative_text(gap: Gap, most_decimals: int) -> str:
+    """The difference as a percentage of the ruin value, or a mark where an error hides either."""
+    error_would_show = gap.error > 10.0**-most_decimals
+    if abs(gap.difference) <= gap.error and error_would_show:
+        return _WITHIN_ERROR
+    if gap.relative is None:
+        return "-"
+    shown = f"{100 * gap.relative:+,.2f}%"
+    return "0.00%" if shown in ("+0.00%", "-0.00%") else shown
+
+
+def _gap_row(label: str, quantity: str, gap: Gap, most_decimals: int) -> _GapRow:
+    return _GapRow(
+        label=label,
+        quantity=quantity,
+        icm=_number(gap.icm, 0, most_decimals),
+        ruin=_number(gap.ruin, gap.error, most_decimals),
+        difference=_difference_text(gap, most_decimals),
+        relative=_relative_text(gap, most_decimals),
     )
 
 
-def _gap_row(name: str, gap: Gap, most: int) -> list[str]:
-    difference = _number(gap.difference if abs(gap.difference) > gap.error * 1e-3 else 0.0, gap.error, most)
-    relative = "-" if gap.relative is None else f"{100 * gap.relative:+,.2f}%"
-    relative = "0.00%" if relative[1:] == "0.00%" else relative
-    if abs(gap.difference) <= gap.error and gap.error > 10.0**-most:
-        relative = "~"
-    sign = "+" if difference[0] != "-" and difference.strip("0.") else ""
-    return [name, _number(gap.icm, 0, most), _number(gap.ruin, gap.error, most), sign + difference, relative]
+def _place_rows(label: str, places: Sequence[Gap]) -> Iterator[_GapRow]:
+    """A row for each place, of which the first has the label."""
+    for place, gap in enumerate(places, 1):
+        yield _gap_row(label if place == 1 else "", f"place {place}", gap, _COMPARED_DECIMALS)
 
 
-def _gaps(first: str, places: Sequence[Gap], equity: Gap, decimals: int) -> Iterator[list[str]]:
-    for place, gap in enumerate(places):
-        yield [first if place == 0 else "", *_gap_row(f"place {place + 1}", gap, _COMPARED_DECIMALS)]
-    yield ["", *_gap_row("equity", equity, decimals)]
+def _gap_table(label_heading: str, rows: Sequence[_GapRow]) -> str:
+    return text.columns([label_heading, "", "ICM", "ruin", "ICM - ruin", "of ruin"], rows, left=(0, 1))
 
 
-_GAP_HEADER = ("", "ICM", "ruin", "ICM - ruin", "of ruin")
+def _comparison_footer(table: Table, found: Solution, rows: Sequence[_GapRow]) -> list[str]:
+    lines = model(found)
+    if any(row.relative == _WITHIN_ERROR for row in rows):
+        lines.append(f"A difference marked {_WITHIN_ERROR} is no larger than its error.")
+    if found.equity_error:
+        lines.append(f"Its equities are within {text.error_text(found.equity_error)} ({found.accuracy}).")
+    lines.append("ICM is bounded, error at most 1e-12 relative (method: subsets).")
+    return [*lines, icm.payouts(table), *text.notes(table.notes())]
 
 
 def comparison(table: Table, labels: Sequence[str], found: Comparison) -> str:
-    """Both models for each player's places and equity."""
+    """The report of both models for each player's places and equity."""
     decimals = text.equity_decimals(table.pool, len(labels))
-    rows = [
-        row
-        for label, stack, places, equity in zip(labels, table.stacks, found.places, found.equities, strict=True)
-        for row in _gaps(f"{label} ({text.given(stack)})", places, equity, decimals)
-    ]
-    error, header = found.solution.equity_error, ["player (chips)", *_GAP_HEADER]
-    tables = [rows]
-    if len(labels) > _ONE_SCREEN:  # The equities matter most, so they stand together, last.
-        names = [row[0] for row in rows if row[0]]
-        equities = [
-            [name, *row[1:]] for name, row in zip(names, (row for row in rows if row[1] == "equity"), strict=True)
-        ]
-        tables = [[row for row in rows if row[1] != "equity"], equities]
-    return text.paragraphs(
-        *(text.columns(header, part, left=(0, 1)) for part in tables),
-        [
-            *model(found.solution),
-            *(["A difference marked ~ is no larger than its error."] if any(row[-1] == "~" for row in rows) else []),
-            *([f"Its equities are within {text.error_text(error)} ({found.solution.accuracy})."] if error else []),
-            "ICM is bounded, error at most 1e-12 relative (method: subsets).",
-            icm.payouts(table),
-            *text.notes(table.notes()),
-        ],
-    )
+    rows: list[_GapRow] = []
+    closing_rows: list[_GapRow] = []
+    for label, stack, places, equity in zip(labels, table.stacks, found.places, found.equities, strict=True):
+        player = f"{label} ({text.given(stack)})"
+        rows.extend(_place_rows(player, places))
+        if len(labels) <= _ONE_SCREEN:
+            rows.append(_gap_row("", "equity", equity, decimals))
+        else:  # The equities matter most, so they stand together, last.
+            closing_rows.append(_gap_row(player, "equity", equity, decimals))
+    tables = [_gap_table("player (chips)", part) for part in (rows, closing_rows) if part]
+    return text.paragraphs(*tables, _comparison_footer(table, found.solution, rows + closing_rows))
+
+
+def _state_text(extreme: Extreme) -> str:
+    return "/".join(str(stack) for stack in extreme.stacks)
+
+
+def _size_text(extreme: Extreme) -> str:
+    if extreme.measure.startswith("relative"):
+        return f"{100 * extreme.size:,.3f}%"
+    return f"{extreme.size:,.6f}"
 
 
 def scan(found: Scan) -> str:
-    """The extremal states, and the first player's prospects at each."""
-    players, chips = found.stacks.shape[1], int(found.stacks[0].sum())
+    """The report of the extremal states, and of the first player's prospects at each."""
+    states, players = found.stacks.shape
+    chips = int(found.stacks[0].sum())
     decimals = text.equity_decimals(Fraction(sum(found.prizes)), players)
-    summary, details = [], {}
-    for extreme in found.extremes:
-        state = "/".join(map(str, extreme.stacks))
-        relative = extreme.measure.startswith("relative")
-        summary.append([extreme.measure, state, f"{100 * extreme.size:,.3f}%" if relative else f"{extreme.size:,.6f}"])
-        details[state] = list(_gaps(state, extreme.places, extreme.equity, decimals))
+    summary = [[extreme.measure, _state_text(extreme), _size_text(extreme)] for extreme in found.extremes]
+    # A state that is extreme by several measures is shown once.
+    by_state = {_state_text(extreme): extreme for extreme in found.extremes}
+    details: list[_GapRow] = []
+    for state, extreme in by_state.items():
+        details.extend(_place_rows(state, extreme.places))
+        details.append(_gap_row("", "equity", extreme.equity, decimals))
     return text.paragraphs(
         text.columns(["largest difference in", "stacks", "size"], summary, left=(0, 1)),
-        text.columns(
-            ["first player at", *_GAP_HEADER], (row for rows in details.values() for row in rows), left=(0, 1)
-        ),
+        _gap_table("first player at", details),
         [
-            f"Scanned {len(found.stacks):,} states of {players} players and {chips:,} chips, as the one-chip walk.",
+            f"Scanned {states:,} states of {players} players and {chips:,} chips, as the one-chip walk.",
             f"Chances are {text.accuracy('markov', 'bounded', found.error)}.",
         ],
     )
 
 
 def scan_csv(found: Scan) -> Iterator[bytes]:
-    """Every state's row, in pieces."""
-    seats = range(1, found.stacks.shape[1] + 1)
-    names = [
-        *(f"stack_{seat}" for seat in seats),
-        *(f"{name}_place_{seat}" for name in ("icm", "ruin") for seat in seats),
-    ]
-    yield (",".join([*names, "icm_equity", "ruin_equity"]) + "\n").encode()
-    for first in range(0, len(found.stacks), _CSV_ROWS):
-        stacks, ours, theirs = (part[first : first + _CSV_ROWS] for part in (found.stacks, found.icm, found.ruin))
-        fields = (*stacks.T, *ours.T, *theirs.T, ours @ found.prizes, theirs @ found.prizes)
-        rows = zip(*(field.tolist() for field in fields), strict=True)
-        yield "".join(",".join(f"{value:.16g}" for value in row) + "\n" for row in rows).encode()
+    """A CSV file with a row for every state, in pieces."""
+    states, players = found.stacks.shape
+    header = []
+    for name in ("stack", "icm_place", "ruin_place"):
+        header += [f"{name}_{number}" for number in range(1, players + 1)]
+    header += ["icm_equity", "ruin_equity"]
+    yield (",".join(header) + "\n").encode()
+    for first in range(0, states, _CSV_ROWS):
+        piece = slice(first, first + _CSV_ROWS)
+        by_icm = found.icm[piece]
+        by_ruin = found.ruin[piece]
+        columns = [*found.stacks[piece].T, *by_icm.T, *by_ruin.T, by_icm @ found.prizes, by_ruin @ found.prizes]
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        lines = [",".join(f"{value:.16g}" for value in row) + "\n" for row in rows]
+        yield "".join(lines).encode()
 
 
 def _gap_json(gap: Gap) -> dict[str, float | None]:
-    return vars(gap) | {"difference": gap.difference, "relative": gap.relative}
+    return {
+        "icm": gap.icm,
+        "ruin": gap.ruin,
+        "error": gap.error,
+        "difference": gap.difference,
+        "relative": gap.relative,
+    }
 
 
 def comparison_json(found: Comparison) -> dict[str, Any]:
-    """The comparison for `--json`."""
+    """The comparison as `--json` prints it."""
     return {
-        "places": [list(map(_gap_json, row)) for row in found.places],
-        "equities": list(map(_gap_json, found.equities)),
-        **{key: getattr(found.solution, key) for key in ("method", "accuracy", "error", "bet")},
+        "places": [[_gap_json(gap) for gap in row] for row in found.places],
+        "equities": [_gap_json(gap) for gap in found.equities],
+        "method": found.solution.method,
+        "accuracy": found.solution.accuracy,
+        "error": found.solution.error,
+        "bet": found.solution.bet,
+    }
+
+
+def _extreme_json(extreme: Extreme) -> dict[str, Any]:
+    return {
+        "measure": extreme.measure,
+        "size": extreme.size,
+        "stacks": extreme.stacks,
+        "places": [_gap_json(gap) for gap in extreme.places],
+        "equity": _gap_json(extreme.equity),
     }
 
 
 def scan_json(found: Scan) -> dict[str, Any]:
-    """The extremal states for `--json`."""
-    extremes = [
-        vars(extreme) | {"places": list(map(_gap_json, extreme.places)), "equity": _gap_json(extreme.equity)}
-        for extreme in found.extremes
-    ]
+    """The extremal states as `--json` prints them."""
     return {
-        "extremes": extremes,
+        "extremes": [_extreme_json(extreme) for extreme in found.extremes],
         "states": len(found.stacks),
         "method": "markov",
         "accuracy": "bounded",

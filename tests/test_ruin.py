@@ -6,6 +6,7 @@ import subprocess
 import sys
 from decimal import Decimal
 from fractions import Fraction as F
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from hypothesis import given
 from icmref import InputError, reference, ruin
 from icmref.conformance import golden
 from icmref.report import plots
+from icmref.support import progress
 from tests import strategies
 
 PRIZES = [50, 30, 20]
@@ -234,3 +236,56 @@ def test_a_long_solve_shows_progress_on_a_terminal():
 def test_the_sampler_takes_over_where_the_elements_are_too_rough(monkeypatch):
     monkeypatch.setattr("fem.elements._ERROR_FLOOR", {4: 0.03})
     assert [ruin.solve([400, 300, 200, 100], error=error).method for error in (0.04, 0.02)] == ["fem", "sampled"]
+
+
+@pytest.mark.parametrize(
+    ("call", "task"),
+    [
+        (partial(ruin.solve, [25, 87, 88], "markov"), "Solving gambler's ruin"),
+        (partial(ruin.solve, [25, 87, 88], "fem"), "Solving gambler's ruin"),
+        (partial(ruin.solve, [25, 87, 88], "sampled"), "Solving gambler's ruin"),
+        (partial(ruin.compare, [25, 87, 88], PRIZES), "Solving gambler's ruin"),
+        (partial(ruin.scan, 3, 40, PRIZES), "Scanning"),
+    ],
+)
+def test_a_listener_hears_progress_unasked_and_a_callback_hears_the_same(call, task):
+    heard, told = [], []
+    with progress.heard_by(progress.Listener(advance=lambda *report: heard.append(report))):
+        call()
+    call(progress=told.append)
+    assert heard == [(task, share) for share in told]
+    assert told == sorted(told)
+    assert 0 <= told[0] <= told[-1] <= 1
+    assert told[-1] > 0
+
+
+def test_a_callback_leaves_the_listener_in_place():
+    heard, told = [], []
+    with progress.heard_by(progress.Listener(advance=lambda task, share: heard.append(share))):
+        ruin.solve([25, 87, 88], "sampled", progress=told.append)
+    assert heard == told
+    assert told[-1] == 1
+
+
+def test_a_small_solution_shows_its_values():
+    assert repr(ruin.solve([3, 1], payouts=[4])) == (
+        "Solution(places=[[3/4, 1/4], [1/4, 3/4]], method='exact', accuracy='exact', error=0.0, bet=1, "
+        "equities=[3, 1], equity_error=0.0)"
+    )
+
+
+def test_large_answers_have_short_reprs():
+    scan = ruin.scan(5, 20, PRIZES)
+    answers = [
+        ruin.solve([5, 7, 11], payouts=PRIZES, digits=500, orders=True),
+        ruin.solve([7, 11, 22], "exact", payouts=PRIZES),
+        ruin.compare(range(101, 111), PRIZES, error=0.1),
+        scan,
+        *scan.extremes,
+    ]
+    assert max(len(repr(answer)) for answer in answers) < 400
+
+
+def test_the_names_that_load_on_first_use_are_listed_and_no_others_are_found():
+    assert {"compare", "scan", "solve"} <= set(dir(ruin))
+    assert not hasattr(ruin, "nothing")

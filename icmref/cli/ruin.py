@@ -15,7 +15,7 @@ from icmref.model.table import Table
 from icmref.protocol.operations import ruin_result
 from icmref.report import plots, text
 from icmref.report import ruin as report
-from icmref.support.errors import InputError
+from icmref.ruin.running import element_mesh
 
 _method_flag = partial(click.option, cls=Flag, heading="Gambler's ruin")
 method_options = options(
@@ -41,14 +41,9 @@ def method_keywords(source: TableSource, bet: str | None, error: str | None, see
 
 
 def _draw_mesh(table: Table, path: Path) -> None:
-    from fem.elements import RESOLUTIONS
-
-    if len(table.live) not in RESOLUTIONS:
-        raise InputError("there is a mesh for 3 or 4 live players")
-    resolution = RESOLUTIONS[len(table.live)][0]
-    plots.mesh(
-        resolution.mesh().points, [float(stack / sum(table.live)) for stack in table.live], resolution.degree, path
-    )
+    cells, degree = element_mesh(len(table.live))
+    shares = [float(stack / sum(table.live)) for stack in table.live]
+    plots.mesh(cells, shares, degree, path)
 
 
 @click.command(cls=Command)

@@ -3,16 +3,22 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from icmref.model.answer import Accuracy
+from icmref.support.reprs import ShortRepr
 
 # Fractions from the exact method, Decimals where digits were asked for, and floats otherwise.
 Value: TypeAlias = Fraction | Decimal | float
+# A value is divided by only if it is this many times its error, so that the quotient is right to about a digit.
+_SAFE_DIVISOR = 10
 
 
-@dataclass(frozen=True)
-class Solution:
+@dataclass(frozen=True, repr=False)
+class Solution(ShortRepr):
     """Gambler's ruin for one table.
 
     `places` is [player][place]. `bet` is the chips that change hands in one flip, or None for the limit of small bets.
@@ -46,11 +52,13 @@ class Gap:
     @property
     def relative(self) -> float | None:
         """The difference over the ruin value, or None where that value is too uncertain to divide by."""
-        return self.difference / self.ruin if self.ruin > 10 * self.error else None
+        if self.ruin > _SAFE_DIVISOR * self.error:
+            return self.difference / self.ruin
+        return None
 
 
-@dataclass(frozen=True)
-class Comparison:
+@dataclass(frozen=True, repr=False)
+class Comparison(ShortRepr):
     """ICM beside gambler's ruin: `places[player][place]`, `equities[player]`, and how ruin was solved."""
 
     places: list[list[Gap]]
@@ -58,8 +66,8 @@ class Comparison:
     solution: Solution
 
 
-@dataclass(frozen=True)
-class Extreme:
+@dataclass(frozen=True, repr=False)
+class Extreme(ShortRepr):
     """The state at which the models differ most by one measure, with the first player's places and equity there."""
 
     measure: str
@@ -69,17 +77,16 @@ class Extreme:
     equity: Gap
 
 
-@dataclass(frozen=True)
-class Scan:
+@dataclass(frozen=True, repr=False)
+class Scan(ShortRepr):
     """The first player's prospects at every state of a game, up to the order of the other stacks.
 
-    `stacks`, `icm` and `ruin` are numpy arrays of [state][player] and [state][place]. `error` bounds the error of any
-    chance.
+    `stacks` is [state][player]. `icm` and `ruin` are [state][place]. `error` bounds the error of any chance.
     """
 
-    stacks: Any
-    icm: Any
-    ruin: Any
+    stacks: NDArray[np.int64]
+    icm: NDArray[np.float64]
+    ruin: NDArray[np.float64]
     prizes: list[float]
     error: float
     extremes: list[Extreme]

@@ -1,5 +1,6 @@
 """The lattice solver beside scipy's solvers on the same system, and the costly parts of the other methods."""
 
+from fractions import Fraction
 from itertools import islice, permutations
 from unittest.mock import patch
 
@@ -7,11 +8,12 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import cg, splu
 
-from fem import elements, lattice, markov, normals
+from fem import elements, lattice, markov, sampled
 from fem.laplace import Space
 from tests.benchmarks.harness import memory, seconds, speedup
 
 ACCURACY = 1e-10
+SAMPLED_ERROR = Fraction(1, 100)
 
 
 def ours(players, chips):
@@ -20,49 +22,81 @@ def ours(players, chips):
 
 
 def system(players, chips):
-    """The matrix and right-hand side over the live states. The baseline is not charged for building them."""
+    """The matrix and right-hand side over the live states, and their ranks. The baseline is not charged for these."""
     states = lattice.states(players, chips)
-    (live,) = states.all(axis=1).nonzero()
-    edge = np.zeros(len(states))
-    edge[states[:, 0] == 0] = next(islice(markov.in_order(players - 1, chips), 2, None))[0]
-    unit = np.eye(players, dtype=int)
+    live = np.flatnonzero(states.all(axis=1))
+    # Three base-2³² digits hold more than a double does.
+    smaller_game, _ = next(islice(markov.in_order(players - 1, chips), 2, None))
+    boundary = np.zeros(len(states))
+    boundary[states[:, 0] == 0] = smaller_game
+    chip = np.eye(players, dtype=int)
     moves = [
-        lattice.rank(np.cumsum(states[live] + unit[i] - unit[j], axis=1)) for i, j in permutations(range(players), 2)
+        lattice.rank_of_stacks(states[live] + chip[winner] - chip[loser])
+        for winner, loser in permutations(range(players), 2)
     ]
     rows = np.tile(np.arange(len(live)), len(moves))
     neighbours = sparse.csr_matrix((np.ones(len(rows)), (rows, np.concatenate(moves))), (len(live), len(states)))
-    return (len(moves) * sparse.identity(len(live)) - neighbours[:, live]).tocsr(), neighbours @ edge, live
+    matrix = len(moves) * sparse.identity(len(live)) - neighbours[:, live]
+    return matrix.tocsr(), neighbours @ boundary, live
 
 
-def rows():
+def three_player_lattice():
     matrix, known, live = system(3, 1000)
     matrix = matrix.tocsc()
     np.testing.assert_allclose(splu(matrix).solve(known), ours(3, 1000)[live], atol=ACCURACY, rtol=0)
     peer = seconds(lambda: splu(matrix).solve(known), repeats=1)
-    yield speedup(
-        "3 players, the whole lattice at 1,000 chips", seconds(lambda: ours(3, 1000)), "scipy `splu`", peer, 50
-    )
-    yield memory("3 players at 3,000 chips: peak memory", "from icmref import ruin; ruin.solve([2998, 1, 1])", 2)
+    own = seconds(lambda: ours(3, 1000))
+    return speedup("3 players, the whole lattice at 1,000 chips", own, "scipy `splu`", peer, 50)
 
+
+def four_player_lattice():
     matrix, known, live = system(4, 100)
     true = ours(4, 100)[live]
-    # The loosest tolerance at which the baseline's true error is under ACCURACY.
-    rtol = next(
-        rtol for rtol in 10 ** -np.arange(8, 15, 0.25) if abs(cg(matrix, known, rtol=rtol)[0] - true).max() < ACCURACY
-    )
-    peer = seconds(lambda: cg(matrix, known, rtol=rtol))
-    yield speedup("4 players, the whole lattice at 100 chips", seconds(lambda: ours(4, 100)), "scipy `cg`", peer, 5)
 
-    def tetrahedron():
-        return elements.in_order.__wrapped__(elements.RESOLUTIONS[4][0])
+    def is_accurate(rtol):
+        found, _ = cg(matrix, known, rtol=rtol)
+        return abs(found - true).max() < ACCURACY
+
+    loosest = next(rtol for rtol in 10 ** -np.arange(8, 15, 0.25) if is_accurate(rtol))
+    peer = seconds(lambda: cg(matrix, known, rtol=loosest))
+    return speedup("4 players, the whole lattice at 100 chips", seconds(lambda: ours(4, 100)), "scipy `cg`", peer, 5)
+
+
+def tetrahedron():
+    def solve_afresh():
+        return elements.in_order.__wrapped__(elements.RESOLUTIONS[4].fine)
 
     with patch.object(Space, "_coarse_correction", lambda space: lambda residual: 0):
-        peer = seconds(tetrahedron, repeats=1)
-    yield speedup("4 players, the finite elements", seconds(tetrahedron, 2), "the diagonal preconditioner", peer, 1.5)
+        peer = seconds(solve_afresh, repeats=1)
+    return speedup("4 players, the finite elements", seconds(solve_afresh, 2), "the diagonal preconditioner", peer, 1.5)
 
-    draws, random = np.empty(32_768), np.random.default_rng(0)
-    filled, peer = (
-        seconds(call, loops=50)
-        for call in (lambda: normals.fill(random, draws), lambda: random.standard_normal(out=draws))
-    )
-    yield speedup("the sampler's normal draws", filled, "numpy", peer, 2)
+
+def sampler(players):
+    """The whole sampler on one thread, beside itself on numpy's normal draws from SFC64, numpy's fastest generator."""
+    stacks = [Fraction(1000 + 317 * seat) for seat in range(players)]
+
+    def solve():
+        with patch("os.cpu_count", lambda: 1):
+            return sampled.solve(stacks, SAMPLED_ERROR, seed=0)
+
+    def solve_on_numpy():
+        with (
+            patch("fem.normals.fill", lambda random, out: random.standard_normal(out=out)),
+            patch("numpy.random.default_rng", lambda seed: np.random.Generator(np.random.SFC64(seed))),
+        ):
+            return solve()
+
+    own = solve()
+    peer = solve_on_numpy()
+    assert 0 < np.abs(np.subtract(own.places, peer.places)).max() <= own.error + peer.error
+    work = f"{players} players, the whole sampler to 0.01"
+    return speedup(work, seconds(solve), "the same on numpy's draws", seconds(solve_on_numpy), 1.4)
+
+
+def rows():
+    yield three_player_lattice()
+    yield memory("3 players at 3,000 chips: peak memory", "from icmref import ruin; ruin.solve([2998, 1, 1])", 2)
+    yield four_player_lattice()
+    yield tetrahedron()
+    yield sampler(5)
+    yield sampler(9)

@@ -100,6 +100,17 @@ def test_a_scans_smallest_chance_is_known_to_ten_digits(monkeypatch):
     assert markov.scan(3, 5)[2] == pytest.approx(0.9e-13 + 18 * 2.0**-53, rel=1e-9, abs=0)
 
 
+def test_a_scan_goes_on_until_its_smallest_chance_is_known():
+    _, places, error = markov.scan(3, 400)
+    assert error <= 1e-10 * places.min() + 18 * 2.0**-53
+
+
+def test_markov_stops_within_one_step_of_the_digits_asked_for():
+    # A step adds 32 bits, and the bound varies a little from step to step.
+    found = markov.solve([2, 1, 1], 500)
+    assert F(1, 2**36) < found.error * 10**500 / min(found.orders.values()) <= 1
+
+
 def test_the_smallest_chance_gets_its_digits_too():
     found = markov.solve([198, 1, 1], 12)
     assert found.error < min(found.orders.values()) / 10**12
@@ -136,6 +147,7 @@ def test_a_scan_holds_every_state_up_to_the_order_of_the_others(players, chips):
     stacks, places, error = markov.scan(players, chips)
     everything = {(first, *rest) for first, *others in stacks.tolist() for rest in permutations(others)}
     assert everything == {tuple(state) for state in lattice.states(players, chips).tolist() if all(state)}
+    assert len({(first, *sorted(others)) for first, *others in stacks.tolist()}) == len(stacks)
     true = [exact.solve(state).places[0] for state in stacks.tolist()]
     assert worst(np.vectorize(F)(places), true) <= error < 1e-11
 

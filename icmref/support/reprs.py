@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, fields
 from fractions import Fraction
+from math import prod
 from typing import Any
-
-import numpy as np
 
 # A field is shown whole if it has at most this many items and characters, and is otherwise summed up.
 _MOST_ITEMS = 12
@@ -33,8 +32,9 @@ def _short(value: object) -> str:
     if isinstance(value, Fraction):
         bits = value.numerator.bit_length() + value.denominator.bit_length()
         return str(value) if bits <= _MOST_BITS else f"<Fraction near {float(value)!r}>"
-    if isinstance(value, np.ndarray) and value.size > _MOST_ITEMS:
-        return f"<array of shape {value.shape}>"
+    shape = getattr(value, "shape", ())
+    if prod(shape) > _MOST_ITEMS:
+        return f"<array of shape {shape}>"
     if isinstance(value, Mapping | list | tuple):
         return _container(value)
     if isinstance(value, str) and len(value) > _MOST_CHARACTERS:

@@ -11,7 +11,7 @@ from icmref.report import text
 
 
 def echo_json(output: Mapping[str, object], notes: Sequence[str] = ()) -> None:
-    """Print what --json asks for. It always has `notes`, since a convention must show wherever it affects the answer."""
+    """Print the JSON. It always has `notes`, since a convention must show wherever it affects the answer."""
     click.echo(exact_json.dumps({**output, "notes": output.get("notes", notes)}))
 
 

@@ -14,7 +14,9 @@ import numpy as np
 
 from icmref.engine.arrays import Floats, padded
 from icmref.engine.equities.equity import equities
-from icmref.engine.valuation import weitzman
+from icmref.engine.valuation.stacks import of_batch
+from icmref.model.models import MODELS, Model
+from icmref.support.errors import UnsupportedError
 from icmref.verify.verdict import Cause
 
 Imitation = Callable[[Floats, Floats], Floats | None]
@@ -56,17 +58,23 @@ def chip_chop(stacks: Floats, payouts: Floats) -> Floats:
     return float(prizes[-1]) + stacks * float((prizes - prizes[-1]).sum() / stacks.sum())
 
 
-def _weitzman(stacks: Floats, payouts: Floats, shared: bool) -> Floats | None:
-    fits = np.count_nonzero(stacks) > 2 and len(stacks) <= weitzman.MAX_PLAYERS
-    return weitzman.answer(stacks[None], payouts, shared).values[0] if fits else None
+def _under(model: Model, stacks: Floats, payouts: Floats) -> Floats | None:
+    """The equities under another model, if it takes the table. With two players left, they are those of ICM."""
+    if np.count_nonzero(stacks) <= 2:
+        return None
+    try:
+        return of_batch(model, stacks[None], padded(payouts, len(stacks))).values[0]
+    except UnsupportedError:
+        return None
 
 
 # Each of these causes has the name of its model.
-OTHER_MODELS = (
-    Cause("weitzman", "convention", "the model is Malmuth-Weitzman: the next bust is drawn inversely to the stacks"),
-    Cause("weitzman-shared", "convention", "the model is Malmuth-Weitzman, with a busted player's chips split equally"),
-)
-CATALOGUE |= {cause: partial(_weitzman, shared="shared" in cause.name) for cause in OTHER_MODELS}
+OTHER_MODELS = {
+    Cause(model.name, "convention", model.mistaken_for_icm): model
+    for model in MODELS.values()
+    if model.mistaken_for_icm
+}
+CATALOGUE |= {cause: partial(_under, model) for cause, model in OTHER_MODELS.items()}
 
 
 @_entry("convention", "a zero stack gets nothing, as if it had been paid already (--zero-stacks paid)")

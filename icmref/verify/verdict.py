@@ -6,6 +6,7 @@ from typing import Literal
 
 from icmref.model.answer import Accuracy
 from icmref.model.claim import Claim
+from icmref.support.reprs import ShortRepr
 
 Outcome = Literal[
     "equal", "rounded", "truncated", "rounded up", "float noise", "within tolerance", "unresolved", "measured", "wrong"
@@ -54,8 +55,8 @@ class Cause:
     description: str
 
 
-@dataclass(frozen=True)
-class Verdict:
+@dataclass(frozen=True, repr=False)
+class Verdict(ShortRepr):
     """The checks, and how the true values were obtained. It is true if and only if every claim agrees."""
 
     checks: tuple[Check, ...]
@@ -89,8 +90,8 @@ class Mistake:
     loss: float
 
 
-@dataclass(frozen=True)
-class RangeVerdict:
+@dataclass(frozen=True, repr=False)
+class RangeVerdict(ShortRepr):
     """The hands that lose more than the tolerance, worst first, and the best range. It is true if there are none."""
 
     mistakes: tuple[Mistake, ...]
@@ -120,8 +121,8 @@ class Leak:
     loss: float
 
 
-@dataclass(frozen=True)
-class Audit:
+@dataclass(frozen=True, repr=False)
+class Audit(ShortRepr):
     """What each seat gains by a best response, and the hands that lose, worst first.
 
     It is true unless some seat is known to gain more than `tolerance`. `error` is absolute, on any gain or equity.

@@ -107,7 +107,7 @@ def test_bad_input_gets_one_line_and_status_2(cli, line, message):
 
 
 def test_a_crash_is_never_taken_for_a_disagreement(cli, monkeypatch):
-    monkeypatch.setattr(icm, "_equities", lambda *given: 1 / 0)
+    monkeypatch.setattr(icm, "survey", lambda *given, **named: 1 / 0)
     assert cli(f"icm {TABLE}").status == 3
 
 

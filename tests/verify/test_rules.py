@@ -276,7 +276,7 @@ SPOT = {"stacks": [9, 9], "blinds": [1, 2], "ranges": {"open": "random", "call":
     [
         (SPOT, False),
         (SPOT | {"payouts": [2], "claimed": [1, 1]}, True),
-        ({"stacks": [1, 1], "payouts": [2]}, "it has no claims"),
+        ({"stacks": [1, 1], "payouts": [2]}, "nothing to verify"),
         ({"op": "deal", "input": {"stacks": [1, 1], "payouts": [2]}, "claim": ["1.00", "1.00"]}, True),
         ({"op": "pushfold", "input": SPOT, "claim": {"AA": "5.5"}, "unit": "bb"}, True),
         ({"op": "pushfold", "input": SPOT | {"payouts": [18]}, "claim": {"AA": "61.1"}, "percent": True}, True),

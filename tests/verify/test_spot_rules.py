@@ -15,7 +15,8 @@ from icmref.model.models import MODELS
 from icmref.model.spot_keys import parse_spot
 from icmref.model.table import Table
 from icmref.verify import exports, place_faults, strategies, tree_faults
-from icmref.verify.exports import judge_export
+from icmref.verify.case import Case
+from icmref.verify.judging import judge_case
 
 RANGES = {"open": "22+,Ax", "call": "88+,AJ+", "overcall": "KK+"}
 THREE = {"stacks": [2000, 1500, 1000], "blinds": [50, 100], "payouts": [650, 350], "ranges": RANGES}
@@ -229,7 +230,8 @@ def test_faults_in_a_place_matrix_apply_where_they_can():
 
 
 def export(model="icm", equities=("56.25", "43.75"), factors=(), payouts=(50, 30), tolerance=None):
-    return judge_export(Sheet([F(3), F(1)], list(map(F, payouts))), Printed(model, equities, factors, ()), tolerance)[0]
+    sheet = Sheet([F(3), F(1)], list(map(F, payouts)), printed=Printed(model, equities, factors, ()))
+    return judge_case(Case(sheet=sheet, tolerance=tolerance)).verdict
 
 
 @pytest.mark.parametrize(

@@ -11,16 +11,21 @@ from fractions import Fraction
 
 from icmref.model.answer import Accuracy
 from icmref.model.notes import WarningNote
-from icmref.support.wording import fixed_text, fraction_text, printable
+from icmref.support.wording import fixed_text, fraction_text, shortened
 
+# A longer name is cut short, so that one player cannot push every figure off the screen.
 _NAME_LENGTH = 32
 # Amounts as given are shown in full up to this many decimals, and as fractions beyond.
 _GIVEN_DECIMALS = 30
-# Equities are shown to at least cents, and the average one to this many digits.
+# A typical equity is shown to this many significant digits, and always to the cent.
 _EQUITY_DIGITS = 6
+_CENT_DECIMALS = 2
+# A list of amounts is cut short after this many, which is about what one line holds.
+AMOUNTS_LISTED = 12
 
 
 def _width(text: str) -> int:
+    """How many cells of a terminal the text takes. A Chinese character, say, takes two."""
     if text.isascii():
         return len(text)
     from rich.cells import cell_len
@@ -28,16 +33,22 @@ def _width(text: str) -> int:
     return cell_len(text)
 
 
+def _aligned(cells: Sequence[str], widths: Sequence[int], left: Sequence[int]) -> str:
+    """One line of a table."""
+    padded = []
+    for column, cell in enumerate(cells):
+        padding = " " * (widths[column] - _width(cell))
+        padded.append(cell + padding if column in left else padding + cell)
+    return "  ".join(padded).rstrip()
+
+
 def columns(header: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)) -> str:
-    """A table. Columns are aligned to the right, but for those in `left`."""
+    """The header and the rows as a table. Columns are aligned to the right, but for those whose index is in `left`."""
     lines = [header, *rows]
-    widths = [max(_width(line[at]) for line in lines) for at in range(len(header))]
-
-    def cell(at: int, text: str) -> str:
-        padding = " " * (widths[at] - _width(text))
-        return text + padding if at in left else padding + text
-
-    return "\n".join("  ".join(map(cell, range(len(line)), line)).rstrip() for line in lines)
+    widths = []
+    for column in range(len(header)):
+        widths.append(max(_width(line[column]) for line in lines))
+    return "\n".join(_aligned(line, widths, left) for line in lines)
 
 
 def labels(names: Sequence[str], players: int) -> list[str]:
@@ -46,33 +57,44 @@ def labels(names: Sequence[str], players: int) -> list[str]:
 
     def label(seat: int) -> str:
         name = names[seat] if seat < len(names) else ""
-        shown = printable(name[:_NAME_LENGTH]) + ("..." if len(name) > _NAME_LENGTH else "")
-        return f"{seat + 1:>{digits}} {shown}".rstrip()
+        return f"{seat + 1:>{digits}} {shortened(name, _NAME_LENGTH)}".rstrip()
 
     return [label(seat) for seat in range(players)]
 
 
 def given(value: Fraction) -> str:
-    """A stack or a prize, exactly."""
+    """A stack or a prize, exactly: in decimals where those end, and otherwise as a fraction."""
     if value.denominator == 1:
         return f"{value.numerator:,}"
-    if 10**_GIVEN_DECIMALS % value.denominator:
-        return fraction_text(value)
-    return fixed_text(value, _GIVEN_DECIMALS, grouped=True).rstrip("0")
+    decimals_end = 10**_GIVEN_DECIMALS % value.denominator == 0
+    if decimals_end:
+        return fixed_text(value, _GIVEN_DECIMALS, grouped=True).rstrip("0")
+    return fraction_text(value)
+
+
+def decimals_for(typical: Fraction | float) -> int:
+    """How many decimals suit values of about this size."""
+    if not typical:
+        return _CENT_DECIMALS
+    digits_before_point = math.floor(math.log10(typical)) + 1
+    return max(_CENT_DECIMALS, _EQUITY_DIGITS - digits_before_point)
 
 
 def equity_decimals(pool: Fraction, players: int) -> int:
-    """How many decimals suit equities of this size."""
-    return max(2, _EQUITY_DIGITS - 1 - math.floor(math.log10(pool / players))) if pool else 2
+    """How many decimals suit the equities of the players who share this pool."""
+    return decimals_for(pool / players)
 
 
 def error_text(error: float | Decimal) -> str:
     """An error to two digits, rounded up so that a bound stays one."""
-    return f"{Context(prec=2, rounding=ROUND_CEILING).create_decimal(Decimal(str(error))):.1e}"
+    upward = Context(prec=2, rounding=ROUND_CEILING)
+    # Through its text: the double nearest 0.1 is a little more than 0.1, and would round up to 0.11.
+    rounded = upward.create_decimal(Decimal(str(error)))
+    return f"{rounded:.1e}"
 
 
 def accuracy(method: str, kind: Accuracy, error: float | Decimal, relative_error: float | None = None) -> str:
-    """How an answer was obtained, as the end of a sentence."""
+    """How an answer was obtained, as the end of a sentence. It quotes the relative error where there is one."""
     if kind == "exact":
         return f"exact (method: {method})"
     size = f"{error_text(error)} absolute" if relative_error is None else f"{error_text(relative_error)} relative"
@@ -84,11 +106,21 @@ def accuracy(method: str, kind: Accuracy, error: float | Decimal, relative_error
     return f"{wording[kind]} (method: {method})"
 
 
+def _note(line: str) -> str:
+    if isinstance(line, WarningNote):
+        return f"Warning: {line.reason}."
+    return f"Note: {line}."
+
+
 def notes(lines: Iterable[str]) -> list[str]:
-    """Notes and warnings, one a line."""
-    return [f"Warning: {line.reason}." if isinstance(line, WarningNote) else f"Note: {line}." for line in lines]
+    """Each note or warning as a sentence that opens by saying which it is."""
+    return [_note(line) for line in lines]
 
 
 def paragraphs(*parts: str | Sequence[str]) -> str:
-    """The parts that hold anything, with a blank line between them."""
-    return "\n\n".join(part if isinstance(part, str) else "\n".join(part) for part in parts if part)
+    """The parts that hold anything, with a blank line between them. A part is some text, or a list of lines."""
+    texts = []
+    for part in parts:
+        if part:
+            texts.append(part if isinstance(part, str) else "\n".join(part))
+    return "\n\n".join(texts)

@@ -1,32 +1,62 @@
 """The report of `icmref nash` for the terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 from icmref.model.cards import CLASSES, COMBOS
-from icmref.model.equilibrium import Chart, Equilibrium, shown_range
+from icmref.model.equilibrium import SHOWN_DECIMALS, USUALLY, Equilibrium, shown_range
 from icmref.model.spot import Spot
 from icmref.report import text
-from icmref.report.pushfold import Paint, describe_table, hand_grid, locks_of
+from icmref.report.chart import chart as chart  # The command's other report.
+from icmref.report.grid import COLOURS, DECIMALS_DROPPED, NO_VALUE, Cell, Paint, Side, hand_grid
+from icmref.report.pushfold import describe_table, footer_of, locks_of
 from icmref.support.wording import fixed_text
 
+# A seat's equity is read beside its gain, which is tiny, so it gets more decimals than other values.
+_EXTRA_EQUITY_DECIMALS = 2
 
-def percent_played(frequencies: Any) -> str:
-    """The share of all combos that go all in."""
+PLAYER_COLUMNS = ("seat", "chips", "equity", "best response gains")
+
+
+class PlayerRow(NamedTuple):
+    """One seat's figures as text, in the order of `PLAYER_COLUMNS`."""
+
+    seat: str
+    chips: str
+    equity: str
+    gain: str
+
+
+def percent_played(frequencies: Mapping[str, float]) -> str:
+    """The percentage of all combos that go all in, from how often each class does."""
     return fixed_text(100 * shown_range(frequencies).combos / len(COMBOS), 1)
 
 
 def mixed_cell(often: float) -> str | None:
-    """How a hand that mixes is shown in a grid."""
-    return f"{min(99, max(1, round(100 * often)))}%" if 0 < round(often, 4) < 1 else None
+    """How often a hand that mixes goes all in, as a grid shows it. None for one that its range shows as pure."""
+    if not 0 < round(often, SHOWN_DECIMALS) < 1:
+        return None
+    # Never 0% or 100%, which would say that the hand does not mix.
+    percent = min(99, max(1, round(100 * often)))
+    return f"{percent}%"
+
+
+def side_played(often: float) -> Side:
+    """Whether a hand that goes all in this often is a push, a fold, or so close that it mixes."""
+    if mixed_cell(often):
+        return "close"
+    return "push" if often >= USUALLY else "fold"
 
 
 @dataclass(frozen=True)
 class Solved:
-    """An equilibrium in the unit that it is shown in."""
+    """An equilibrium in the unit that it is shown in. Its values times `scale` are in `unit`.
+
+    `names` are the players', and `interrupted` says that Ctrl-C ended the search.
+    """
 
     spot: Spot
     found: Equilibrium
@@ -37,101 +67,89 @@ class Solved:
 
     @cached_property
     def decimals(self) -> int:
-        return text.equity_decimals(Fraction(sum(self.found.equities)) * self.scale, len(self.spot.stacks))
+        """How many decimals suit the seats' average equity."""
+        total = Fraction(sum(self.found.equities)) * self.scale
+        return text.equity_decimals(total, len(self.spot.stacks))
 
     def size(self, value: float) -> str:
+        """A gain or an error, rounded up, in the unit that is shown."""
         return text.error_text(value * self.scale) if value else "0"
 
     def heading(self) -> list[str]:
+        """Lines for the table and the locks, as they were understood."""
         return [*describe_table(self.spot, self.names), *locks_of(self.spot)]
 
-    def players(self) -> list[list[str]]:
-        """Rows under `PLAYER_COLUMNS`."""
-        rows = zip(self.spot.seats, self.spot.stacks, self.found.equities, self.found.gains, strict=True)
-        return [
-            [seat, text.given(stack), fixed_text(equity * self.scale, self.decimals + 2, grouped=True), self.size(gain)]
-            for seat, stack, equity, gain in rows
-        ]
+    def players(self) -> list[PlayerRow]:
+        """A row for each seat."""
+        decimals = self.decimals + _EXTRA_EQUITY_DECIMALS
+        rows = []
+        for seat, name in enumerate(self.spot.seats):
+            row = PlayerRow(
+                seat=name,
+                chips=text.given(self.spot.stacks[seat]),
+                equity=fixed_text(self.found.equities[seat] * self.scale, decimals, grouped=True),
+                gain=self.size(self.found.gains[seat]),
+            )
+            rows.append(row)
+        return rows
 
     def footer(self) -> list[str]:
-        how = text.accuracy(self.found.method, self.found.accuracy, self.found.error * self.scale)
-        return [f"Values are {self.spot.model_title} in {self.unit}, and are {how}.", *text.notes(self.found.notes)]
+        """The lines that say what the values are."""
+        return footer_of(self.spot, self.found, self.scale, self.unit)
 
     def conclusion(self) -> str:
+        """A line that says whether the search reached its tolerance, and how near it came."""
         found = self.found
-        gap, tolerance = self.size(found.exploitability), f"the tolerance of {found.tolerance * self.scale:.2g}"
-        side = "within" if found.converged else "above"
-        stands = f"exploitability is {gap} (error {self.size(found.error)}), {side} {tolerance}"
+        exploitability = f"exploitability is {self.size(found.exploitability)} (error {self.size(found.error)})"
+        relation = "within" if found.converged else "above"
+        standing = f"{exploitability}, {relation} the tolerance of {found.tolerance * self.scale:.2g}"
         if self.interrupted:
-            return f"INTERRUPTED: this is the best strategy so far under {self.spot.model_title}. Its {stands}."
+            return f"INTERRUPTED: this is the best strategy so far under {self.spot.model_title}. Its {standing}."
         if found.converged:
-            return f"SOLVED: the {stands}."
-        return f"NOT SOLVED: after {found.steps:,} steps the {stands}; --steps searches for longer."
+            return f"SOLVED: the {standing}."
+        return f"NOT SOLVED: after {found.steps:,} steps the {standing}; --steps searches for longer."
 
 
-PLAYER_COLUMNS = ("seat", "chips", "equity", "best response gains")
+def _range_columns(found: Equilibrium) -> str:
+    """A row for each decision: how often it is met, and what goes all in. Nothing if there are no decisions."""
+    rows = []
+    for decision, hands in found.ranges.items():
+        reach = found.reach[decision]
+        met = fixed_text(100 * reach, 2) if reach else "never"
+        rows.append([decision, met, percent_played(found.strategy[decision]), hands])
+    if not rows:
+        return ""
+    header = ["decision", "met %", "all in %", "range"]
+    return text.columns(header, rows, left=(header.index("decision"), header.index("range")))
 
 
-def _grid(solved: Solved, name: str, paint: Paint) -> list[str]:
-    def cell(hand: str) -> tuple[str, str]:
-        often, advantage = solved.found.strategy[name][hand], solved.found.advantages[name][hand]
-        if advantage is None:
-            return "n/a", "white"
-        if mixed := mixed_cell(often):
-            return mixed, "yellow"
-        return f"{advantage * solved.scale:+,.{max(0, solved.decimals - 2)}f}", "green" if often > 0.5 else "red"
+def _cell(solved: Solved, decision: str, hand: str) -> Cell:
+    """The hand's push minus fold, or how often it goes all in if it mixes."""
+    advantage = solved.found.advantages[decision][hand]
+    if advantage is None:
+        return Cell(NO_VALUE, COLOURS["impossible"])
+    often = solved.found.strategy[decision][hand]
+    decimals = solved.decimals - DECIMALS_DROPPED
+    shown = mixed_cell(often) or f"{advantage * solved.scale:+,.{decimals}f}"
+    return Cell(shown, COLOURS[side_played(often)])
 
-    if not solved.found.reach[name]:
-        return [f"{name} is never met, so its hands have no values."]
-    title = f"{name}: push minus fold, or how often a mixed hand goes all in; suited hands are above the diagonal"
-    return [title, *hand_grid(list(map(cell, CLASSES)), paint)]
+
+def _grid(solved: Solved, decision: str, paint: Paint) -> list[str]:
+    """The lines of one decision's grid, its title first."""
+    if not solved.found.reach[decision]:
+        return [f"{decision} is never met, so its hands have no values."]
+    title = f"{decision}: push minus fold, or how often a mixed hand goes all in; suited hands are above the diagonal"
+    cells = {hand: _cell(solved, decision, hand) for hand in CLASSES}
+    return [title, *hand_grid(cells, paint)]
 
 
 def equilibrium(solved: Solved, grids: Sequence[str], paint: Paint) -> str:
-    """Every range, the grids of these decisions, and each seat's equity."""
-    found = solved.found
-    rows = [
-        [name, fixed_text(100 * found.reach[name], 2) if found.reach[name] else "never", percent_played(played), hands]
-        for (name, played), hands in zip(found.strategy.items(), found.ranges.values(), strict=True)
-    ]
+    """The whole report: every range, the grids of the decisions that `grids` names, and each seat's equity."""
     return text.paragraphs(
         solved.heading(),
-        text.columns(["decision", "met %", "all in %", "range"], rows, left=(0, 3)) if rows else "",
-        *(_grid(solved, name, paint) for name in grids),
+        _range_columns(solved.found),
+        *(_grid(solved, decision, paint) for decision in grids),
         text.columns(PLAYER_COLUMNS, solved.players()),
         solved.footer(),
         solved.conclusion(),
-    )
-
-
-def _chart_part(found: Chart, title: str, runs: Any, paint: Paint) -> Iterator[list[str]]:
-    def has_gaps(hand: str) -> bool:
-        return bool(runs[hand]) and (len(runs[hand]) > 1 or runs[hand][0][0] > found.stacks[0])
-
-    def cell(hand: str) -> tuple[str, str]:
-        if not runs[hand]:
-            return "- ", "red"
-        top = runs[hand][-1][1]
-        shown = f"{top:g}+" if top == found.stacks[-1] else f"{top:.1f}"
-        return (f"{shown}*", "yellow") if has_gaps(hand) else (f"{shown} ", "green" if "+" in shown else "reset")
-
-    yield [title, *hand_grid(list(map(cell, CLASSES)), paint)]
-    yield [
-        f"* {hand}: " + ", ".join(f"{least:.1f}" + f" to {most:.1f}" * (most > least) for least, most in runs[hand])
-        for hand in filter(has_gaps, CLASSES)
-    ]
-
-
-def chart(found: Chart, paint: Paint) -> str:
-    """Both tables, each with its gaps."""
-    return text.paragraphs(
-        *_chart_part(
-            found, "SB pushes up to this many big blinds; suited hands are above the diagonal", found.push, paint
-        ),
-        *_chart_part(found, "BB calls up to this many big blinds", found.call, paint),
-        [
-            f"Chip EV, solved at every 0.1 from {found.stacks[0]:g} to {found.stacks[-1]:g} big blinds before posting.",
-            "A hand counts where it goes all in at least half the time; * marks one with gaps.",
-            f"The largest exploitability is {found.exploitability:.2g} big blinds (estimated).",
-        ],
     )

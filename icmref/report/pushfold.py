@@ -1,68 +1,99 @@
-"""The report of `icmref pushfold` for the terminal."""
+"""The report of `icmref pushfold` for the terminal: the spot as it was understood, and a grid or some hands' trees."""
 
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
-from icmref.model.cards import CLASSES, RANKS, cards_text
+from icmref.model.cards import CLASSES, cards_text
+from icmref.model.equilibrium import Equilibrium
 from icmref.model.pushfold import HandValue, PushFold, best_range
 from icmref.model.range_notation import parse_range
 from icmref.model.range_text import range_size, range_text
 from icmref.model.ranges import Range
-from icmref.model.spot import Spot
-from icmref.model.tree import Decision
+from icmref.model.spot import RangeKey, Spot
 from icmref.report import text, tree
+from icmref.report.grid import COLOURS, DECIMALS_DROPPED, NO_VALUE, Cell, Paint, Side, hand_grid
 from icmref.support.wording import fixed_text, fraction_text, printable
 
-# Puts a colour's name on some text.
-Paint = Callable[[str, str], str]
+# A chance is a percentage to four decimals. One too small for those gets an exponent, lest it read as impossible.
+_CHANCE_DECIMALS = 4
+_TINY_CHANCE = 1e-6
+# A split pot can leave a third of a chip, so the stacks at an ending are rounded.
+_STACK_DECIMALS = 2
 
-_LISTED = 12
+# The spot as it was understood.
+
+
+def _amounts(values: Sequence[Fraction]) -> str:
+    """The amounts, as in `50 / 30 / 20`. A long list is cut short, and ends with its length."""
+    listed = [text.given(value) for value in values[: text.AMOUNTS_LISTED]]
+    if len(values) > text.AMOUNTS_LISTED:
+        listed.append(f"... ({len(values):,})")
+    return " / ".join(listed)
+
+
+def _stacks_and_blinds(spot: Spot) -> str:
+    stacks = [f"{seat} {text.given(stack)}" for seat, stack in zip(spot.seats, spot.stacks, strict=True)]
+    blinds = [_amounts(spot.blinds)]
+    if spot.ante:
+        blinds.append(f"ante {text.given(spot.ante)}")
+    if spot.bb_ante:
+        blinds.append(f"BB ante {text.given(spot.bb_ante)}")
+    return f"Stacks: {', '.join(stacks)}. Blinds: {', '.join(blinds)}."
 
 
 def describe_table(spot: Spot, names: Sequence[str] = ()) -> list[str]:
-    """The seats and the money, as they were understood."""
+    """Lines for the seats and the money, as they were understood. The first has the stacks and the blinds."""
+    lines = [_stacks_and_blinds(spot)]
+    if any(names):
+        players = [f"{seat} {printable(name)}" for seat, name in zip(spot.seats, names, strict=False)]
+        lines.append(f"Players: {', '.join(players)}.")
+    if spot.payouts:
+        lines.append(f"Prizes: {_amounts(spot.payouts)}.")
+    if spot.other_stacks:
+        lines.append(f"Other stacks: {_amounts(spot.other_stacks)}.")
+    if spot.bounties:
+        lines.append(f"Bounties: {_amounts(spot.bounties)}.")
+    if spot.dead:
+        lines.append(f"Dead: {cards_text(spot.dead)}.")
+    return lines
 
-    def some(values: Sequence[Fraction]) -> str:
-        return " / ".join(map(text.given, values[:_LISTED])) + (f" / ... ({len(values):,})" if values[_LISTED:] else "")
 
-    stacks = ", ".join(f"{seat} {text.given(stack)}" for seat, stack in zip(spot.seats, spot.stacks, strict=True))
-    antes = [f"{name} {text.given(ante)}" for name, ante in (("ante", spot.ante), ("BB ante", spot.bb_ante)) if ante]
-    players = [f"{seat} {printable(name)}" for seat, name in zip(spot.seats, names, strict=False)]
-    lists = {"Prizes": spot.payouts, "Other stacks": spot.other_stacks, "Bounties": spot.bounties}
-    return [
-        f"Stacks: {stacks}. Blinds: {', '.join([some(spot.blinds), *antes])}.",
-        *([f"Players: {', '.join(players)}."] if any(names) else []),
-        *(f"{name}: {some(values)}." for name, values in lists.items() if values),
-        *([f"Dead: {cards_text(spot.dead)}."] if spot.dead else []),
-    ]
+def _key_name(spot: Spot, key: RangeKey) -> str:
+    """The name of the decision or the stand-in that a range is for."""
+    return key if isinstance(key, str) else spot.name(key)
 
 
-def _ranges_of(spot: Spot, ranges: Mapping[Decision | str, Range], verb: str = ":") -> list[str]:
-    return [
-        f"{key if isinstance(key, str) else spot.name(key)}{verb} {range_text(hands)} ({range_size(hands)})"
-        for key, hands in ranges.items()
-    ]
+def _range_with_size(hands: Range) -> str:
+    return f"{range_text(hands)} ({range_size(hands)})"
 
 
 def locks_of(spot: Spot) -> list[str]:
     """A line for each lock."""
-    return _ranges_of(spot, spot.locks, " is locked to")
+    return [f"{_key_name(spot, key)} is locked to {_range_with_size(hands)}" for key, hands in spot.locks.items()]
 
 
 def describe(spot: Spot, names: Sequence[str] = ()) -> list[str]:
-    """The spot as it was understood."""
-    first, *rest = describe_table(spot, names)
-    ranges = _ranges_of(spot, spot.ranges) + locks_of(spot)
-    return [f"Decision: {spot.name(spot.decision)}. {first}", *rest, *ranges]
+    """Lines for the whole spot, as it was understood. The first has the decision, the stacks and the blinds."""
+    stacks_and_blinds, *details = describe_table(spot, names)
+    first = f"Decision: {spot.name(spot.decision)}. {stacks_and_blinds}"
+    ranges = [f"{_key_name(spot, key)}: {_range_with_size(hands)}" for key, hands in spot.ranges.items()]
+    return [first, *details, *ranges, *locks_of(spot)]
+
+
+# The answer.
+
+
+def footer_of(spot: Spot, found: PushFold | Equilibrium, scale: Fraction, unit: str) -> list[str]:
+    """A line with the values' model, unit and accuracy, and then one for each note."""
+    how = text.accuracy(found.method, found.accuracy, found.error * float(scale))
+    return [f"Values are {spot.model_title} in {unit}, and are {how}.", *text.notes(found.notes)]
 
 
 @dataclass(frozen=True)
 class View:
-    """An answer in the unit that it is shown in."""
+    """An answer in the unit that it is shown in. Its values times `scale` are in `unit`; `names` are the players'."""
 
     spot: Spot
     found: PushFold
@@ -72,99 +103,121 @@ class View:
 
     @cached_property
     def decimals(self) -> int:
-        """For values. The grid shows two fewer."""
-        largest = max(float(leaf.equities[self.spot.decision[0]]) for leaf in self.found.leaves) * self.scale
-        return max(2, 5 - math.floor(math.log10(largest))) if largest else 2
+        """How many decimals a value is shown to. The most that the decider can end with sets them."""
+        decider = self.spot.decision.seat
+        largest = max(float(leaf.equities[decider]) for leaf in self.found.leaves)
+        return text.decimals_for(largest * self.scale)
 
-    def number(self, value: Any, decimals: int | None = None) -> str:
-        return fixed_text(value * self.scale, self.decimals if decimals is None else decimals, grouped=True)
+    def number(self, value: Fraction | float, decimals: int | None = None) -> str:
+        """One of the answer's values, in the unit that is shown."""
+        if decimals is None:
+            decimals = self.decimals
+        return fixed_text(value * self.scale, decimals, grouped=True)
 
-    def signed(self, value: Any, decimals: int | None = None) -> str:
-        return ("-" if value < 0 else "+") + self.number(abs(value), decimals)
+    def signed(self, value: Fraction | float, decimals: int | None = None) -> str:
+        """The value as `number` gives it, with a sign that it keeps even where it rounds to zero."""
+        if value < 0:
+            return "-" + self.number(-value, decimals)
+        return "+" + self.number(value, decimals)
 
-    def side(self, value: HandValue | None) -> str:
+    def title(self, hand: str, value: HandValue) -> str:
+        """The line that heads a hand's tree, in the terminal and on the page."""
+        push = self.number(value.push)
+        fold = self.number(value.fold)
+        return f"{hand}: push {push}, fold {fold}, difference {self.signed(value.difference)}"
+
+    def cell_text(self, value: HandValue | None) -> str:
+        """A hand's push minus fold, as a grid shows it."""
+        if value is None:
+            return NO_VALUE
+        return self.signed(value.difference, self.decimals - DECIMALS_DROPPED)
+
+    def side(self, value: HandValue | None) -> Side:
         """Whether the hand is a push, a fold, too close to call, or impossible."""
         if value is None:
             return "impossible"
-        return (
-            "close"
-            if abs(float(value.difference)) <= 2 * self.found.error
-            else "push"
-            if value.difference > 0
-            else "fold"
-        )
+        doubt = 2 * self.found.error  # That of the push, and that of the fold.
+        if abs(float(value.difference)) <= doubt:
+            return "close"
+        return "push" if value.difference > 0 else "fold"
+
+    def _hands_on(self, side: Side) -> Range:
+        hands = [hand for hand, value in self.found.hands.items() if self.side(value) == side]
+        return parse_range(",".join(hands))
 
     def conclusions(self) -> list[str]:
-        """The range that the values imply."""
-        best, lines = best_range(self.found), []
-        for side, words in (("close", "Too close to call"), ("impossible", "Cannot occur here")):
-            if names := [name for name, value in self.found.hands.items() if self.side(value) == side]:
-                lines.append(f"{words}: {range_text(parse_range(','.join(names)))}")
-        return [f"Go all in with: {range_text(best)} ({range_size(best)})", *lines]
+        """Lines for the range that the values imply, and for the hands that they leave open."""
+        lines = [f"Go all in with: {_range_with_size(best_range(self.found))}"]
+        close = self._hands_on("close")
+        if close.weights:
+            lines.append(f"Too close to call: {range_text(close)}")
+        impossible = self._hands_on("impossible")
+        if impossible.weights:
+            lines.append(f"Cannot occur here: {range_text(impossible)}")
+        return lines
 
     def footer(self) -> list[str]:
-        how = text.accuracy(self.found.method, self.found.accuracy, self.found.error * float(self.scale))
-        return [f"Values are {self.spot.model_title} in {self.unit}, and are {how}.", *text.notes(self.found.notes)]
-
-
-def hand_grid(cells: Sequence[tuple[str, str]], paint: Paint) -> list[str]:
-    """The usual 13 by 13 layout, from each class's text and colour."""
-    width = max(len(cell) for cell, _ in cells)
-    painted = [paint(cell.rjust(width), colour) for cell, colour in cells]
-    return [
-        " ".join([" ", *(rank.rjust(width) for rank in reversed(RANKS))]),
-        *(" ".join([rank, *painted[13 * row : 13 * row + 13]]) for row, rank in enumerate(reversed(RANKS))),
-    ]
+        """The lines that say what the values are."""
+        return footer_of(self.spot, self.found, self.scale, self.unit)
 
 
 def grid(view: View, paint: Paint) -> str:
-    """Push minus fold for all 169 hands."""
-    colours = {"push": "green", "fold": "red", "close": "yellow", "impossible": "white"}
-    cells = [
-        (view.signed(value.difference, view.decimals - 2) if value else "n/a", colours[view.side(value)])
-        for value in map(view.found.hands.__getitem__, CLASSES)
-    ]
+    """The report of all 169 hands: push minus fold for each, and the range that follows."""
+    cells = {}
+    for hand in CLASSES:
+        value = view.found.hands[hand]
+        cells[hand] = Cell(view.cell_text(value), COLOURS[view.side(value)])
     lines = ["Push minus fold; suited hands are above the diagonal", *hand_grid(cells, paint)]
     return text.paragraphs(describe(view.spot, view.names), lines, view.conclusions(), view.footer())
 
 
-def _chance(value: Any) -> str:
-    return f"{float(100 * value):.1e}" if 0 < value < 1e-6 else fixed_text(100 * value, 4)
+# The hands' trees.
 
 
-def _rows(view: View, branches: Sequence[dict[str, Any]], depth: int = 0) -> Iterator[list[str]]:
-    for branch in branches:
-        stacks = [text.given(round(stack, 2)) for stack in branch["stacks"] or ()] or [""] * len(view.spot.stacks)
-        chances = [_chance(branch[key]) for key in ("chance", "chance_given_parent")]
+def stack_texts(stacks: Sequence[Fraction]) -> list[str]:
+    """Every seat's stack at an ending, as a tree shows it."""
+    return [text.given(round(stack, _STACK_DECIMALS)) for stack in stacks]
+
+
+def _percent(chance: Fraction | float) -> str:
+    if 0 < chance < _TINY_CHANCE:
+        return f"{float(100 * chance):.1e}"
+    return fixed_text(100 * chance, _CHANCE_DECIMALS)
+
+
+def _tree_rows(view: View, outcomes: Sequence[tree.Outcome], indent: str = "") -> Iterator[list[str]]:
+    """A row for each outcome, with those of its branches indented beneath it."""
+    no_stacks = ["" for _ in view.spot.seats]
+    for outcome in outcomes:
+        stacks = no_stacks if outcome.stacks is None else stack_texts(outcome.stacks)
         yield [
-            "  " * depth + branch["label"],
-            *chances,
-            view.number(branch["equity"]),
-            _chance(branch["bust"]),
+            indent + outcome.label,
+            _percent(outcome.chance),
+            _percent(outcome.chance_given_parent),
+            view.number(outcome.equity),
+            _percent(outcome.bust),
             *stacks,
         ]
-        yield from _rows(view, branch["branches"], depth + 1)
+        yield from _tree_rows(view, outcome.branches, indent + "  ")
+
+
+def _hand_tree(view: View, hand: str, shape: Sequence[tree.Branch]) -> str:
+    """One hand's values, in fractions too where they are exact, and then its tree."""
+    value = view.found.hands[hand]
+    if value is None:
+        return f"{hand} cannot occur at this decision: its cards are dead, or needed by those who have acted."
+    lines = [view.title(hand, value)]
+    if isinstance(value.push, Fraction) and isinstance(value.fold, Fraction):
+        lines.append(f"push = {fraction_text(value.push * view.scale)}")
+        lines.append(f"fold = {fraction_text(value.fold * view.scale)}")
+    header = ["branch", "chance %", "of parent %", "equity", "bust %", *view.spot.seats]
+    outcomes = tree.outcomes(view.spot, view.found, value, shape)
+    lines.append(text.columns(header, _tree_rows(view, outcomes)))
+    return "\n".join(lines)
 
 
 def trees(view: View) -> str:
-    """Each hand's values and outcome tree."""
-    parts, shape = [], tree.branches(view.spot, view.found)
-    for name, value in view.found.hands.items():
-        if value is None:
-            parts.append(
-                f"{name} cannot occur at this decision: its cards are dead, or needed by those who have acted."
-            )
-            continue
-        lines = [
-            f"{name}: push {view.number(value.push)}, fold {view.number(value.fold)}, "
-            f"difference {view.signed(value.difference)}"
-        ]
-        if isinstance(value.push, Fraction) and isinstance(value.fold, Fraction):
-            lines += [
-                f"push = {fraction_text(value.push * view.scale)}",
-                f"fold = {fraction_text(value.fold * view.scale)}",
-            ]
-        rows = _rows(view, list(tree.for_hand(view.spot, view.found, value, shape)))
-        header = ["branch", "chance %", "of parent %", "equity", "bust %", *view.spot.seats]
-        parts.append("\n".join([*lines, text.columns(header, rows)]))
-    return text.paragraphs(describe(view.spot, view.names), *parts, view.footer())
+    """The report of the hands that were asked for: each one's values and outcome tree."""
+    shape = tree.branches(view.spot, view.found)
+    hands = [_hand_tree(view, hand, shape) for hand in view.found.hands]
+    return text.paragraphs(describe(view.spot, view.names), *hands, view.footer())

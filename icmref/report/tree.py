@@ -1,10 +1,11 @@
-"""A push/fold answer's endings, grouped into the tree that a reader follows: who goes all in, and then who wins."""
+"""A push/fold answer's endings, grouped into the tree that a reader follows: who goes all in, and then who wins.
+
+`branches` gives the tree's shape, which is the same for every hand. `outcomes` puts one hand's figures on it.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby
-from typing import Any
 
 from icmref.model.pushfold import HandValue, Leaf, PushFold
 from icmref.model.spot import Spot
@@ -13,53 +14,126 @@ from icmref.report.showdown import finish
 
 @dataclass(frozen=True)
 class Branch:
-    """A part of the tree, which is the same for every hand. `leaves` are positions in the answer's leaves."""
+    """A part of the tree. `leaves` are the positions, in the answer's leaves, of the endings that it holds.
+
+    One without branches of its own is a single ending.
+    """
 
     label: str
     leaves: Sequence[int]
     branches: Sequence["Branch"]
 
 
-def _branch(spot: Spot, leaves: Sequence[Leaf], label: str, members: Sequence[int], after: int) -> Branch:
-    """The endings `members`, which agree on what the seats up to `after` do."""
+@dataclass(frozen=True)
+class Outcome:
+    """A branch with one hand's figures, which is one row of that hand's tree.
 
-    def next_all_in(member: int) -> int:
-        all_in = leaves[member].all_in
-        later = [seat for seat in all_in if seat > after and seat not in spot.forced]
-        walk = all_in == (len(spot.stacks) - 1,)
-        return later[0] if later and not walk else len(spot.stacks)
+    `chance` is given the push or the fold that the branch lies under. `equity` and `bust`, the chance of ending without
+    chips, are the decider's, given the branch. Only a single ending has `stacks`, which are every seat's afterwards.
+    """
 
-    groups = [(seat, list(group)) for seat, group in groupby(sorted(members, key=next_all_in), next_all_in)]
-    if [seat for seat, _ in groups] == [len(spot.stacks)]:
-        names = [spot.seats[seat] for seat in leaves[members[0]].all_in]
-        if len(members) == 1:
-            return Branch(f"{label}: {names[0]} takes the pot", members, ())
-        return Branch(label, members, [Branch(finish(names, leaves[one].places), [one], ()) for one in members])
-    labels = [*(f"{name} all in" for name in spot.seats), "the rest fold"]
-    return Branch(label, members, [_branch(spot, leaves, labels[seat], group, seat) for seat, group in groups])
+    label: str
+    chance: Fraction | float
+    chance_given_parent: Fraction | float
+    equity: Fraction | float
+    bust: Fraction | float
+    stacks: Sequence[Fraction] | None
+    branches: Sequence["Outcome"]
+
+
+def _next_all_in(spot: Spot, leaf: Leaf, after: int) -> int | None:
+    """The first seat after this one that chooses to go all in, on the way to this ending. None if the rest fold."""
+    big_blind = len(spot.stacks) - 1
+    # When all fold to the big blind, the leaf names it as the one who is left, though it has made no choice.
+    if leaf.all_in == (big_blind,):
+        return None
+    for seat in leaf.all_in:
+        if seat > after and seat not in spot.forced:
+            return seat
+    return None
+
+
+def _by_finish(spot: Spot, leaves: Sequence[Leaf], label: str, members: Sequence[int]) -> Branch:
+    """The endings `members`, in which the same seats are all in, with a branch for each finishing order."""
+    all_in = leaves[members[0]].all_in
+    names = [spot.seats[seat] for seat in all_in]
+    if len(members) == 1:
+        return Branch(f"{label}: {names[0]} takes the pot", members, ())
+    finishes = [Branch(finish(names, leaves[member].places), [member], ()) for member in members]
+    return Branch(label, members, finishes)
+
+
+def _by_action(spot: Spot, leaves: Sequence[Leaf], label: str, members: Sequence[int], after: int) -> Branch:
+    """The endings `members`, which agree on what the seats up to `after` do, parted by who goes all in next."""
+    by_next_seat: dict[int, list[int]] = {}
+    rest_fold: list[int] = []
+    for member in members:
+        seat = _next_all_in(spot, leaves[member], after)
+        if seat is None:
+            rest_fold.append(member)
+        else:
+            by_next_seat.setdefault(seat, []).append(member)
+
+    if rest_fold and not by_next_seat:
+        return _by_finish(spot, leaves, label, members)
+    parts = []
+    for seat in sorted(by_next_seat):
+        parts.append(_by_action(spot, leaves, f"{spot.seats[seat]} all in", by_next_seat[seat], after=seat))
+    if rest_fold:
+        parts.append(_by_finish(spot, leaves, "the rest fold", rest_fold))
+    return Branch(label, members, parts)
 
 
 def branches(spot: Spot, found: PushFold) -> list[Branch]:
     """The tree after a push, and that after a fold."""
-    sides = {"push": True, "fold": False}
-    members = {name: [at for at, leaf in enumerate(found.leaves) if leaf.push == push] for name, push in sides.items()}
-    return [_branch(spot, found.leaves, name, members[name], spot.decision[0]) for name in sides]
+    after_push = [position for position, leaf in enumerate(found.leaves) if leaf.push]
+    after_fold = [position for position, leaf in enumerate(found.leaves) if not leaf.push]
+    return [
+        _by_action(spot, found.leaves, "push", after_push, after=spot.decision.seat),
+        _by_action(spot, found.leaves, "fold", after_fold, after=spot.decision.seat),
+    ]
+
+
+def outcomes(
+    spot: Spot, found: PushFold, value: HandValue, parts: Sequence[Branch], above: Fraction | float = 1
+) -> list[Outcome]:
+    """Those of the branches that this hand can reach, with its figures. `above` is the chance of their parent."""
+    decider = spot.decision.seat
+    reached = []
+    for part in parts:
+        endings = [(value.chances[position], found.leaves[position]) for position in part.leaves]
+        chance = sum(weight for weight, _ in endings)
+        if not chance:
+            continue
+        weighted_equity = sum(weight * leaf.equities[decider] for weight, leaf in endings)
+        busting = [weight for weight, leaf in endings if not leaf.stacks[decider]]
+        outcome = Outcome(
+            label=part.label,
+            chance=chance,
+            chance_given_parent=chance / above,
+            equity=weighted_equity / chance,
+            bust=sum(busting, Fraction(0)) / chance,
+            stacks=None if part.branches else found.leaves[part.leaves[0]].stacks,
+            branches=outcomes(spot, found, value, part.branches, above=chance),
+        )
+        reached.append(outcome)
+    return reached
+
+
+def _as_json(outcome: Outcome) -> dict[str, object]:
+    return {
+        "label": outcome.label,
+        "chance": outcome.chance,
+        "chance_given_parent": outcome.chance_given_parent,
+        "equity": outcome.equity,
+        "bust": outcome.bust,
+        "stacks": outcome.stacks,
+        "branches": [_as_json(branch) for branch in outcome.branches],
+    }
 
 
 def for_hand(
-    spot: Spot, found: PushFold, value: HandValue, parts: Sequence[Branch], above: Any = 1
-) -> Iterator[dict[str, Any]]:
-    """The branches that this hand can reach, with their figures. `bust` and `equity` are given the branch."""
-    hero = spot.decision[0]
-    for part in parts:
-        endings: list[tuple[Any, Leaf]] = [(value.chances[at], found.leaves[at]) for at in part.leaves]
-        if chance := sum(weight for weight, _ in endings):
-            yield {
-                "label": part.label,
-                "chance": chance,
-                "chance_given_parent": chance / above,
-                "equity": sum(weight * leaf.equities[hero] for weight, leaf in endings) / chance,
-                "bust": sum((weight for weight, leaf in endings if not leaf.stacks[hero]), Fraction(0)) / chance,
-                "stacks": None if part.branches else endings[0][1].stacks,
-                "branches": list(for_hand(spot, found, value, part.branches, chance)),
-            }
+    spot: Spot, found: PushFold, value: HandValue, parts: Sequence[Branch], above: Fraction | float = 1
+) -> Iterator[dict[str, object]]:
+    """The hand's `outcomes` as --json prints them."""
+    return map(_as_json, outcomes(spot, found, value, parts, above))

@@ -4,7 +4,7 @@ With three or more seats neither is sure to converge, so every strategy is measu
 docs/nash-methods.md, "Search".
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import count
@@ -12,22 +12,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from icmref.engine.arrays import Floats
+from icmref.engine.arrays import Floats, Integers
 from icmref.engine.solver import pivoting
 from icmref.engine.solver.game import Game
 
 # Steps of regret matching before the first try of Newton's method. Each later round has twice as many.
 _FIRST_ROUND = 48
+# A round's early strategies swing widely, so its result is the mean of the last of this many parts.
+_PARTS_OF_A_ROUND = 4
 # Three-way showdowns are most of a step's cost, so they are recounted only once in so many steps, round by round...
 _RECOUNT_EVERY = (12, 6, 3)
 # ...and the rounds are this much longer for it.
 _STALE_ROUNDS = 3
-# Stale counts make the play overshoot, so they are taken with a frequency that has leapt moved only part of the way.
-_LEAP, _DAMPING = 0.1, 0.7
+# Stale counts make the play overshoot. So where a frequency has leapt this far since the last count...
+_LEAP = 0.1
+# ...the next count takes it as having moved only this part of the way.
+_DAMPING = 0.7
 # Besides those that mix or are misplayed, this many of a decision's closest hands may turn in a Newton step.
 _CLOSEST = 12
+# The most steps that Newton's method takes with one set of slopes.
 _NEWTON_STEPS = 10
+# Pivoting gives up after this many segments for each hand that may turn.
 _SEGMENTS_A_HAND = 3
+# A slope is measured by raising a frequency under one half by this, or lowering any other by this. Both stay in [0, 1].
+_PROBE_UP = 0.5
+_PROBE_DOWN = 0.25
 
 
 class Measured(NamedTuple):
@@ -50,90 +59,153 @@ class _Finished(Exception):
     """A limit is reached."""
 
 
+def _hands_that_may_turn(game: Game, strategy: Floats) -> Integers:
+    """The hands that mix, are misplayed or are closest to indifference, as positions in the flattened strategy.
+
+    The game has just evaluated this strategy. Decisions that are locked or never met are left out.
+    """
+    preference = np.abs(game.advantage)
+    close = preference <= np.partition(preference, _CLOSEST, axis=1)[:, _CLOSEST, None]
+    best_reply = game.advantage > 0
+    in_doubt = close | (strategy != best_reply)
+    return np.flatnonzero(in_doubt & (game.reach > 0) & game.free[:, None])
+
+
 class Search:
-    """`best` is valid at every moment, so an interrupted search still has an answer."""
+    """One search. `best` is valid at every moment, so an interrupted search still has an answer."""
 
     def __init__(self, game: Game, limits: Limits, watch: Callable[["Search"], None]) -> None:
-        self.game, self.limits, self._watch = game, limits, watch
-        self.steps, self.best = 0, Measured(game.start, game.evaluate(game.start))
-        self._played, self._counted, self._regrets = game.start, game.start, np.zeros((2, *game.start.shape))
+        """`watch` is called after every step."""
+        self.game = game
+        self.limits = limits
+        self.steps = 0
+        self.best = Measured(game.start, game.evaluate(game.start))
+        self._watch = watch
+        # Regret matching goes on from round to round with these.
+        self._played = game.start
+        self._last_counted = game.start
+        self._push_regret = np.zeros(game.start.shape)
+        self._fold_regret = np.zeros(game.start.shape)
+
+    def run(self) -> None:
+        """Search until a limit is reached."""
+        with suppress(_Finished):
+            for steps, recount_every in self._rounds():
+                self._refine(self._match_regrets(steps, recount_every))
+
+    def _rounds(self) -> Iterator[tuple[int, int]]:
+        """For each round, without end: its steps, and once in how many of them three-way showdowns are recounted."""
+        # With full card removal every value rests on three-way counts, so none may be stale.
+        may_be_stale = self.game.counts_three and self.game.spot.card_removal == "active"
+        for number in count():
+            steps = _FIRST_ROUND * 2**number
+            if may_be_stale:
+                yield steps * _STALE_ROUNDS, _RECOUNT_EVERY[min(number, len(_RECOUNT_EVERY) - 1)]
+            else:
+                yield steps, 1
+
+    def _is_finished(self) -> bool:
+        if self.best.gap <= self.limits.aim or self.steps >= self.limits.steps:
+            return True
+        return self.best.gap <= self.limits.tolerance and self.game.work > self.limits.work
 
     def _evaluate(self, strategy: Floats, recount: bool = True) -> float:
-        limits, gap = self.limits, self.best.gap
-        if (
-            gap <= limits.aim
-            or self.steps >= limits.steps
-            or (gap <= limits.tolerance and self.game.work > limits.work)
-        ):
+        """The strategy's exploitability. All work passes through here, so this is where a limit ends the search."""
+        if self._is_finished():
             raise _Finished
         return self.game.evaluate(strategy, recount)
 
     def _step(self, strategy: Floats, recount: bool = True) -> float:
-        gap, self.steps = self._evaluate(strategy, recount), self.steps + 1
+        """Evaluate a strategy as one step, and keep it if it is the best so far. Stale counts prove nothing."""
+        gap = self._evaluate(strategy, recount)
+        self.steps += 1
         if recount and gap < self.best.gap:
             self.best = Measured(strategy, gap)
         self._watch(self)
         return gap
 
+    def _recount(self) -> None:
+        """Bring the three-way counts up to the strategy that is played, or part of the way where it has leapt."""
+        change = self._played - self._last_counted
+        damped = self._last_counted + _DAMPING * change
+        self._last_counted = np.where(np.abs(change) < _LEAP, self._played, damped)
+        self._step(self._last_counted)
+
+    def _follow_regrets(self) -> None:
+        """Add what each action would have gained in the last evaluation to its regret, and play in proportion."""
+        push_gain = self.game.advantage * (1 - self._played)
+        fold_gain = self.game.advantage * -self._played
+        self._push_regret = np.maximum(self._push_regret + push_gain, 0)
+        self._fold_regret = np.maximum(self._fold_regret + fold_gain, 0)
+        # The prediction is that the next step gains the same again.
+        push = np.maximum(self._push_regret + push_gain, 0)
+        fold = np.maximum(self._fold_regret + fold_gain, 0)
+        either = push + fold
+        changes = self.game.free[:, None] & (either > 0)
+        self._played = np.divide(push, either, out=self._played.copy(), where=changes)
+
     def _match_regrets(self, steps: int, recount_every: int) -> Floats:
-        """Predictive regret matching plus. Returns the mean of the later strategies."""
-        total, free, later = np.zeros_like(self._played), self.game.free[:, None], steps // 4
+        """Play one round of predictive regret matching plus, and return the mean of its later strategies."""
+        stale = recount_every > 1
+        averaged = steps // _PARTS_OF_A_ROUND
+        total = np.zeros_like(self._played)
         for step in range(1, steps + 1):
-            if recount_every > 1 and step % recount_every == 0:
-                change = self._played - self._counted
-                self._counted = np.where(np.abs(change) < _LEAP, self._played, self._counted + _DAMPING * change)
-                self._step(self._counted)
-            self._step(self._played, recount=recount_every == 1)
-            missed = self.game.advantage * np.stack([1 - self._played, -self._played])
-            self._regrets = np.maximum(self._regrets + missed, 0)
-            push, fold = np.maximum(self._regrets + missed, 0)
-            self._played = np.divide(push, push + fold, out=self._played.copy(), where=free & (push + fold > 0))
-            total += (step > steps - later) * self._played
-        return np.where(free, total / later, self._played)
+            if stale and step % recount_every == 0:
+                self._recount()
+            self._step(self._played, recount=not stale)
+            self._follow_regrets()
+            if step > steps - averaged:
+                total += self._played
+        return np.where(self.game.free[:, None], total / averaged, self._played)
+
+    def _refine(self, strategy: Floats) -> None:
+        """Run Newton's method with fresh slopes, for as long as each run halves the exploitability."""
+        last = Measured(strategy, np.inf)
+        while True:
+            found = self._newton(last.strategy)
+            halved = found.gap < last.gap / 2
+            if not halved or found.strategy is last.strategy:
+                return
+            last = found
 
     def _newton(self, start: Floats) -> Measured:
-        """Linearise the advantages of the close hands, solve that game, and repeat with the same slopes."""
-        game, best = self.game, Measured(start, self._step(start))
-        distance = np.abs(game.advantage)
-        close = distance <= np.partition(distance, _CLOSEST, axis=1)[:, _CLOSEST, None]
-        open_to_change = (close | (start != (game.advantage > 0))) & (game.reach > 0) & game.free[:, None]
-        hands = np.flatnonzero(open_to_change)
+        """Linearise the advantages of the close hands, solve that game, and repeat with the same slopes.
+
+        It returns the best strategy that it met, which may be `start` itself.
+        """
+        game = self.game
+        best = Measured(start, self._step(start))
+        hands = _hands_that_may_turn(game, start)
+        if len(hands) == 0:
+            return best
         scale = 1 / (game.reach.flat[hands] * game.spread)
 
         def advantages() -> Floats:
             # Weighted by reach, an advantage is linear in each other frequency, and heads-up in all of them at once.
             return np.asarray(game.advantage.flat[hands] * game.reach.flat[hands] * scale)
 
-        at_start = here = advantages()
+        at_start = advantages()
 
         @cache
         def column(hand: int) -> Floats:
-            moved, change = start.copy(), 0.5 if start.flat[hands[hand]] < 0.5 else -0.25
+            change = _PROBE_UP if start.flat[hands[hand]] < 0.5 else -_PROBE_DOWN
+            moved = start.copy()
             moved.flat[hands[hand]] += change
             self._evaluate(moved)
             return (advantages() - at_start) / change
 
         played = start
-        for _ in range(_NEWTON_STEPS if len(hands) else 0):
-            found = pivoting.equilibrium(played.flat[hands], here, column, _SEGMENTS_A_HAND * len(hands))
+        at_played = at_start
+        for _ in range(_NEWTON_STEPS):
+            found = pivoting.equilibrium(played.flat[hands], at_played, column, _SEGMENTS_A_HAND * len(hands))
             if found is None:
                 break
             played = played.copy()
             played.flat[hands] = found
-            gap, here = self._step(played), advantages()
-            if gap >= best.gap and best.strategy is not start:
+            gap = self._step(played)
+            at_played = advantages()
+            if gap < best.gap:
+                best = Measured(played, gap)
+            elif best.strategy is not start:  # The steps have gained something, and have stopped gaining.
                 break
-            best = min(best, Measured(played, gap), key=lambda each: each.gap)
         return best
-
-    def run(self) -> None:
-        """Search until a limit is reached."""
-        # With full card removal every value rests on three-way counts, so none may be stale.
-        stale = self.game.counts_three and self.game.spot.card_removal == "active"
-        first, schedule = (_FIRST_ROUND * _STALE_ROUNDS, _RECOUNT_EVERY) if stale else (_FIRST_ROUND, (1,))
-        with suppress(_Finished):
-            for rounds in count():
-                mean = self._match_regrets(first << rounds, schedule[min(rounds, len(schedule) - 1)])
-                last = Measured(mean, np.inf)
-                while (found := self._newton(last.strategy)).gap < last.gap / 2 and found.strategy is not last.strategy:
-                    last = found

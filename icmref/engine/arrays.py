@@ -1,8 +1,8 @@
 """Callers' stacks and payouts as checked arrays of doubles."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,18 +13,33 @@ from icmref.support.limits import MAX_EXPONENT
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
+Flags: TypeAlias = NDArray[np.bool_]
 Amounts: TypeAlias = Sequence[Number] | NDArray[Any]
+# One spot's stacks, or a batch with one spot a row.
 Spots: TypeAlias = Amounts | Sequence[Amounts]
 
+# An amount is zero, or lies between these.
 LARGEST = float(10**MAX_EXPONENT)
 SMALLEST = float(f"1e-{MAX_EXPONENT}")
+
+# A double's bits are a sign, its binary exponent plus a bias, and then the mantissa.
+MANTISSA_BITS = 52
+EXPONENT_BIAS = 1023
+# The most that one rounding changes a double, relative to its size.
 UNIT_ROUNDOFF = 2.0**-53
-_PLAIN = frozenset((int, float))
+
+_PLAIN_TYPES = frozenset((int, float))
+# numpy's letters for signed integers, unsigned integers and floats.
+_REAL_KINDS = "iuf"
 
 
 def is_plain(values: object) -> bool:
     """Whether this is a list or tuple of ints and floats alone. numpy would read True or "nan" as a number too."""
-    return isinstance(values, list | tuple) and _PLAIN.issuperset(map(type, values))
+    return isinstance(values, list | tuple) and _PLAIN_TYPES.issuperset(map(type, values))
+
+
+def _has_plain_rows(values: object) -> bool:
+    return isinstance(values, list | tuple) and all(is_plain(row) for row in values)
 
 
 def floats(values: Sequence[Fraction]) -> Floats:
@@ -32,32 +47,40 @@ def floats(values: Sequence[Fraction]) -> Floats:
     return np.array([value.numerator / value.denominator for value in values])
 
 
-def _numeric(values: object) -> Floats | None:
-    """The values as doubles, if they are machine numbers in a regular shape."""
+def _as_doubles(values: object) -> Floats | None:
+    """The values as doubles, if they are machine numbers in a regular shape. Others must be parsed one by one."""
     if isinstance(values, np.ndarray):
         if np.any(getattr(values, "mask", False)):
             raise InputError("an array has masked values; remove them")
-        return np.asarray(values, np.float64, order="C") if values.dtype.kind in "iuf" and values.ndim else None
-    if is_plain(values) or (isinstance(values, list | tuple) and all(map(is_plain, values))):
+        if values.dtype.kind not in _REAL_KINDS or values.ndim == 0:
+            return None
+        return np.asarray(values, np.float64, order="C")
+    if is_plain(values) or _has_plain_rows(values):
         try:
             return np.array(values, np.float64)
-        except (OverflowError, ValueError):
+        except (OverflowError, ValueError):  # An int is too large, or the rows differ in length.
             return None
     return None
 
 
 def _check_range(values: Floats, noun: str) -> None:
+    """Refuse the first value that is not a valid amount."""
     if values.size == 0 or (values.min() >= SMALLEST and values.max() <= LARGEST):
         return
-    bad = np.argwhere((values != 0) & ~((values >= SMALLEST) & (values <= LARGEST)))
-    if len(bad):
-        spot = f"spot {bad[0][0] + 1}: " if values.ndim == 2 else ""
-        amount(float(values[tuple(bad[0])]), f"{spot}{noun} {bad[0][-1] + 1}")
+    valid = (values == 0) | ((values >= SMALLEST) & (values <= LARGEST))
+    if valid.all():
+        return
+    index = tuple(np.argwhere(~valid)[0])
+    place = f"{noun} {index[-1] + 1}"
+    if values.ndim == 2:
+        place = f"spot {index[0] + 1}: {place}"
+    # The model raises the error, so that it reads the same however the value came in.
+    amount(float(values[index]), place)
 
 
 def vector(values: object, noun: str) -> Floats:
-    """One list of valid amounts."""
-    array = _numeric(values)
+    """One list of valid amounts. An error calls each of them a `noun`."""
+    array = _as_doubles(values)
     if array is None or array.ndim != 1:
         return floats(amounts(values, noun))
     check_count(len(array), noun)
@@ -65,48 +88,70 @@ def vector(values: object, noun: str) -> Floats:
     return array
 
 
-def _rows(spots: Sequence[object] | NDArray[Any]) -> Floats:
-    rows = [vector(row, f"spot {index}: stack") for index, row in enumerate(spots, 1)]
+def _is_batch(stacks: object) -> TypeGuard[Iterable[object]]:
+    """Whether the stacks come as rows, of which there is at least one."""
+    if isinstance(stacks, np.ndarray):
+        return stacks.ndim > 1 and len(stacks) > 0
+    if isinstance(stacks, list | tuple) and stacks:
+        return isinstance(stacks[0], list | tuple | np.ndarray)
+    return False
+
+
+def _parse_batch(batch: Iterable[object]) -> Floats:
+    """A batch's stacks, checked row by row."""
+    rows = [vector(row, f"spot {index}: stack") for index, row in enumerate(batch, 1)]
     for index, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
             raise InputError(f"spot {index} has {len(row)} stacks and spot 1 has {len(rows[0])}; a batch has one size")
     return np.array(rows)
 
 
+def _check_chips(stacks: Floats) -> None:
+    """Refuse a spot in which every stack is zero."""
+    if stacks.all():
+        return
+    has_chips = stacks.any(axis=-1)
+    if not has_chips.all():
+        spot = f"spot {np.argmin(has_chips) + 1}: " if stacks.ndim == 2 else ""
+        raise InputError(f"{spot}no player has any chips")
+
+
 def spots(stacks: object) -> Floats:
-    """One spot's stacks, or a batch with one spot a row. Every spot has chips."""
-    array = _numeric(stacks)
+    """One spot's valid stacks, or a batch with one spot a row. Every spot has chips."""
+    array = _as_doubles(stacks)
     if array is not None and array.ndim <= 2:
         check_count(array.shape[-1], "stack")
         _check_range(array, "stack")
     elif _is_batch(stacks):
-        assert isinstance(stacks, list | tuple | np.ndarray)
-        array = _rows(stacks)
+        array = _parse_batch(stacks)
     else:
         array = vector(stacks, "stack")
-    if not array.all() and not (has_chips := array.any(axis=-1)).all():
-        spot = f"spot {np.argmin(has_chips) + 1}: " if array.ndim == 2 else ""
-        raise InputError(f"{spot}no player has any chips")
+    _check_chips(array)
     return array
 
 
-def _is_batch(stacks: object) -> bool:
-    if isinstance(stacks, np.ndarray):
-        return stacks.ndim > 1 and len(stacks) > 0
-    return isinstance(stacks, list | tuple) and bool(stacks) and isinstance(stacks[0], list | tuple | np.ndarray)
+def most_live(stacks: Floats) -> int:
+    """The most players with chips in any one spot, or 1 for an empty batch."""
+    return int(np.max(np.count_nonzero(stacks, axis=-1), initial=1))
 
 
-def by_live_count(batch: Floats) -> Iterator[tuple[NDArray[np.bool_], NDArray[np.bool_], Floats]]:
-    """For each number of players with chips: masks of those spots' live and busted seats, and their live stacks."""
+def by_live_count(batch: Floats) -> Iterator[tuple[Flags, Flags, Floats]]:
+    """The spots of a batch in groups that have the same number of players with chips, the fewest first.
+
+    A group is a mask of its live seats and a mask of its busted ones, each shaped like the batch, and then its live
+    stacks as [spot of the group][live player].
+    """
     has_chips = batch > 0
     counts = has_chips.sum(axis=1, keepdims=True)
     for count in sorted(set(counts.ravel().tolist())):
-        live = has_chips & (counts == count)
-        yield live, ~has_chips & (counts == count), batch[live].reshape(-1, count)
+        in_group = counts == count
+        live = in_group & has_chips
+        busted = in_group & ~has_chips
+        yield live, busted, batch[live].reshape(-1, count)
 
 
 def padded(payouts: Floats, players: int) -> Floats:
-    """Exactly one prize for each place."""
+    """Exactly one prize for each place: surplus prizes are dropped, and missing ones are zero."""
     prizes = np.zeros(players)
     prizes[: len(payouts)] = payouts[:players]
     return prizes

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from icmref.engine import arrays
 from icmref.engine.arrays import Amounts, Floats
 from icmref.engine.equities import equity
+from icmref.model.answer import Answer
 from icmref.model.numbers import Number, listed
 from icmref.model.table import Table
 from icmref.support.errors import InputError, UnsupportedError
@@ -25,35 +25,83 @@ def check_seats(count: int) -> None:
         raise UnsupportedError(f"bubble factors take at most {MAX_SEATS} seats at a time, not {count:,}")
 
 
-def of_table(table: Table, chosen: Sequence[int], compiled: bool = False) -> Floats:
-    """`bubble_factors` for a table that is already parsed."""
-    check_seats(len(chosen))
-    stacks, payouts = arrays.floats(table.stacks), arrays.floats(table.payouts_with_bounties)
-    seats = {seat: table.stacks[seat] for seat in chosen}
-    cash = arrays.floats(table.bounties or [Fraction(0)] * len(stacks))[stacks > 0] * float(1 - table.progressive)
-    # Those who busted earlier stay below a player who busts now, so they are left out.
-    live, position = stacks[stacks > 0], np.cumsum(stacks > 0) - 1
-    now = equity.answer(live, payouts, "busted", compiled)
-    win, lose = np.full((2, len(seats), len(seats)), np.nan)
-    for row, winner in enumerate(seats):
-        rivals = [seat for seat in seats if seat != winner and seats[seat] and seats[winner]]
-        spots, losers, columns = np.arange(len(rivals)), position[rivals], [list(seats).index(seat) for seat in rivals]
-        after = np.tile(live, (len(rivals), 1))
-        after[spots, position[winner]] += np.minimum(live[losers], stacks[winner])
-        # Exactly, since whether a loser keeps a chip or busts can hang on digits that a double has lost.
-        after[spots, losers] = [max(float(seats[seat] - seats[winner]), 0.0) for seat in rivals]
-        values = equity.equities(after, payouts, compiled=compiled)
+class _LiveField:
+    """The players who have chips. Those who busted earlier stay below one who busts now, so they are left out."""
+
+    def __init__(self, table: Table, compiled: bool) -> None:
+        every_stack = arrays.floats(table.stacks)
+        has_chips = every_stack > 0
+        bounties = arrays.floats(table.bounties or [Fraction(0)] * len(every_stack))
+        self._exact_stacks = table.stacks
+        self._stacks = every_stack[has_chips]
+        self._payouts = arrays.floats(table.payouts_with_bounties)
+        self._compiled = compiled
+        # Each seat's position among the live players.
+        self.position = np.cumsum(has_chips) - 1
+        # What knocking out each live player pays at once.
+        self.cash = bounties[has_chips] * float(1 - table.progressive)
+
+    def now(self) -> Answer[Floats]:
+        """The live players' equities before any all-in."""
+        return equity.answer(self._stacks, self._payouts, "busted", self._compiled)
+
+    def after_all_ins(self, winning_seat: int, losing_seats: list[int]) -> tuple[Floats, Floats]:
+        """The winner's equity and the loser's, after one seat wins an all-in against each of the others in turn."""
+        winner = self.position[winning_seat]
+        losers = self.position[losing_seats]
+        spots = np.arange(len(losers))
+        # Subtracted exactly, since whether a loser keeps a chip or busts can hang on digits that a double has lost.
+        leads = [self._exact_stacks[seat] - self._exact_stacks[winning_seat] for seat in losing_seats]
+        stacks = np.tile(self._stacks, (len(spots), 1))
+        stacks[spots, winner] += np.minimum(self._stacks[losers], self._stacks[winner])
+        stacks[spots, losers] = [max(float(lead), 0.0) for lead in leads]
+        values = equity.equities(stacks, self._payouts, compiled=self._compiled)
         # A knockout takes its cash from what all the chips play for, and gives it to the winner.
-        paid = cash[losers] * (after[spots, losers] == 0)
-        values -= paid[:, None] * after / live.sum()
-        values[spots, position[winner]] += paid
-        win[row, columns], lose[columns, row] = values[spots, position[winner]], values[spots, losers]
-    before = now.values[position[list(seats)], None]
-    risk, gain = before - lose, win - before
-    error = 2 * (now.error if now.relative_error is None else now.relative_error * (np.fmax(before, win) + cash.max()))
+        paid = np.where(stacks[spots, losers] == 0, self.cash[losers], 0.0)
+        values -= paid[:, None] * stacks / self._stacks.sum()
+        values[spots, winner] += paid
+        return values[spots, winner], values[spots, losers]
+
+
+def _resolved_ratio(risk: Floats, gain: Floats, error: Floats | float) -> Floats:
+    """risk / gain, or NaN where an error of this size in each could move that by more than the resolution."""
     with np.errstate(divide="ignore", invalid="ignore"):
         ratio = risk / gain
-        return np.where(error * (1 + abs(ratio)) < RESOLUTION * abs(gain) * np.fmax(1, abs(ratio)), ratio, np.nan)
+        # The ratio moves by error * (1 + |ratio|) / |gain|. Above 1, the resolution is relative.
+        resolved = error * (1 + abs(ratio)) < RESOLUTION * abs(gain) * np.fmax(1, abs(ratio))
+    return np.where(resolved, ratio, np.nan)
+
+
+def of_table(table: Table, chosen: Sequence[int], compiled: bool = False) -> Floats:
+    """`bubble_factors` for a table that is already parsed, and some distinct seats of it."""
+    check_seats(len(chosen))
+    field = _LiveField(table, compiled)
+    now = field.now()
+    # The row player's equity after winning, and after losing, against the column player.
+    win = np.full((len(chosen), len(chosen)), np.nan)
+    lose = np.full((len(chosen), len(chosen)), np.nan)
+    with_chips = [index for index, seat in enumerate(chosen) if table.stacks[seat] > 0]
+    for winner in with_chips:
+        losers = [index for index in with_chips if index != winner]
+        losing_seats = [chosen[index] for index in losers]
+        win[winner, losers], lose[losers, winner] = field.after_all_ins(chosen[winner], losing_seats)
+    before = now.values[field.position[list(chosen)], None]
+    error: Floats | float = now.error
+    if now.relative_error is not None:
+        error = now.relative_error * (np.fmax(before, win) + field.cash.max())
+    # Each difference has the errors of two equities.
+    return _resolved_ratio(before - lose, win - before, 2 * error)
+
+
+def _parse_seats(seats: object, players: int) -> list[int]:
+    """The seats that a caller picks, which are all of them by default."""
+    indices: Sequence[object] = range(players) if seats is None else listed(seats, "seat")
+    check_seats(len(indices))
+    whole = [int(seat) for seat in indices if isinstance(seat, int | np.integer) and not isinstance(seat, bool)]
+    chosen = [seat for seat in whole if 0 <= seat < players]
+    if len(set(chosen)) < len(indices):
+        raise InputError(f"seats must be distinct indices from 0 to {players - 1}")
+    return chosen
 
 
 def bubble_factors(
@@ -73,12 +121,4 @@ def bubble_factors(
     array([1.72 ,   nan, 1.141])
     """
     table = Table.parse(stacks, payouts, "busted", bounties, progressive)
-    players = len(table.stacks)
-    indices: Sequence[Any] = range(players) if seats is None else listed(seats, "seat")
-    check_seats(len(indices))
-    valid = all(
-        not isinstance(seat, bool) and isinstance(seat, int | np.integer) and 0 <= seat < players for seat in indices
-    )
-    if not valid or len(set(indices)) < len(indices):
-        raise InputError(f"seats must be distinct indices from 0 to {players - 1}")
-    return of_table(table, [int(seat) for seat in indices], compiled=True)
+    return of_table(table, _parse_seats(seats, len(table.stacks)), compiled=True)

@@ -10,6 +10,7 @@ from icmref.engine.equities import crowd, integrands, quadrature
 MAX_PASSES_WORK = 16_384
 MAX_PASSES_PLAYERS = 512
 
+# The counts of a field in which everyone stands for one player. Allocating them would slow a small field.
 _ONES = np.ones(MAX_PASSES_PLAYERS)
 
 
@@ -17,40 +18,56 @@ def contested(prizes: Floats) -> Floats:
     """What each place pays above the last, up to the last place where that is not nothing."""
     above: Floats = prizes - prizes[-1]
     (paying,) = above.nonzero()
-    return above[: paying[-1] + 1 if len(paying) else 0]
+    places = paying[-1] + 1 if len(paying) else 0
+    return above[:places]
 
 
 def method(players: int, places: int) -> str:
     """The name of the integrand that is used for this many players and contested places."""
-    return "passes" if players <= MAX_PASSES_PLAYERS and players * places <= MAX_PASSES_WORK else "modes"
+    if players <= MAX_PASSES_PLAYERS and players * places <= MAX_PASSES_WORK:
+        return "passes"
+    return "modes"
+
+
+def _by_passes(stacks: Floats, prizes: Floats, fineness: float) -> Floats:
+    """Each player's equity in the contested prizes, with everyone taken singly."""
+    places = len(prizes)
+    rising = stacks.copy()
+    rising.sort()
+    times, weights = quadrature.choose(stacks, _ONES[: len(stacks)], places, rising[-places], fineness)
+    per_chip = integrands.by_passes(stacks, prizes, times, weights)
+    return per_chip * stacks
+
+
+def _by_modes(stacks: Floats, prizes: Floats, fineness: float) -> Floats:
+    """Each player's equity in the contested prizes, with pseudo-players standing for any crowds."""
+    places = len(prizes)
+    points = crowd.gather(stacks)
+    times, weights = quadrature.choose(points.sizes, points.counts, places, points.cutoff(places), fineness)
+    per_chip = integrands.by_modes(points.sizes, points.counts, points.floors, points.ahead, prizes, times, weights)
+    return crowd.scatter(points, stacks, per_chip)
 
 
 def equities(stacks: Floats, prizes: Floats, fineness: float = 1.0) -> Floats:
-    """Equities for positive stacks and one prize for each place."""
-    above, players = contested(prizes), len(stacks)
-    places = len(above)
-    if not places:
+    """Equities for positive stacks and one prize for each place. Everyone is paid the last prize outright."""
+    above_last = contested(prizes)
+    if len(above_last) == 0:
         return prizes.copy()
-    if method(players, places) == "passes":
-        ranked = stacks.copy()
-        ranked.sort()
-        rule = quadrature.choose(stacks, _ONES[:players], places, ranked[-places], fineness)
-        result = integrands.by_passes(stacks, above, *rule)
-        result *= stacks
+    if method(len(stacks), len(above_last)) == "passes":
+        result = _by_passes(stacks, above_last, fineness)
     else:
-        points = crowd.gather(stacks)
-        rule = quadrature.choose(points.sizes, points.counts, places, points.cutoff(places), fineness)
-        per_chip = integrands.by_modes(points.sizes, points.counts, points.floors, points.ahead, above, *rule)
-        result = crowd.scatter(points, stacks, per_chip)
+        result = _by_modes(stacks, above_last, fineness)
     result += prizes[-1]
     return result
 
 
 def place_chances(stacks: Floats, fineness: float = 1.0) -> Floats:
-    """[player][place] for positive stacks."""
+    """The chance of each finish for positive stacks, as [player][place]."""
+    players = len(stacks)
     order = np.argsort(-stacks)
-    ranked = stacks[order]
-    rule = quadrature.choose(ranked, np.ones(len(ranked)), len(ranked), ranked[-1], fineness)
-    chances = np.empty((len(ranked), len(ranked)))
-    chances[order] = np.clip(integrands.by_division(ranked, *rule) * ranked, 0, 1).T
+    falling = stacks[order]
+    times, weights = quadrature.choose(falling, np.ones(players), players, falling[-1], fineness)
+    per_chip = integrands.by_division(falling, times, weights)
+    chances = np.empty((players, players))
+    chances[order] = np.clip(per_chip * falling, 0, 1).T
     return chances

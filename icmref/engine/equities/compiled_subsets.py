@@ -3,26 +3,34 @@
     rate[R] = sum(rate[R + i] * stack[i] for i outside R) / chips[R]
     equity[i] = stack[i] * sum(rate[R] * prize[n - |R|] for R containing i)
 
-Derived in docs/icm-methods.md, "Subsets". The two kernels round alike, so a spot's answer is the same alone and in
-a batch.
+The sum for `rate` is taken as 1 when R is everyone. A set is a bit mask. Derived in docs/icm-methods.md, "Subsets".
+`one_spot` and `many_spots` round alike, so a spot's answer is the same alone and in a batch.
 """
 
 import numpy as np
 
 from icmref.engine.arrays import LARGEST, SMALLEST, Floats
-from icmref.engine.jit import kernel
+from icmref.engine.jit import inlined, kernel
 
+# The work doubles with each player, so larger fields go to the clock integral.
 MAX_PLAYERS = 11
 # Spots computed side by side in vector registers. More than this leaves the processor's second-level cache.
 _LANES = 64
 
-# For each set of players as a bit mask: how many it holds, and the first of them.
+
+def _lowest_member(members: int) -> int:
+    """The first player in a set, or 0 if it is empty."""
+    lowest_bit = members & -members
+    return max(0, lowest_bit.bit_length() - 1)
+
+
+# For each set of players: how many it holds, and the first of them.
 _SIZE = np.array([members.bit_count() for members in range(1 << MAX_PLAYERS)], np.uint8)
-_LOWEST = np.array([((members & -members) >> 1).bit_length() for members in range(1 << MAX_PLAYERS)], np.uint8)
+_LOWEST = np.array([_lowest_member(members) for members in range(1 << MAX_PLAYERS)], np.uint8)
 
 
 @kernel()
-def ordinary(stacks: Floats, payouts: Floats) -> bool:
+def is_ordinary(stacks: Floats, payouts: Floats) -> bool:
     """Whether every value is valid and no stack is zero."""
     valid = True
     for stack in stacks:
@@ -32,85 +40,136 @@ def ordinary(stacks: Floats, payouts: Floats) -> bool:
     return valid
 
 
+@inlined
+def _chips(stacks: Floats) -> Floats:
+    """The chips of every set."""
+    chips = np.empty(1 << len(stacks))
+    chips[0] = 0.0
+    # Summed, not subtracted: total - stack cancels at 1e15 against 1.
+    for player in range(len(stacks)):
+        for earlier in range(1 << player):
+            chips[np.uint64((1 << player) + earlier)] = chips[earlier] + stacks[player]
+    return chips
+
+
+@inlined
+def _worth(stacks: Floats, payouts: Floats, chips: Floats) -> Floats:
+    """rate[R] * prize[n - |R|] for every set R: what a chip of any of its members wins from the next place."""
+    rate = np.empty(len(chips))
+    worth = np.zeros(len(chips))
+    everyone = np.uint64(len(chips) - 1)
+    one = np.uint64(1)
+    for index in range(int(everyone)):
+        placed = np.uint64(index)
+        unplaced = everyone - placed
+        place = _SIZE[placed]
+        reach = 0.0 if placed else 1.0
+        if place < len(payouts):
+            # Any of the placed players may have been the last of them.
+            candidates = placed
+            while candidates:
+                last = _LOWEST[candidates]
+                reach += rate[unplaced | (one << last)] * stacks[last]
+                candidates &= candidates - one  # Drops the lowest.
+            rate[unplaced] = reach / chips[unplaced]
+            worth[unplaced] = rate[unplaced] * payouts[place]
+    return worth
+
+
 @kernel()
 def one_spot(stacks: Floats, payouts: Floats) -> Floats:
     """Equities for one spot of positive stacks."""
-    players = len(stacks)
-    equities = np.empty(players)
-    everyone = np.uint64((1 << players) - 1)
-    one = np.uint64(1)
-    chips, rate, worth = np.empty(1 << players), np.empty(1 << players), np.zeros(1 << players)
-    chips[0] = 0.0
-    # Summed, not subtracted: total - stack cancels at 1e15 against 1.
-    for player in range(players):
-        for members in range(1 << player):
-            chips[np.uint64((1 << player) + members)] = chips[members] + stacks[player]
-    for index in range(int(everyone)):
-        placed = np.uint64(index)
-        unplaced, place = everyone - placed, _SIZE[placed]
-        reach = 0.0 if placed else 1.0
-        if place < len(payouts):
-            while placed:
-                last = _LOWEST[placed]
-                reach += rate[unplaced | (one << last)] * stacks[last]
-                placed &= placed - one
-            rate[unplaced] = reach / chips[unplaced]
-            worth[unplaced] = rate[unplaced] * payouts[place]
-    for player in range(players - 1, -1, -1):
+    worth = _worth(stacks, payouts, _chips(stacks))
+    equities = np.empty(len(stacks))
+    # The sets that hold the last player are the upper half. Adding it to the lower half leaves one player fewer.
+    for player in range(len(stacks) - 1, -1, -1):
         total = 0.0
-        for members in range(1 << player):
-            with_player = worth[np.uint64((1 << player) + members)]
+        for earlier in range(1 << player):
+            with_player = worth[np.uint64((1 << player) + earlier)]
             total += with_player
-            worth[members] += with_player
+            worth[earlier] += with_player
         equities[player] = total * stacks[player]
     return equities
 
 
+@inlined
+def _chips_in_lanes(stacks: Floats, chips: Floats) -> None:
+    """As `_chips`, from stacks[player][lane] into chips[set][lane]."""
+    players, lanes = stacks.shape
+    chips[0] = 0.0
+    for player in range(players):
+        stack = stacks[player]
+        for earlier in range(1 << player):
+            without_player = chips[earlier]
+            with_player = chips[(1 << player) + earlier]
+            for lane in range(lanes):
+                with_player[lane] = without_player[lane] + stack[lane]
+
+
+@inlined
+def _worth_in_lanes(stacks: Floats, prizes: Floats, by_set: Floats, rate: Floats, reach: Floats) -> None:
+    """As `_worth`. A set's chips in `by_set` are used once and give way to its worth, which keeps the work in cache.
+
+    `rate` and `reach` are scratch space.
+    """
+    everyone = len(by_set) - 1
+    lanes = len(reach)
+    for placed in range(everyone):
+        unplaced = everyone - placed
+        place = _SIZE[placed]
+        row = by_set[unplaced]
+        if place >= len(prizes):
+            row[:] = 0.0
+            continue
+        reach[:] = 0.0 if placed else 1.0
+        candidates = placed
+        while candidates:
+            last = _LOWEST[candidates]
+            rate_before = rate[unplaced | (1 << last)]
+            stack = stacks[last]
+            for lane in range(lanes):
+                reach[lane] += rate_before[lane] * stack[lane]
+            candidates &= candidates - 1
+        prize = prizes[place]
+        rate_here = rate[unplaced]
+        for lane in range(lanes):
+            per_chip = reach[lane] / row[lane]
+            rate_here[lane] = per_chip
+            row[lane] = per_chip * prize
+
+
+@inlined
+def _sum_out_in_lanes(player: int, worth: Floats, total: Floats) -> None:
+    """Put the worth of the sets that hold the last player in `total`, and add each to the set without that player."""
+    total[:] = 0.0
+    for earlier in range(1 << player):
+        without_player = worth[earlier]
+        with_player = worth[(1 << player) + earlier]
+        for lane in range(len(total)):
+            value = with_player[lane]
+            total[lane] += value
+            without_player[lane] += value
+
+
 @kernel()
 def many_spots(stacks: Floats, prizes: Floats) -> Floats:
-    """Equities for a batch of positive stacks, with the innermost loops running across spots."""
+    """Equities for a batch of positive stacks, as [spot][player]. The innermost loops run across spots."""
     spots, players = stacks.shape
-    everyone, lanes = (1 << players) - 1, min(_LANES, spots)
+    lanes = min(_LANES, spots)
     equities = np.empty((spots, players))
-    stack, total = np.ones((players, lanes)), np.empty(lanes)
-    chips, rate = np.empty((everyone + 1, lanes)), np.empty((everyone + 1, lanes))
+    in_lanes = np.ones((players, lanes))
+    by_set = np.empty((1 << players, lanes))
+    rate = np.empty((1 << players, lanes))
+    total = np.empty(lanes)
     for first in range(0, spots, _LANES):
         used = min(lanes, spots - first)
         for lane in range(used):
             for player in range(players):
-                stack[player, lane] = stacks[first + lane, player]
-        chips[0] = 0.0
-        for player in range(players):
-            for members in range(1 << player):
-                larger, smaller, added = chips[(1 << player) + members], chips[members], stack[player]
-                for lane in range(lanes):
-                    larger[lane] = smaller[lane] + added[lane]
-        for placed in range(everyone):
-            unplaced, place = everyone - placed, _SIZE[placed]
-            # A set's chips are used once, and then give way to its worth, which keeps the arrays in cache.
-            here, worth = rate[unplaced], chips[unplaced]
-            if place >= len(prizes):
-                worth[:] = 0.0
-                continue
-            total[:] = 0.0 if placed else 1.0
-            rest = placed
-            while rest:
-                before, last = rate[unplaced | (1 << _LOWEST[rest])], stack[_LOWEST[rest]]
-                for lane in range(lanes):
-                    total[lane] += before[lane] * last[lane]
-                rest &= rest - 1
-            prize = prizes[place]
-            for lane in range(lanes):
-                share = total[lane] / worth[lane]
-                here[lane], worth[lane] = share, share * prize
+                in_lanes[player, lane] = stacks[first + lane, player]
+        _chips_in_lanes(in_lanes, by_set)
+        _worth_in_lanes(in_lanes, prizes, by_set, rate, total)
         for player in range(players - 1, -1, -1):
-            total[:] = 0.0
-            for members in range(1 << player):
-                with_player, without = chips[(1 << player) + members], chips[members]
-                for lane in range(lanes):
-                    value = with_player[lane]
-                    total[lane] += value
-                    without[lane] += value
+            _sum_out_in_lanes(player, by_set, total)
             for lane in range(used):
-                equities[first + lane, player] = total[lane] * stack[player, lane]
+                equities[first + lane, player] = total[lane] * in_lanes[player, lane]
     return equities

@@ -25,61 +25,71 @@ SHARED_ROUNDING = 5e-13
 
 
 @cache
-def _lazy(module: str) -> ModuleType:
+def _kernels(module: str) -> ModuleType:
     """A module of kernels. numba loads on the first call that needs it, and later calls skip the import machinery."""
     return import_module(f"icmref.engine.equities.{module}")
 
 
 def _uses_subsets(players: int, compiled: bool) -> bool:
-    return bool(players <= (_lazy("compiled_subsets").MAX_PLAYERS if compiled else numpy_subsets.MAX_PLAYERS))
+    """Whether so many live players are summed over subsets. More go to the clock integral."""
+    most: int = _kernels("compiled_subsets").MAX_PLAYERS if compiled else numpy_subsets.MAX_PLAYERS
+    return players <= most
 
 
 def _live_equities(stacks: Floats, prizes: Floats, fineness: float, compiled: bool) -> Floats:
-    if _uses_subsets(len(prizes), compiled):
-        if not compiled:
-            return numpy_subsets.place_chances(stacks) @ prizes
-        result: Floats = _lazy("compiled_subsets").many_spots(stacks, np.trim_zeros(prizes, "b"))
-        return result
-    from icmref.engine.equities import clock_integral
-
-    if len(stacks) == 1:
-        return clock_integral.equities(stacks[0], prizes, fineness)[None]
-    return np.array([clock_integral.equities(spot, prizes, fineness) for spot in stacks])
+    """Equities as [spot][player], for a batch of positive stacks and one prize for each place."""
+    if not _uses_subsets(len(prizes), compiled):
+        by_spot = [_kernels("clock_integral").equities(spot, prizes, fineness) for spot in stacks]
+        if len(by_spot) == 1:  # Spares a copy of what may be a million values.
+            return cast(Floats, by_spot[0][None])
+        return np.array(by_spot)
+    if compiled:
+        paying = np.trim_zeros(prizes, "b")
+        return cast(Floats, _kernels("compiled_subsets").many_spots(stacks, paying))
+    return numpy_subsets.place_chances(stacks) @ prizes
 
 
 def equities(
     stacks: Floats, payouts: Floats, zero_stacks: ZeroStacks = "busted", fineness: float = 1.0, compiled: bool = True
 ) -> Floats:
-    """`icm` for checked arrays. Without `compiled`, small fields do without numba."""
-    batch = stacks.reshape(-1, stacks.shape[-1])
-    prizes = arrays.padded(payouts, batch.shape[1])
-    if batch.size and batch.all():
+    """`icm` for checked arrays.
+
+    `fineness` divides the widths of the clock integral's panels. Without `compiled`, small fields do without numba.
+    """
+    players = stacks.shape[-1]
+    batch = stacks.reshape(-1, players)
+    prizes = arrays.padded(payouts, players)
+    if batch.size > 0 and batch.all():
         return _live_equities(batch, prizes, fineness, compiled).reshape(stacks.shape)
     result = np.zeros(batch.shape)
     for live, busted, live_stacks in arrays.by_live_count(batch):
         count = live_stacks.shape[1]
         result[live] = _live_equities(live_stacks, prizes[:count], fineness, compiled).ravel()
-        if zero_stacks == "busted" and count < len(prizes):
+        if zero_stacks == "busted" and count < players:
             result[busted] = prizes[count:].mean()
     return result.reshape(stacks.shape)
 
 
 def _ordinary_spot(stacks: Spots, payouts: Amounts) -> Floats | None:
-    """Equities for plain lists of valid numbers, none a bust. The general checks cost more than a small sum."""
+    """Equities for plain lists of valid numbers with no bust among them, or None for any other input.
+
+    This is a short cut: the general checks cost more than a final table's whole sum.
+    """
     if not (arrays.is_plain(stacks) and arrays.is_plain(payouts)):
         return None
     if not (0 < len(stacks) <= MAX_PLAYERS and 0 < len(payouts) <= MAX_PLAYERS):
         return None
     try:
-        chips, prizes = np.array(stacks, np.float64), np.array(payouts, np.float64)
+        chips = np.array(stacks, np.float64)
+        prizes = np.array(payouts, np.float64)
     except OverflowError:
         return None
-    subsets = _lazy("compiled_subsets")
-    if not subsets.ordinary(chips, prizes):
+    subsets = _kernels("compiled_subsets")
+    if not subsets.is_ordinary(chips, prizes):
         return None
     if len(chips) <= subsets.MAX_PLAYERS:
         return cast(Floats, subsets.one_spot(chips, prizes))
-    return cast(Floats, _lazy("clock_integral").equities(chips, arrays.padded(prizes, len(chips))))
+    return cast(Floats, _kernels("clock_integral").equities(chips, arrays.padded(prizes, len(chips))))
 
 
 def _bounty_values(stacks: Floats, bounties: Amounts) -> Floats:
@@ -87,9 +97,9 @@ def _bounty_values(stacks: Floats, bounties: Amounts) -> Floats:
     heads = arrays.vector(bounties, "bounty")
     if len(heads) != stacks.shape[-1]:
         raise InputError(f"there are {len(heads):,} bounties for {stacks.shape[-1]:,} players")
-    return np.asarray(
-        stacks * ((heads * (stacks > 0)).sum(axis=-1, keepdims=True) / stacks.sum(axis=-1, keepdims=True))
-    )
+    unclaimed = np.where(stacks > 0, heads, 0.0).sum(axis=-1, keepdims=True)
+    per_chip = unclaimed / stacks.sum(axis=-1, keepdims=True)
+    return np.asarray(stacks * per_chip)
 
 
 def icm(
@@ -105,30 +115,53 @@ def icm(
     convention = parse_zero_stacks(zero_stacks)
     if bounties is not None:
         return icm(stacks, payouts, zero_stacks=convention) + _bounty_values(arrays.spots(stacks), bounties)
-    if (result := _ordinary_spot(stacks, payouts)) is not None:
+    result = _ordinary_spot(stacks, payouts)
+    if result is not None:
         return result
     return equities(arrays.spots(stacks), arrays.vector(payouts, "payout"), convention)
+
+
+def _never_rise(prizes: Floats) -> bool:
+    """Whether no place pays more than the one before. Only then is an error also stated in relative terms."""
+    return bool((prizes[1:] <= prizes[:-1]).all())
+
+
+def _bounded(values: Floats, prizes: Floats, live: int) -> Answer[Floats]:
+    """The answer for equities that were summed over subsets."""
+    # Averaging the busted players' prizes rounds at most once for each.
+    busted = len(prizes) - live
+    relative = numpy_subsets.relative_bound(live) + busted * arrays.UNIT_ROUNDOFF
+    error = relative * float(values.max(initial=0))
+    return Answer(values, "subsets", "bounded", error, relative if _never_rise(prizes) else None)
+
+
+def _estimated(values: Floats, finer: Floats, prizes: Floats, live: int) -> Answer[Floats]:
+    """The answer for equities that were integrated, given the same on closer nodes.
+
+    See docs/icm-methods.md, "The error estimate".
+    """
+    from icmref.engine.equities import clock_integral
+
+    method = clock_integral.method(live, len(clock_integral.contested(prizes[:live])))
+    doubt = SAFETY * np.abs(values - finer)
+    if not _never_rise(prizes):
+        error = float(doubt.max()) + SHARED_ROUNDING * float(prizes.max())
+        return Answer(values, method, "estimated", error, None)
+    error = float(doubt.max()) + SHARED_ROUNDING * float(values.max(initial=0))
+    positive = values > 0
+    relative = float(np.max(doubt[positive] / values[positive], initial=0)) + SHARED_ROUNDING
+    return Answer(values, method, "estimated", error, relative)
 
 
 def answer(stacks: Floats, payouts: Floats, zero_stacks: ZeroStacks, compiled: bool = True) -> Answer[Floats]:
     """`icm_answer` for checked arrays."""
     values = equities(stacks, payouts, zero_stacks, compiled=compiled)
-    live = int(np.max(np.count_nonzero(stacks, axis=-1), initial=1))
     prizes = arrays.padded(payouts, stacks.shape[-1])
-    falling = bool((prizes[1:] <= prizes[:-1]).all())
-    largest = float(values.max(initial=0))
+    live = arrays.most_live(stacks)
     if _uses_subsets(live, compiled):
-        # Averaging the busted players' prizes rounds at most once for each.
-        bound = numpy_subsets.relative_bound(live) + (len(prizes) - live) * arrays.UNIT_ROUNDOFF
-        return Answer(values, "subsets", "bounded", bound * largest, bound if falling else None)
-    from icmref.engine.equities import clock_integral
-
-    change = SAFETY * np.abs(values - equities(stacks, payouts, zero_stacks, CHECK_FINENESS, compiled))
-    error = float(change.max()) + SHARED_ROUNDING * (largest if falling else float(prizes.max()))
-    relative = float(np.max(change[values > 0] / values[values > 0], initial=0)) + SHARED_ROUNDING if falling else None
-    return Answer(
-        values, clock_integral.method(live, len(clock_integral.contested(prizes[:live]))), "estimated", error, relative
-    )
+        return _bounded(values, prizes, live)
+    finer = equities(stacks, payouts, zero_stacks, CHECK_FINENESS, compiled)
+    return _estimated(values, finer, prizes, live)
 
 
 def icm_answer(stacks: Spots, payouts: Amounts, *, zero_stacks: ZeroStacks = "busted") -> Answer[Floats]:

@@ -15,6 +15,7 @@ MAX_BATCH_ENTRIES = 100_000_000
 
 
 def _live_chances(stacks: Floats, fineness: float) -> Floats:
+    """The place matrices of a batch of positive stacks. numba loads only if the field is large."""
     if stacks.shape[1] <= numpy_subsets.MAX_PLAYERS:
         return numpy_subsets.place_chances(stacks)
     from icmref.engine.equities import clock_integral
@@ -22,7 +23,8 @@ def _live_chances(stacks: Floats, fineness: float) -> Floats:
     return np.array([clock_integral.place_chances(spot, fineness) for spot in stacks])
 
 
-def _chances(stacks: Floats, fineness: float) -> Floats:
+def _chances(stacks: Floats, fineness: float = 1.0) -> Floats:
+    """`finish_probabilities` for checked stacks. Players without chips share the last places."""
     players = stacks.shape[-1]
     check_matrix_size(players)
     if stacks.size * players > MAX_BATCH_ENTRIES:
@@ -45,14 +47,15 @@ def finish_probabilities(stacks: Spots) -> Floats:
     >>> finish_probabilities([2, 1, 1])[0].round(4)
     array([0.5   , 0.3333, 0.1667])
     """
-    return _chances(arrays.spots(stacks), 1.0)
+    return _chances(arrays.spots(stacks))
 
 
 def answer(stacks: Floats) -> Answer[Floats]:
     """`finish_probabilities` for checked stacks, with the method and the error."""
-    values = _chances(stacks, 1.0)
-    live = int(np.max(np.count_nonzero(stacks, axis=-1), initial=1))
+    values = _chances(stacks)
+    live = arrays.most_live(stacks)
     if live <= numpy_subsets.MAX_PLAYERS:
         return Answer(values, "subsets", "bounded", numpy_subsets.relative_bound(live))
-    change = float(np.abs(values - _chances(stacks, CHECK_FINENESS)).max())
+    finer = _chances(stacks, CHECK_FINENESS)
+    change = float(np.abs(values - finer).max())
     return Answer(values, "division", "estimated", SAFETY * change + SHARED_ROUNDING)

@@ -27,6 +27,8 @@ MANTISSA_BITS = 52
 EXPONENT_BIAS = 1023
 # The most that one rounding changes a double, relative to its size.
 UNIT_ROUNDOFF = 2.0**-53
+# Whole numbers that may reach this are kept as Python's ints.
+INT64_LIMIT = 2**63
 
 _PLAIN_TYPES = frozenset((int, float))
 # numpy's letters for signed integers, unsigned integers and floats.

@@ -1,1 +1,5 @@
-"""ICM in doubles: equities, places and bubble factors. docs/icm-methods.md derives the methods."""
+"""ICM in doubles. docs/icm-methods.md derives the methods.
+
+`equity`, `places` and `bubble` answer the three questions. A small field goes to `numpy_subsets` or `compiled_subsets`.
+A larger one goes to `clock_integral`, which puts together `quadrature`, `integrands` and `crowd`.
+"""

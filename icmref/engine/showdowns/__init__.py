@@ -1,5 +1,9 @@
 """Exact showdowns between hands and ranges. docs/showdown-methods.md derives the methods.
 
+From the cards up: `deck`, `orders` and `strength`; `runouts` and `known_hands` count one deal's boards; `enumeration`
+sums over the deals of any ranges; `build` makes the `tables` between classes, with `suit_types` and `type_triples`;
+`table_sums` weighs those by ranges, as `classes` gives them; and `counts` chooses between table and enumeration.
+
 The functions here load the compiled code only once their input is checked.
 """
 

@@ -3,27 +3,40 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations_with_replacement, permutations
+from math import comb
 from queue import SimpleQueue
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from icmref.engine.arrays import Integers
-from icmref.engine.showdowns import enumeration, orders, runouts, type_triples
-from icmref.engine.showdowns.deck import CLASS_COUNT, COMBO_CARDS, COMBO_CLASSES
+from icmref.engine.showdowns import enumeration, known_hands, orders, runouts, strength, suit_types, type_triples
+from icmref.engine.showdowns.deck import CLASS_COUNT, COMBO_CARDS, COMBO_CLASSES, HOLE_CARDS, SUIT_COUNT
+from icmref.engine.showdowns.orders import HEADS_UP_ORDERS, THREE_WAY_ORDERS
 from icmref.engine.showdowns.strength import RANK_PAIRS
 from icmref.support import jobs, progress
 from icmref.support.cache import Counts
 
+HEADS_UP_SHAPE = (CLASS_COUNT, CLASS_COUNT, HEADS_UP_ORDERS)
+# One row for each multiset of three classes.
+THREE_WAY_SHAPE = (comb(CLASS_COUNT + 2, 3), THREE_WAY_ORDERS)
+
 # Each thread adds into a copy of the table, so this many keep the build under 2 GB.
 _MAX_THREADS = 8
+# The count by ranks is cut into this many pieces, so that all threads have work and progress shows.
+_PIECES = 64
+# The mask of the board and the dead cards. A table has neither.
+_NONE_GONE = 0
+
+
+def _threads() -> int:
+    return min(jobs.cores(), _MAX_THREADS)
 
 
 def _in_parallel(task: str, work: Callable[[int], None], costs: Sequence[float]) -> None:
     """Do each numbered piece of work, and report progress by their costs."""
-    done, total = 0.0, sum(costs)
-    pool = ThreadPoolExecutor(min(jobs.cores(), _MAX_THREADS))
+    total = sum(costs)
+    done = 0.0
+    pool = ThreadPoolExecutor(_threads())
     try:
         for cost, _ in zip(costs, pool.map(work, range(len(costs))), strict=True):
             done += cost
@@ -33,64 +46,76 @@ def _in_parallel(task: str, work: Callable[[int], None], costs: Sequence[float])
 
 
 def heads_up() -> Counts:
-    """[class][class][order], from every distinct deal."""
-    table, game = np.zeros((CLASS_COUNT, CLASS_COUNT, 3), np.uint32), runouts.runouts(())
+    """The heads-up table, counted from every distinct deal, as [class][class][order]."""
+    game = runouts.runouts(())
+    table = np.zeros(HEADS_UP_SHAPE, np.uint32)
 
-    def row(first: int) -> None:
-        totals = np.zeros((CLASS_COUNT, 1, 4), np.int64)
-        for chunk in enumeration.distinct(
-            [np.flatnonzero(first == COMBO_CLASSES), np.flatnonzero(first <= COMBO_CLASSES)]
-        ):
-            runouts.count(
-                game, 0, COMBO_CARDS[chunk.combos], COMBO_CLASSES[chunk.combos[:, 1]], chunk.copies[:, None], totals
-            )
-        table[first, first:] = totals[first:, 0, orders.codes(2)]
-        table[first:, first] = table[first, first:][:, orders.view(2, (1, 0))]
+    def fill_row_and_column(first: int) -> None:
+        own_combos = np.flatnonzero(first == COMBO_CLASSES)
+        rival_combos = np.flatnonzero(first <= COMBO_CLASSES)
+        totals = np.zeros((CLASS_COUNT, 1, orders.code_count(2)), np.int64)
+        for deals in enumeration.distinct([own_combos, rival_combos]):
+            rival_classes = COMBO_CLASSES[deals.combos[:, 1]]
+            weights = deals.copies[:, None]
+            known_hands.count(game, _NONE_GONE, COMBO_CARDS[deals.combos], rival_classes, weights, totals)
+        by_order = totals[first:, 0, orders.codes(2)]
+        table[first, first:] = by_order
+        table[first:, first] = by_order[:, orders.view(2, (1, 0))]
 
-    _in_parallel("Building the heads-up table, once", row, range(CLASS_COUNT, 0, -1))
+    rival_class_counts = range(CLASS_COUNT, 0, -1)
+    _in_parallel("Building the heads-up table, once", fill_row_and_column, rival_class_counts)
     return table
 
 
-def _by_ranks() -> Integers:
-    """[pair of ranks][pair][pair][order]: the boards of one deal, if no suit made a flush."""
-    game = runouts.runouts(())
-    game = game._replace(suited=game.suited[:0], links=game.links[:0])
+def _deals_by_ranks() -> tuple[Integers, Integers]:
+    """Each multiset of three pairs of ranks that the deck allows, and one deal of each, as [deal][player][card]."""
     triples = np.array(list(combinations_with_replacement(range(len(RANK_PAIRS)), 3)))
-    ranks = RANK_PAIRS[triples].reshape(-1, 6)
-    suits = np.tril(ranks[:, :, None] == ranks[:, None], -1).sum(axis=2)
-    possible = (suits < 4).all(axis=1)
-    triples, cards = triples[possible], (4 * ranks + suits)[possible].reshape(-1, 3, 2)
-    totals, pieces = np.zeros((len(cards), 1, 27), np.int64), np.array_split(np.arange(len(cards)), 64)
+    ranks = RANK_PAIRS[triples].reshape(len(triples), -1)
+    # The cards of a rank take the suits in turn.
+    suits = strength.repeats(ranks)
+    possible = (suits < SUIT_COUNT).all(axis=1)
+    cards = SUIT_COUNT * ranks + suits
+    return triples[possible], cards[possible].reshape(-1, 3, HOLE_CARDS)
 
-    def piece(number: int) -> None:
+
+def _by_ranks() -> Integers:
+    """The boards of one deal if flushes did not count, as [pair of ranks][pair][pair][order]."""
+    game = runouts.runouts(()).without_flushes()
+    triples, deals = _deals_by_ranks()
+    totals = np.zeros((len(deals), 1, orders.code_count(3)), np.int64)
+    pieces = np.array_split(np.arange(len(deals)), _PIECES)
+
+    def count_piece(number: int) -> None:
         rows = pieces[number]
-        runouts.count(game, 0, cards[rows], rows, np.ones((len(rows), 1), np.int64), totals)
+        weights = np.ones((len(rows), 1), np.int64)
+        known_hands.count(game, _NONE_GONE, deals[rows], rows, weights, totals)
 
-    _in_parallel("Building the three-way table, once (ranks)", piece, [1] * len(pieces))
-    table = np.zeros((len(RANK_PAIRS),) * 3 + (13,), np.int64)
-    for chosen in permutations(range(3)):
-        first, second, third = triples[:, chosen].T[:, :, None]
-        table[first, second, third, orders.view(3, chosen)] = totals[:, 0, orders.codes(3)]
+    _in_parallel("Building the three-way table, once (ranks)", count_piece, [1] * _PIECES)
+    by_order = totals[:, 0, orders.codes(3)]
+    pairs = len(RANK_PAIRS)
+    table = np.zeros((pairs, pairs, pairs, THREE_WAY_ORDERS), np.int64)
+    for seating in permutations(range(3)):
+        first, second, third = (triples[:, player, None] for player in seating)
+        table[first, second, third, orders.view(3, seating)] = by_order
     return table
 
 
 def three_way() -> Counts:
-    """[classes a <= b <= c, in the order of `type_triples.table_row`][order]."""
-    by_ranks, types = _by_ranks(), type_triples.hand_types(COMBO_CARDS, COMBO_CLASSES)
-    boards = type_triples.board_bits(types)
-    shape = (type_triples.table_row(0, 0, CLASS_COUNT), 13)
-    spare: SimpleQueue[NDArray[Any]] = SimpleQueue()
-    copies = [np.zeros(shape, np.uint32) for _ in range(min(jobs.cores(), _MAX_THREADS))]
+    """The three-way table, as [three classes, numbered by `type_triples.table_row`][order]."""
+    by_ranks = _by_ranks()
+    types = suit_types.hand_types()
+    boards = suit_types.board_bits(types)
+    copies = [np.zeros(THREE_WAY_SHAPE, np.uint32) for _ in range(_threads())]
+    idle_copies: SimpleQueue[Counts] = SimpleQueue()
     for copy in copies:
-        spare.put(copy)
-    views = np.array([orders.view(3, chosen) for chosen in permutations(range(3))])
+        idle_copies.put(copy)
 
-    def first_type(first: int) -> None:
-        table = spare.get()
-        type_triples.add_triples(first, types, boards, by_ranks, views, table)
-        spare.put(table)
+    def add_first_type(first: int) -> None:
+        table = idle_copies.get()
+        type_triples.add_triples(first, types, boards, by_ranks, table)
+        idle_copies.put(table)
 
-    _in_parallel(
-        "Building the three-way table, once (flushes)", first_type, [left**2 for left in range(len(types.pair), 0, -1)]
-    )
+    # The other two types are any from the first on.
+    costs = [later_types**2 for later_types in range(len(types.pair), 0, -1)]
+    _in_parallel("Building the three-way table, once (flushes)", add_first_type, costs)
     return np.asarray(np.sum(copies, axis=0, dtype=np.uint32))

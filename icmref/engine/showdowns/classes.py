@@ -24,9 +24,23 @@ def class_totals(hands: Range) -> list[int]:
 def class_weights(hands: Range) -> list[int] | None:
     """Each class's weight, or None if the range tells the combos of some class apart."""
     weights = [total // size for total, size in zip(class_totals(hands), CLASS_SIZES.tolist(), strict=True)]
-    return weights if all(weights[_CLASS_OF[combo]] == weight for combo, weight in hands.weights.items()) else None
+    if any(weight != weights[_CLASS_OF[combo]] for combo, weight in hands.weights.items()):
+        return None
+    return weights
+
+
+def has_whole_classes(hands: Range) -> bool:
+    """Whether the range treats the combos of each class alike."""
+    return class_weights(hands) is not None
+
+
+def whole_class_weights(hands: Range) -> list[int]:
+    """Each class's weight, in a range that is known to have whole classes."""
+    weights = class_weights(hands)
+    assert weights is not None
+    return weights
 
 
 def frequencies(hands: Range) -> Floats:
-    """How often each class is played, in a range that treats the combos of each class alike."""
-    return np.array([weight / hands.scale for weight in class_weights(hands) or ()])
+    """How often each class is played, in a range of whole classes."""
+    return np.array([weight / hands.scale for weight in whole_class_weights(hands)])

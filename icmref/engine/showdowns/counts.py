@@ -3,111 +3,146 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
-from math import prod
+from math import lcm, prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from icmref.engine.arrays import Floats
+from icmref.engine.arrays import INT64_LIMIT, Floats, Integers
 from icmref.engine.showdowns import enumeration, orders, table_sums, tables
-from icmref.engine.showdowns.classes import class_totals, class_weights, frequencies
+from icmref.engine.showdowns.classes import class_totals, frequencies, has_whole_classes, whole_class_weights
 from icmref.engine.showdowns.deck import CLASS_SIZES
 from icmref.model.cards import class_of
 from icmref.model.ranges import Range
-from icmref.model.showdown import NO_DEAL, Matchup, Showdown
+from icmref.model.showdown import MAX_HANDS, NO_DEAL, Matchup, Places, Showdown
 from icmref.support.cache import Stored
 from icmref.support.errors import InputError
 
-# Divisible by any number of players who can split a pot.
-_POT = 60
+# A pot has this many parts, so that any number of players can split it.
+_POT = lcm(*range(1, MAX_HANDS + 1))
+# A table serves later questions too, so it is built if doing without it once would take this share of the build's time.
+_WORTH_BUILDING = 0.25
+_TABLES = {2: tables.HEADS_UP, 3: tables.THREE_WAY}
 
 
 def table_for(players: int) -> Stored | None:
-    """The table for this many ranges."""
-    return {2: tables.HEADS_UP, tables.TABLE_HANDS: tables.THREE_WAY}.get(players)
+    """The table for this many ranges, if there is one."""
+    return _TABLES.get(players)
 
 
-def of_range(hands: Range, by_class: NDArray[Any]) -> NDArray[Any]:
+def _all_known(matchup: Matchup) -> bool:
+    """Whether every range is a single combo."""
+    return all(len(hands.weights) == 1 for hands in matchup.ranges)
+
+
+def _takes_table(matchup: Matchup) -> bool:
+    """Whether a table applies and is the cheaper route. It allows one range that tells suits apart."""
+    table = table_for(len(matchup.ranges))
+    if table is None or matchup.board or matchup.dead or _all_known(matchup):
+        return False
+    uneven = [hands for hands in matchup.ranges if not has_whole_classes(hands)]
+    if len(uneven) > 1:
+        return False
+    return table.at_hand() or enumeration.seconds(matchup) > _WORTH_BUILDING * table.seconds
+
+
+def _of_range(hands: Range, by_class: NDArray[Any]) -> NDArray[Any]:
     """The counts for a range, from those for each whole class. Against whole classes, a class's combos fare alike."""
     totals = np.array(class_totals(hands), object)
     (held,) = totals.nonzero()
-    return np.asarray(totals[held] @ (by_class[held] // CLASS_SIZES[held, None]).astype(object))
+    of_one_combo = by_class[held] // CLASS_SIZES[held, None]
+    return np.asarray(totals[held] @ of_one_combo.astype(object))
 
 
-def _from_table(matchup: Matchup, table: Stored) -> NDArray[Any] | None:
-    """None if two ranges tell suits apart, or if building the table would take longer than doing without it."""
-    weights = [class_weights(hands) for hands in matchup.ranges]
-    seating = sorted(range(len(weights)), key=lambda player: weights[player] is not None)
-    others = [by_class for player in seating[1:] if (by_class := weights[player])]
-    if len(others) + 1 < len(weights) or not (table.at_hand() or enumeration.seconds(matchup) > table.seconds / 4):
-        return None
-    seated = of_range(matchup.ranges[seating[0]], table_sums.against(others))
-    return seated[orders.view(len(seating), tuple(seating))]
+def _from_table(ranges: Sequence[Range]) -> NDArray[Any]:
+    """Deals × boards for each order. A range that tells suits apart is seated first for the sum."""
+    seating = sorted(range(len(ranges)), key=lambda player: has_whole_classes(ranges[player]))
+    first, *others = (ranges[player] for player in seating)
+    by_class = table_sums.against([whole_class_weights(hands) for hands in others])
+    as_seated = _of_range(first, by_class)
+    return as_seated[orders.view(len(ranges), tuple(seating))]
 
 
 def counts(matchup: Matchup) -> tuple[NDArray[Any], str]:
     """Deals × boards for each order, not yet divided by the ranges' scales, and the method that gave them."""
-    table = table_for(len(matchup.ranges))
-    known_hands = all(len(hands.weights) == 1 for hands in matchup.ranges)
-    if (
-        table
-        and not (known_hands or matchup.board or matchup.dead)
-        and (found := _from_table(matchup, table)) is not None
-    ):
-        return found, "table"
-    if not known_hands:
+    if _takes_table(matchup):
+        return _from_table(matchup.ranges), "table"
+    if not _all_known(matchup):
         enumeration.admit(enumeration.seconds(matchup))
     return enumeration.counts(matchup), "enumeration"
 
 
+def _scale(ranges: Sequence[Range]) -> int:
+    """The weight of a deal whose hands are all played in full."""
+    return prod(hands.scale for hands in ranges)
+
+
 @cache
-def _pot_shares(players: int) -> NDArray[Any]:
-    """[order][player]: the parts of the pot won."""
-    first = np.array(orders.orders(players)) == 1
-    return np.asarray(first * _POT // first.sum(axis=1, keepdims=True))
+def _pot_parts(players: int) -> Integers:
+    """The parts of the pot that are won, as [order][player]."""
+    is_first = np.array(orders.orders(players)) == 1
+    winners = is_first.sum(axis=1, keepdims=True)
+    return np.where(is_first, _POT // winners, 0)
+
+
+def _equities(tallies: list[int], pot_parts: Integers) -> list[Fraction]:
+    """Each player's share of the pot, from the counts of some orders and the rows of `_pot_parts` for them."""
+    total = sum(tallies) * _POT
+    # Machine integers are much quicker, where they suffice.
+    won = np.array(tallies, np.int64 if total < INT64_LIMIT else object) @ pot_parts
+    return [Fraction(parts, total) for parts in won.tolist()]
 
 
 def solve(matchup: Matchup) -> Showdown:
     """`engine.showdown` for a matchup that is already parsed."""
-    found, method = counts(matchup)
-    every, (reached,) = orders.orders(len(matchup.ranges)), found.nonzero()
-    tally = {every[order]: count for order, count in zip(reached.tolist(), found[reached].tolist(), strict=True)}
-    if not tally:
+    players = len(matchup.ranges)
+    by_order, method = counts(matchup)
+    (reached,) = by_order.nonzero()
+    if len(reached) == 0:
         raise InputError(NO_DEAL)
-    fits = max(tally.values()) * len(tally) * _POT < 2**63
-    won = (found[reached].astype(np.int64 if fits else object) @ _pot_shares(len(matchup.ranges))[reached]).tolist()
-    scale, total = prod(hands.scale for hands in matchup.ranges), sum(won)
-    weighted = tally if scale == 1 else {places: Fraction(count, scale) for places, count in tally.items()}
-    return Showdown([Fraction(part, total) for part in won], weighted, method)
+    reached_counts = by_order[reached].tolist()
+    every_order = orders.orders(players)
+    scale = _scale(matchup.ranges)
+    orderings: dict[Places, int | Fraction] = {}
+    for order, count in zip(reached.tolist(), reached_counts, strict=True):
+        orderings[every_order[order]] = count if scale == 1 else Fraction(count, scale)
+    return Showdown(_equities(reached_counts, _pot_parts(players)[reached]), orderings, method)
 
 
 @lru_cache(maxsize=512)
 def _by_class(others: tuple[Range, ...]) -> Floats:
-    """[class][order], against ranges of whole classes."""
-    if len(others) == 2 and any(map(table_sums.is_long, others)):
-        return table_sums.against_in_doubles(*map(frequencies, others))
-    found = table_sums.against([class_weights(each) or () for each in others])
-    return np.asarray(found.astype(np.float64) / float(prod(each.scale for each in others)))
+    """Deals × boards by weight, against one or two ranges of whole classes, as [the first player's class][order]."""
+    if len(others) == 2 and any(table_sums.is_long(hands) for hands in others):
+        second, third = others
+        return table_sums.against_in_doubles(frequencies(second), frequencies(third))
+    found = table_sums.against([whole_class_weights(hands) for hands in others])
+    return np.asarray(found.astype(np.float64) / float(_scale(others)))
 
 
-def _whole_classes(ranges: Sequence[Range], dead: tuple[int, ...]) -> bool:
-    return not dead and all(map(class_weights, ranges))
+def _by_classes_alone(ranges: Sequence[Range], dead: tuple[int, ...]) -> bool:
+    """Whether nothing tells the combos of a class apart."""
+    return not dead and all(has_whole_classes(hands) for hands in ranges)
 
 
 def in_doubles(ranges: tuple[Range, ...], dead: tuple[int, ...]) -> Floats:
-    """[order]: deals × boards, counted by weight."""
-    if len(ranges) == 3 and _whole_classes(ranges, dead) and tables.THREE_WAY.at_hand():
+    """Deals × boards for each order, with each deal counted by its weight."""
+    if len(ranges) == 3 and _by_classes_alone(ranges, dead) and tables.THREE_WAY.at_hand():
         # The first two ranges are the pair that a tree has most likely met already.
-        return np.asarray((frequencies(ranges[2]) @ _by_class(ranges[:2]))[orders.view(3, (2, 0, 1))])
-    return np.array(counts(Matchup(ranges, (), dead))[0] / prod(each.scale for each in ranges), np.float64)
+        third_seated_first = frequencies(ranges[2]) @ _by_class(ranges[:2])
+        return np.asarray(third_seated_first[orders.view(3, (2, 0, 1))])
+    found, _ = counts(Matchup(ranges, (), dead))
+    return np.array(found / _scale(ranges), np.float64)
 
 
 def by_hand(hands: Sequence[Range], others: tuple[Range, ...], dead: tuple[int, ...]) -> Floats:
-    """[hand][order] with each of `hands` as the first player. A hand lies within one class, and has no weights."""
+    """`in_doubles` with each of `hands` as the first player, as [hand][order].
+
+    A hand lies within one class, and has no weights.
+    """
     table = table_for(1 + len(others))
-    if table and _whole_classes(others, dead) and (table.at_hand() or len(hands) > 1):
+    if table is not None and _by_classes_alone(others, dead) and (table.at_hand() or len(hands) > 1):
         classes = [class_of(next(iter(hand.weights))) for hand in hands]
-        shares = np.array([len(hand.weights) for hand in hands]) / CLASS_SIZES[classes]
-        return np.asarray(_by_class(others)[classes] * shares[:, None])
+        share_of_class = np.array([len(hand.weights) for hand in hands]) / CLASS_SIZES[classes]
+        return np.asarray(_by_class(others)[classes] * share_of_class[:, None])
     return np.array([in_doubles((hand, *others), dead) for hand in hands])

@@ -1,4 +1,7 @@
-"""The sizes of the game, and its combos as arrays. As in `model.cards`, a card is 4 * rank + suit."""
+"""The sizes of the game, and its combos as arrays.
+
+As in `model.cards`, a card is 4 * rank + suit. A mask is a set of cards, or of ranks, with one bit for each.
+"""
 
 import numpy as np
 
@@ -18,8 +21,9 @@ FLUSH_BOARD_CARDS = FLUSH_CARDS - HOLE_CARDS
 COMBO_INDEX = {combo: index for index, combo in enumerate(COMBOS)}
 # Each combo's two cards, the higher first, as [combo][card].
 COMBO_CARDS = np.array(COMBOS)
-# Each combo as a mask with one bit for each of its cards. Two combos clash if their masks share a bit.
+# Each combo as a mask. Two combos clash if their masks share a bit.
 COMBO_MASKS = (1 << COMBO_CARDS).sum(axis=1)
+# Each combo's position in CLASSES.
 COMBO_CLASSES = np.array([class_of(combo) for combo in COMBOS])
 # How many combos each class has: 6, 4 or 12.
 CLASS_SIZES = np.array([len(combos) for combos in CLASS_COMBOS.values()])

@@ -8,98 +8,161 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from icmref.engine.arrays import Integers
-from icmref.engine.showdowns import orders, runouts
-from icmref.engine.showdowns.deck import COMBO_CARDS, COMBO_INDEX, COMBO_MASKS
+from icmref.engine.arrays import INT64_LIMIT, Flags, Integers
+from icmref.engine.showdowns import known_hands, orders, runouts
+from icmref.engine.showdowns.deck import (
+    BOARD_CARDS,
+    CARD_COUNT,
+    COMBO_CARDS,
+    COMBO_INDEX,
+    COMBO_MASKS,
+    HOLE_CARDS,
+    SUIT_COUNT,
+)
 from icmref.model.cards import COMBOS
 from icmref.model.ranges import Range
 from icmref.model.showdown import Matchup
 from icmref.support import jobs, progress
 
-_INDEX = np.zeros((52, 52), np.int64)
-_INDEX[COMBO_CARDS[:, 0], COMBO_CARDS[:, 1]] = _INDEX[COMBO_CARDS[:, 1], COMBO_CARDS[:, 0]] = range(len(COMBOS))
-# [renaming of the suits][card], and [renaming][combo].
-_CARD_IMAGES = np.arange(52) // 4 * 4 + np.array(list(permutations(range(4))))[:, np.arange(52) % 4]
-_COMBO_IMAGES = _INDEX[_CARD_IMAGES[:, COMBO_CARDS[:, 0]], _CARD_IMAGES[:, COMBO_CARDS[:, 1]]]
-
-# A chunk's deals, times their boards, times one limb of weight, stay within 63 bits.
+# Deals are counted in chunks of about this many, with their weights cut into limbs of this many bits. A chunk's deals,
+# times their boards, times one limb, stay within 63 bits.
 _CHUNK = 1 << 13
 _LIMB_BITS = 26
-# For forecasts, by the cards on the board: seconds for one hand of one deal, on the machine of docs/benchmarks.md.
+_LIMB_MASK = (1 << _LIMB_BITS) - 1
+# A small job reports no progress, and so needs no forecast of its size.
+_CHUNKS_A_REPORT = 4
+
+# For forecasts, on the machine of docs/benchmarks.md. Seconds for one hand of one deal, by the cards on the board...
 _SECONDS_A_HAND = (1e-4, 2.5e-5, 6e-6, 1.2e-6, 4e-7, 3e-7)
-_SECONDS_AN_ORDER = 5e-10
+# ...of which dead cards shorten only a part: for each second of that part, this much stays the same...
+_FIXED_WORK = 0.3
+# ...and seconds for each code of a finishing order.
+_SECONDS_A_CODE = 5e-10
+# The share of deals that clash is judged from this many.
+_SAMPLES = 1 << 13
+
+
+def _card_images() -> Integers:
+    """What each card becomes under each of the 24 renamings of the suits, as [renaming][card]."""
+    renamings = np.array(list(permutations(range(SUIT_COUNT))))
+    ranks, suits = np.divmod(np.arange(CARD_COUNT), SUIT_COUNT)
+    return np.asarray(SUIT_COUNT * ranks + renamings[:, suits])
+
+
+def _combo_images(card_images: Integers) -> Integers:
+    """What each combo becomes, as [renaming][combo]."""
+    high, low = COMBO_CARDS.T
+    combo_of = np.zeros((CARD_COUNT, CARD_COUNT), np.int64)
+    combo_of[high, low] = range(len(COMBOS))
+    combo_of[low, high] = range(len(COMBOS))
+    return np.asarray(combo_of[card_images[:, high], card_images[:, low]])
+
+
+_CARD_IMAGES = _card_images()
+_COMBO_IMAGES = _combo_images(_CARD_IMAGES)
 
 
 class Deals(NamedTuple):
-    """Deals as [deal][player] combos, how many deals each stands for, and which symmetries leave it as it is."""
+    """Some deals, each of which stands for all its images under the symmetries."""
 
-    combos: Integers
-    copies: Integers
-    fixed_by: NDArray[np.bool_]
+    combos: Integers  # As [deal][player].
+    copies: Integers  # How many deals each stands for.
+    fixed_by: Flags  # Whether a symmetry leaves a deal as it is, as [deal][symmetry].
 
 
-def _members(hands: Range, gone: int) -> Integers:
-    members = np.array([COMBO_INDEX[combo] for combo in hands.weights], np.int64)
-    return np.asarray(members[(COMBO_MASKS[members] & gone) == 0])
+def _mask(cards: tuple[int, ...]) -> int:
+    return sum(1 << card for card in cards)
+
+
+def _members(hands: Range) -> Integers:
+    """The range's combos, as positions in COMBOS."""
+    return np.array([COMBO_INDEX[combo] for combo in hands.weights], np.int64)
+
+
+def _choices(matchup: Matchup) -> list[Integers]:
+    """For each player, the combos of the range that the board and the dead cards leave."""
+    gone = _mask(matchup.board + matchup.dead)
+    choices = []
+    for hands in matchup.ranges:
+        members = _members(hands)
+        choices.append(members[(COMBO_MASKS[members] & gone) == 0])
+    return choices
 
 
 def _weights(hands: Range) -> NDArray[Any]:
-    weights = np.zeros(len(COMBOS), np.int64 if hands.scale < 2**62 else object)
-    weights[[COMBO_INDEX[combo] for combo in hands.weights]] = list(hands.weights.values())
+    """The range's weight for each of COMBOS."""
+    weights = np.zeros(len(COMBOS), np.int64 if hands.scale < INT64_LIMIT else object)
+    weights[_members(hands)] = list(hands.weights.values())
     return weights
 
 
 def _symmetries(matchup: Matchup) -> Integers:
-    """[symmetry][combo], for the renamings of suits that change nothing in the question."""
+    """What each combo becomes under the renamings of suits that leave the question as it is, as [symmetry][combo]."""
     keeps = np.ones(len(_CARD_IMAGES), bool)
     for cards in (matchup.board, matchup.dead):
-        keeps &= (1 << _CARD_IMAGES[:, list(cards)]).sum(axis=1) == sum(1 << card for card in cards)
+        image_masks = (1 << _CARD_IMAGES[:, list(cards)]).sum(axis=1)
+        keeps &= image_masks == _mask(cards)
     for hands in matchup.ranges:
-        weights, members = _weights(hands), _members(hands, 0)
+        weights = _weights(hands)
+        members = _members(hands)
         keeps &= (weights[_COMBO_IMAGES[:, members]] == weights[members]).all(axis=1)
     return np.asarray(_COMBO_IMAGES[keeps])
 
 
-def distinct(
-    choices: Sequence[Integers], images: Integers = _COMBO_IMAGES, deals: Deals | None = None
-) -> Iterator[Deals]:
-    """Chunks of the deals that come first among their images under the symmetries."""
-    deals = deals or Deals(np.empty((1, 0), np.int64), np.ones(1, np.int64), np.ones((1, len(images)), bool))
-    if not choices:
-        yield deals
-        return
-    members, step = choices[0], max(1, _CHUNK // max(1, len(choices[0])))
-    earlier, same = (images[:, members] < members).astype(np.float32), (images[:, members] == members).T
+def _with_next_player(deals: Deals, members: Integers, images: Integers) -> Iterator[Deals]:
+    """Chunks of the distinct ways to add one of these combos to the deals.
+
+    A longer deal comes first among its images unless a symmetry that fixes the shorter one makes the new combo earlier.
+    """
+    # As [symmetry][member]. In floats, so that "any symmetry" below is a fast product of matrices.
+    makes_earlier = (images[:, members] < members).astype(np.float32)
+    # As [member][symmetry].
+    fixes_member = (images[:, members] == members).T
+    step = max(1, _CHUNK // max(1, len(members)))
     for first in range(0, len(deals.combos), step):
-        combos, copies, fixed_by = (part[first : first + step] for part in deals)
-        free = (COMBO_MASKS[combos].sum(axis=1)[:, None] & COMBO_MASKS[members]) == 0
-        row, column = np.nonzero(free & (fixed_by @ earlier == 0))
-        still = fixed_by[row] & same[column]
-        more = copies[row] * fixed_by.sum(axis=1)[row] // still.sum(axis=1)
-        yield from distinct(choices[1:], images, Deals(np.column_stack([combos[row], members[column]]), more, still))
+        combos = deals.combos[first : first + step]
+        copies = deals.copies[first : first + step]
+        fixed_by = deals.fixed_by[first : first + step]
+        used = COMBO_MASKS[combos].sum(axis=1)
+        no_clash = (used[:, None] & COMBO_MASKS[members]) == 0
+        comes_first = (fixed_by @ makes_earlier) == 0
+        deal, member = np.nonzero(no_clash & comes_first)
+        still_fixed_by = fixed_by[deal] & fixes_member[member]
+        # A deal's copies, times the symmetries that fix it, are always all the symmetries.
+        more_copies = copies[deal] * fixed_by.sum(axis=1)[deal] // still_fixed_by.sum(axis=1)
+        yield Deals(np.column_stack([combos[deal], members[member]]), more_copies, still_fixed_by)
 
 
-def _gone(matchup: Matchup) -> int:
-    return sum(1 << card for card in matchup.board + matchup.dead)
+def distinct(choices: Sequence[Integers], images: Integers = _COMBO_IMAGES) -> Iterator[Deals]:
+    """Chunks of the deals, of one of each player's choices, that come first among their images under the symmetries."""
+    if not choices:
+        # The one deal to no players, which every symmetry fixes.
+        yield Deals(np.empty((1, 0), np.int64), np.ones(1, np.int64), np.ones((1, len(images)), bool))
+        return
+    for deals in distinct(choices[:-1], images):
+        yield from _with_next_player(deals, choices[-1], images)
 
 
 def _deal_count(matchup: Matchup) -> float:
     """About how many distinct deals there are. For a large job, a sample shows how many are lost to clashes."""
-    choices = [COMBO_MASKS[_members(hands, _gone(matchup))] for hands in matchup.ranges]
-    count = prod(map(len, choices)) / len(_symmetries(matchup))
-    if count < _CHUNK:
+    choices = _choices(matchup)
+    count = prod(len(members) for members in choices) / len(_symmetries(matchup))
+    if count < _SAMPLES:
         return count
     random = np.random.default_rng(0)
-    used = np.bitwise_or.reduce([random.choice(masks, _CHUNK) for masks in choices])
-    return count * max(1, int((np.bitwise_count(used) == 2 * len(choices)).sum())) / _CHUNK
+    used = np.bitwise_or.reduce([random.choice(COMBO_MASKS[members], _SAMPLES) for members in choices])
+    without_clash = int(np.count_nonzero(np.bitwise_count(used) == HOLE_CARDS * len(choices)))
+    return count * max(1, without_clash) / _SAMPLES
 
 
 def seconds(matchup: Matchup) -> float:
     """A forecast of the time that `counts` takes."""
     players = len(matchup.ranges)
-    sparse = (comb(52 - len(matchup.dead), 5) / comb(52, 5) + 0.3) / 1.3
-    each = players * _SECONDS_A_HAND[len(matchup.board)] * sparse + players**players * _SECONDS_AN_ORDER
-    return float(_deal_count(matchup) * each)
+    share_of_boards = comb(CARD_COUNT - len(matchup.dead), BOARD_CARDS) / comb(CARD_COUNT, BOARD_CARDS)
+    share_of_work = (share_of_boards + _FIXED_WORK) / (1 + _FIXED_WORK)
+    for_hands = players * _SECONDS_A_HAND[len(matchup.board)] * share_of_work
+    for_codes = orders.code_count(players) * _SECONDS_A_CODE
+    return _deal_count(matchup) * (for_hands + for_codes)
 
 
 def admit(forecast: float) -> None:
@@ -110,30 +173,41 @@ def admit(forecast: float) -> None:
     jobs.admit("enumerating these ranges", forecast, way_out)
 
 
-def _limbs(weights: NDArray[Any], bound: int) -> Integers:
-    """[deal][limb], for weights of at most `bound`."""
-    shifts = range(0, bound.bit_length(), _LIMB_BITS)
-    return np.column_stack([(weights >> shift & (1 << _LIMB_BITS) - 1).astype(np.int64) for shift in shifts])
+def _weight_limbs(deals: Deals, range_weights: Sequence[NDArray[Any]], bound: int) -> Integers:
+    """Each deal's copies times its hands' weights, which is at most `bound`, as [deal][limb] from the lowest limb."""
+    weights = deals.copies.astype(np.int64 if bound < INT64_LIMIT else object)
+    for player, by_combo in enumerate(range_weights):
+        weights = weights * by_combo[deals.combos[:, player]]
+    limbs = [(weights >> shift) & _LIMB_MASK for shift in range(0, bound.bit_length(), _LIMB_BITS)]
+    return np.column_stack(limbs).astype(np.int64, copy=False)
+
+
+def _chunk_counts(matchup: Matchup, deals: Deals, limbs: Integers) -> NDArray[Any]:
+    """`counts` for one chunk of deals, with these weights."""
+    players = len(matchup.ranges)
+    gone = _mask(matchup.board + matchup.dead)
+    one_bin = np.zeros(len(limbs), np.int64)
+    totals = np.zeros((1, limbs.shape[1], orders.code_count(players)), np.int64)
+    known_hands.count(runouts.runouts(matchup.board), gone, COMBO_CARDS[deals.combos], one_bin, limbs, totals)
+    by_limb = totals[0][:, orders.codes(players)].astype(object)
+    found: NDArray[Any] = by_limb[0]
+    for limb in range(1, len(by_limb)):
+        found += by_limb[limb] << (limb * _LIMB_BITS)
+    return found
 
 
 def counts(matchup: Matchup) -> NDArray[Any]:
     """Deals × boards for each finishing order, as Python ints, not yet divided by the ranges' scales."""
-    players, gone, game = len(matchup.ranges), _gone(matchup), runouts.runouts(matchup.board)
-    weights = [_weights(hands) for hands in matchup.ranges]
-    bound = len(_CARD_IMAGES) * prod(hands.scale for hands in matchup.ranges)
-    found, chunks, done = np.zeros(len(orders.orders(players)), object), 0, 0
-    expected = 0.0
-    for deals in distinct([_members(hands, gone) for hands in matchup.ranges], _symmetries(matchup)):
-        weight = deals.copies.astype(np.int64 if bound < 2**63 else object)
-        for player, by_combo in enumerate(weights):
-            weight = weight * by_combo[deals.combos[:, player]]
-        limbs = _limbs(weight, bound)
-        totals = np.zeros((1, limbs.shape[1], players**players), np.int64)
-        runouts.count(game, gone, COMBO_CARDS[deals.combos], np.zeros(len(limbs), np.int64), limbs, totals)
-        for limb, total in enumerate(totals[0]):
-            found += total[orders.codes(players)].astype(object) << limb * _LIMB_BITS
-        chunks, done = chunks + 1, done + len(limbs)
-        if chunks % 4 == 0:
-            expected = expected or _deal_count(matchup)
+    range_weights = [_weights(hands) for hands in matchup.ranges]
+    heaviest = len(_CARD_IMAGES) * prod(hands.scale for hands in matchup.ranges)
+    found = np.zeros(len(orders.orders(len(matchup.ranges))), object)
+    done = 0
+    expected = None
+    for chunk, deals in enumerate(distinct(_choices(matchup), _symmetries(matchup)), 1):
+        found += _chunk_counts(matchup, deals, _weight_limbs(deals, range_weights, heaviest))
+        done += len(deals.combos)
+        if chunk % _CHUNKS_A_REPORT == 0:
+            if expected is None:
+                expected = _deal_count(matchup)
             progress.advance("Enumerating the deals", min(1, done / expected))
     return found

@@ -9,7 +9,7 @@ from icmref.cli.output import echo_json, read_sheet
 from icmref.cli.progress import progress
 from icmref.compare import deals
 from icmref.formats.flags import RuinFlags, TableFlags, typed_amount
-from icmref.protocol.operations import deal_result
+from icmref.protocol.operations.deal import DEAL_OP
 from icmref.report import deal as report
 
 
@@ -34,7 +34,7 @@ def command(table_flags: TableFlags, keep: str | None, unit: str | None, ruin_fl
     table = deals.shared(sheet.table(), kept)
     coin = deals.parse_unit(table, typed_amount(unit, "the unit", decimal))
     if as_json:
-        echo_json(deal_result(deals.icm_amounts(table, coin)), table.notes())
+        echo_json(DEAL_OP.result(deals.icm_amounts(table, coin)), table.notes())
         return
     with progress("Solving gambler's ruin"):
         found = deals.every_deal(table, coin, ruin_flags.keywords(decimal))

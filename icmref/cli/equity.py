@@ -8,7 +8,7 @@ from icmref.cli.output import echo_json
 from icmref.cli.progress import progress
 from icmref.engine.showdowns import solve_matchup
 from icmref.model.showdown import Matchup
-from icmref.protocol.operations import showdown_result
+from icmref.protocol.operations.showdown import SHOWDOWN_OP
 from icmref.report import showdown as report
 
 
@@ -30,6 +30,6 @@ def command(ranges: tuple[str, ...], board: str, dead: str, orders: bool, exact:
     with progress("Counting boards"):
         found = showdown_of(matchup) if exact else solve_matchup(matchup)
     if as_json:
-        echo_json(showdown_result(found), matchup.notes())
+        echo_json(SHOWDOWN_OP.result(found), matchup.notes())
     else:
         click.echo(report.showdown(matchup, found, exact, orders))

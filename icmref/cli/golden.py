@@ -30,8 +30,11 @@ def verify(folder: Path | None) -> int:
       icmref golden verify
     """
     problems = list(golden.problems(folder))
-    click.echo("\n".join(problems) or f"All {len(golden.load(folder)):,} golden cases regenerate byte for byte.")
-    return 1 if problems else 0
+    if problems:
+        click.echo("\n".join(problems))
+        return 1
+    click.echo(f"All {len(golden.load(folder)):,} golden cases regenerate byte for byte.")
+    return 0
 
 
 @command.command()
@@ -44,4 +47,5 @@ def export(folder: Path, regenerate: bool) -> None:
     Example:
       icmref golden export vectors
     """
-    click.echo(f"Wrote {', '.join(golden.export(folder, regenerate))} to {label(folder)}.")
+    names = golden.export(folder, regenerate)
+    click.echo(f"Wrote {', '.join(names)} to {label(folder)}.")

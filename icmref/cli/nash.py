@@ -16,7 +16,7 @@ from icmref.model.betting import check_decision, decisions
 from icmref.model.equilibrium import METHOD, STEPS, Interrupted
 from icmref.model.strategy import with_strategy
 from icmref.model.units import InUnit, in_unit
-from icmref.protocol.operations import nash_result
+from icmref.protocol.operations.nash import NASH_OP
 from icmref.report import nash as report
 from icmref.report import page
 from icmref.report.pushfold import View
@@ -70,7 +70,7 @@ def _echo_solved(solved: report.Solved, every_grid: bool, as_json: bool) -> None
         grids = [name for name in solved.found.strategy if every_grid or name == own]
         click.echo(report.equilibrium(solved, grids, click.style))
         return
-    echo_json(nash_result(solved.found))
+    echo_json(NASH_OP.result(solved.found), solved.found.notes)
     if solved.interrupted or not solved.found.converged:
         click.echo(solved.conclusion(), err=True)
 

@@ -13,7 +13,7 @@ from icmref.formats.flags import SpotFlags, TableFlags
 from icmref.model.pushfold import PushFold
 from icmref.model.spot import Spot
 from icmref.model.units import in_unit
-from icmref.protocol.operations import push_fold_result
+from icmref.protocol.operations.pushfold import PUSH_FOLD_OP
 from icmref.report import page, tree
 from icmref.report import pushfold as report
 from icmref.support.atomic import write_atomically
@@ -21,7 +21,7 @@ from icmref.support.errors import InputError
 
 
 def _with_trees(spot: Spot, found: PushFold) -> dict[str, object]:
-    output = push_fold_result(found)
+    output = PUSH_FOLD_OP.result(found)
     shape = tree.branches(spot, found)
     for name, value in found.hands.items():
         if value:
@@ -76,6 +76,6 @@ def command(
     if html:
         write_atomically(html, page.of_decision(view))
     if as_json:
-        echo_json(_with_trees(spot, found) if hands else push_fold_result(found))
+        echo_json(_with_trees(spot, found) if hands else PUSH_FOLD_OP.result(found), found.notes)
     else:
         click.echo(report.trees(view) if hands else report.grid(view, click.style))

@@ -10,7 +10,7 @@ from icmref.cli.output import echo_json, read_sheet
 from icmref.cli.progress import progress
 from icmref.formats.flags import RuinFlags, TableFlags
 from icmref.model.table import Table
-from icmref.protocol.operations import ruin_result
+from icmref.protocol.operations.ruin import RUIN_OP
 from icmref.report import plots, text
 from icmref.report import ruin as report
 from icmref.ruin.running import element_mesh
@@ -55,6 +55,6 @@ def command(
             **ruin_flags.keywords(table_flags.decimal),
         )
     if as_json:
-        echo_json(ruin_result(solution), table.notes() if sheet.payouts else [])
+        echo_json(RUIN_OP.result(solution), table.notes() if sheet.payouts else [])
     else:
         click.echo(report.solution(table, text.labels(table.names, len(table.stacks)), solution, digits))

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from icmref.protocol.operations import Side
+from icmref.protocol.operation import Side
 from icmref.protocol.server import replies
 
 

@@ -1,1 +1,1 @@
-"""The golden corpus and the protocol that any implementation can speak."""
+"""The golden corpus, the checker that puts it to any implementation, and helpers for a user's own tests."""

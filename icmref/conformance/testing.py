@@ -1,6 +1,5 @@
 """For your own test suite: Hypothesis strategies, the golden cases, and assertions that hold a function to them."""
 
-import json
 import math
 from collections.abc import Callable, Collection, Sequence
 from numbers import Real
@@ -8,25 +7,35 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from icmref.conformance.checker import function_adapter
-from icmref.conformance.checker.judging import RELATIVE_TOLERANCE, VALUES, Tolerance, brief
+from icmref.conformance.checker import functions
+from icmref.conformance.checker.judging import Finding
 from icmref.conformance.checker.questions import Question, fresh, golden_questions
-from icmref.conformance.checker.runner import Runner, Settings
-from icmref.formats import exact_json
+from icmref.conformance.checker.runner import Runner
+from icmref.conformance.checker.settings import Settings
+from icmref.protocol.grading import RELATIVE_TOLERANCE, Tolerance
+from icmref.protocol.messages import brief
+from icmref.protocol.operations.icm import ICM_OP
+from icmref.protocol.registry import OPERATIONS
 from icmref.support.errors import InputError
 
 __all__ = ["Question", "assert_case", "assert_icm", "golden_cases", "payouts", "stacks"]
 
+# Small stacks are often equal, and make a failure easy to follow. The others are those of a real final table.
+_LARGEST_SMALL_STACK = 10
+_LARGEST_STACK = 100_000_000
+_LARGEST_PRIZE = 1_000_000
+
 
 def stacks(min_players: int = 2, max_players: int = 7, *, busts: bool = False) -> st.SearchStrategy[list[int]]:
     """Lists of whole stacks, small or realistic. With `busts`, some may be zero."""
-    stack = st.one_of(st.integers(1 - busts, 10), st.integers(1, 100_000_000))
+    least = 0 if busts else 1
+    stack = st.one_of(st.integers(least, _LARGEST_SMALL_STACK), st.integers(1, _LARGEST_STACK))
     return st.lists(stack, min_size=min_players, max_size=max_players).filter(any)
 
 
 def payouts(min_places: int = 1, max_places: int = 7) -> st.SearchStrategy[list[int]]:
     """Lists of whole, positive prizes that do not rise."""
-    drawn = st.lists(st.integers(1, 1_000_000), min_size=min_places, max_size=max_places)
+    drawn = st.lists(st.integers(1, _LARGEST_PRIZE), min_size=min_places, max_size=max_places)
     return drawn.map(lambda prizes: sorted(prizes, reverse=True))
 
 
@@ -34,12 +43,23 @@ def golden_cases(
     op: str = "icm", *, skip: Collection[str] = (), max_players: int | None = None, bounties: bool = False
 ) -> list[Question]:
     """The golden cases of one operation, without those that have a flag in `skip`. `str` of a case is its id."""
-    settings = Settings(
-        [op], skip=frozenset([skip] if isinstance(skip, str) else skip), max_players=max_players
-    ).checked()
+    skipped = {skip} if isinstance(skip, str) else set(skip)
     # A function of stacks and payouts alone cannot answer a case with bounties, so those must be asked for.
-    wanted = (case for case in golden_questions() if case.op == op and (bounties or "bounties" not in case.flags))
-    return [case for case in wanted if not settings.excuse(case)]
+    if not bounties:
+        skipped.add("bounties")
+    settings = Settings([op], skip=frozenset(skipped), max_players=max_players).checked()
+    return [case for case in golden_questions() if settings.wants(case)]
+
+
+def _failure_message(finding: Finding) -> str:
+    case = finding.question
+    key = OPERATIONS[case.op].values_key
+    expected = brief(case.expected[key]) if case.expected else "a refusal"
+    result = finding.result or {}
+    got = finding.detail or brief(result.get(key))
+    lines = [f"{finding.kind} for {brief(case.input)}", f"expected {expected}", f"got      {got}"]
+    lines += [f"reproduced by {cause.name}: {cause.description}" for cause in finding.causes]
+    return "\n".join(lines)
 
 
 def assert_case(
@@ -56,27 +76,21 @@ def assert_case(
     ValueError.
     """
     __tracebackhide__ = True
-    request = {"op": case.op, "input": json.loads(exact_json.dumps(case.input))}
-    raised: list[Exception] = []
+    raised: Exception | None = None
 
     def watched(*inputs: Any) -> Any:
+        """The function, with what it raises kept for the traceback."""
+        nonlocal raised
         try:
             return function(*inputs)
         except Exception as error:
-            raised.append(error)
+            raised = error
             raise
 
-    reply = function_adapter.answer(watched, case.op, args or function_adapter.ARGUMENTS[case.op], request)
-    finding = Runner(lambda question: reply, Settings([case.op], Tolerance(relative_tolerance, tolerance))).put(case)
+    settings = Settings([case.op], Tolerance(relative=relative_tolerance, absolute=tolerance))
+    finding = Runner(lambda question: functions.call(watched, question, args), settings).put(case)
     if finding.kind != "right":
-        key = VALUES[case.op]
-        lines = [
-            f"{finding.kind} for {brief(case.input)}",
-            f"expected {brief(case.expected[key]) if case.expected else 'a refusal'}",
-            f"got      {finding.detail or brief((finding.result or {}).get(key))}",
-            *(f"reproduced by {cause.name}: {cause.description}" for cause in finding.causes),
-        ]
-        raise AssertionError("\n".join(lines)) from (raised[0] if raised else None)
+        raise AssertionError(_failure_message(finding)) from raised
 
 
 def assert_icm(
@@ -89,8 +103,9 @@ def assert_icm(
 ) -> None:
     """Hold `function(stacks, payouts)` to the exact reference, as `assert_case` does."""
     __tracebackhide__ = True
-    given = {"stacks": list(stacks), "payouts": list(payouts)}
-    if not all(isinstance(value, Real) and math.isfinite(value) for values in given.values() for value in values):
-        raise InputError("stacks and payouts must be finite numbers")
-    case = fresh("icm", given)
+    asked = {"stacks": list(stacks), "payouts": list(payouts)}
+    for amount in asked["stacks"] + asked["payouts"]:
+        if not isinstance(amount, Real) or not math.isfinite(amount):
+            raise InputError("stacks and payouts must be finite numbers")
+    case = fresh(ICM_OP.name, asked)
     assert_case(function, case, tolerance=tolerance, relative_tolerance=relative_tolerance)

@@ -1,1 +1,5 @@
-"""The operations that any implementation can speak, one record each, and the server that answers them."""
+"""The operations that any implementation can speak, one record each, and the server that answers them.
+
+`operation` says what a record holds, `operations/` has the records, and `registry` lists them. The other files are
+what the records share.
+"""

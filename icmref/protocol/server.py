@@ -4,24 +4,38 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from icmref.formats import exact_json
-from icmref.protocol.operations import Side, perform
+from icmref.protocol.operation import Side
+from icmref.protocol.registry import perform
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_BYTES
+
+_MEGABYTE = 2**20
+
+
+def _decoded(line: bytes) -> Any:
+    """The JSON document on a line."""
+    if len(line) > MAX_BYTES:
+        raise InputError(f"the line is longer than {MAX_BYTES // _MEGABYTE} MB")
+    try:
+        text = line.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("the line is not UTF-8") from None
+    return exact_json.loads(text)
+
+
+def _is_request(document: object) -> bool:
+    # A JSON number is read as a subclass of str, and is no op.
+    return isinstance(document, dict) and type(document.get("op")) is str and "input" in document
 
 
 def reply(line: bytes, side: Side) -> dict[str, Any]:
     """The reply to one line. Its id is null if the line is too broken to show one."""
     identifier = None
     try:
-        if len(line) > MAX_BYTES:
-            raise InputError(f"the line is longer than {MAX_BYTES // 2**20} MB")
-        try:
-            request = exact_json.loads(line.decode("utf-8-sig"))
-        except UnicodeDecodeError:
-            raise InputError("the line is not UTF-8") from None
+        request = _decoded(line)
         if isinstance(request, dict):
             identifier = request.get("id")
-        if not isinstance(request, dict) or type(request.get("op")) is not str or "input" not in request:
+        if not _is_request(request):
             raise InputError('a request is an object with "id", "op" and "input"')
         return {"id": identifier, "result": perform(request["op"], request["input"], side)}
     except UnsupportedError as error:
@@ -30,11 +44,16 @@ def reply(line: bytes, side: Side) -> dict[str, Any]:
         return {"id": identifier, "rejected": str(error)}
 
 
+def _skip_rest_of_line(requests: IO[bytes]) -> None:
+    while piece := requests.readline(_MEGABYTE):
+        if piece.endswith(b"\n"):
+            return
+
+
 def replies(requests: IO[bytes], side: Side) -> Iterator[str]:
     """One line for each line that is not blank, each as soon as its request has arrived."""
     while line := requests.readline(MAX_BYTES + 1):
-        rest = line
-        while len(line) > MAX_BYTES and rest and not rest.endswith(b"\n"):
-            rest = requests.readline(2**20)
+        if len(line) > MAX_BYTES and not line.endswith(b"\n"):
+            _skip_rest_of_line(requests)
         if line.strip():
             yield exact_json.dumps(reply(line, side))

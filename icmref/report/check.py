@@ -1,137 +1,184 @@
 """The outcome of `icmref check`, as text, JSON and JUnit XML."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any, get_args
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement, tostring
 
-from icmref.conformance.checker.judging import VALUES, Finding, Kind, brief, flat
-from icmref.conformance.checker.summary import Problem, Summary, is_known
-from icmref.formats import exact_json
+from icmref.conformance.checker.grouping import Group
+from icmref.conformance.checker.judging import Finding, Kind
+from icmref.conformance.checker.summary import Problem, Summary
+from icmref.formats.exact_json import Numeral
+from icmref.protocol.messages import Result, as_float, brief
+from icmref.protocol.registry import OPERATIONS
 from icmref.report import text
 from icmref.support.errors import InputError
-from icmref.support.wording import printable
+from icmref.support.wording import counted, printable
 
 _IDS_SHOWN = 5
-_BASIS = {"reproduced": "reproduced by", "likely": "likely cause", "unknown": "cause"}
+# One past what the default tolerance judges.
+_DIGITS_SHOWN = 10
+# How a cause is introduced, by the basis on which it is named.
+_INTRODUCTIONS = {"reproduced": "reproduced by", "likely": "likely cause", "unknown": "cause"}
 
 
-def _short(value: Any) -> Any:
-    """Numbers to ten digits, which is past the default tolerance."""
-    if isinstance(value, list | dict):
-        return [_short(item) for item in value] if isinstance(value, list) else {k: _short(v) for k, v in value.items()}
+def _with_short_numbers(value: Any) -> Any:
+    """The same shape, with each number rounded. What is no number stays as it is."""
+    if isinstance(value, list):
+        return [_with_short_numbers(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _with_short_numbers(item) for key, item in value.items()}
     try:
-        return exact_json.Numeral(f"{flat(value, 0)[0]:.10g}")
+        return Numeral(f"{as_float(value):.{_DIGITS_SHOWN}g}")
     except InputError:
         return value
 
 
-def _shown(finding: Finding) -> list[str]:
-    question, result = finding.question, finding.result or {}
-    keys = [VALUES[question.op], *["orderings"] * ("orderings" in result)]
-
-    def values(source: Any) -> str:
-        return " ".join(brief(_short(source.get(key))) for key in keys)
-
-    return [
-        f"input     {brief(question.input)}",
-        f"expected  {values(question.expected) if question.expected else 'a refusal'}",
-        f"got       {finding.detail or values(result)}",
-    ]
+def _values(result: Result, keys: Sequence[str]) -> str:
+    return " ".join(brief(_with_short_numbers(result.get(key))) for key in keys)
 
 
-def _problem(problem: Problem) -> list[str]:
-    group, example = problem.group, problem.example
-    count = f"{len(group.findings):,} case{'s' * (len(group.findings) > 1)}"
-    last = f"replay    {printable(problem.replay)}" if problem.replay else f"case      {example.question.id}"
-    return [
-        f"{example.question.op}: {example.kind}, {count}",
-        *(f"  {line}" for line in (f"{_BASIS[group.basis]} {group.name}: {group.description}", *_shown(example), last)),
-    ]
+def _comparison(finding: Finding) -> list[str]:
+    """The lines that show what was asked, what was expected and what came back."""
+    question = finding.question
+    result = finding.result or {}
+    keys = OPERATIONS[question.op].shown_keys(result)
+    expected = _values(question.expected, keys) if question.expected else "a refusal"
+    got = finding.detail or _values(result, keys)
+    return [f"input     {brief(question.input)}", f"expected  {expected}", f"got       {got}"]
+
+
+def _explanation(group: Group) -> str:
+    return f"{group.name}: {group.description}"
+
+
+def _problem_lines(problem: Problem) -> list[str]:
+    group = problem.group
+    example = problem.example
+    heading = f"{example.question.op}: {example.kind}, {counted(len(group.findings), 'case')}"
+    details = [f"{_INTRODUCTIONS[group.basis]} {_explanation(group)}", *_comparison(example)]
+    if problem.replay:
+        details.append(f"replay    {printable(problem.replay)}")
+    else:
+        details.append(f"case      {example.question.id}")
+    return [heading, *(f"  {line}" for line in details)]
+
+
+def _counts_table(summary: Summary) -> str:
+    """A column for each operation, and a row for each verdict that occurs."""
+    columns = [summary.counts(op) for op in summary.ops]
+    rows = []
+    for kind in get_args(Kind):
+        counts = [column[kind] for column in columns]
+        if any(counts):
+            rows.append([kind, *(f"{count:,}" for count in counts)])
+    return text.columns(["", *summary.ops], rows)
+
+
+def _facts(summary: Summary) -> Iterator[str]:
+    for reason, count in Counter(each.detail for each in summary.skipped).items():
+        yield f"Skipped {count:,}: {reason}."
+    if worst := summary.worst:
+        yield f"Worst error: {worst.error or 0:.1e} of the pool, in {worst.question.id}."
+        yield f"Largest field answered rightly: {summary.largest_field:,} players."
+    if known := summary.still_failing:
+        yield f"Known failures: {len(known):,}."
+    if passing := summary.now_passing:
+        named = ", ".join(passing[:_IDS_SHOWN])
+        if len(passing) > _IDS_SHOWN:
+            named += ", ..."
+        yield f"Listed as failing but now passing: {len(passing):,} ({named}). Pass --update to remove them."
 
 
 def _conclusion(summary: Summary) -> str:
+    cases = len(summary.findings)
     if summary.passed:
-        skipped = sum(each.kind == "skipped" for each in summary.findings)
-        return f"PASSED, with {skipped:,} of {len(summary.findings):,} cases skipped." if skipped else "PASSED."
-    if failures := sum(len(problem.group.findings) for problem in summary.problems):
-        return f"FAILED: {failures:,} of {len(summary.findings):,} cases."
-    return (
-        "FAILED: the known-failures file is out of date."
-        if summary.now_passing
-        else "FAILED: no valid case was answered."
-    )
+        skipped = len(summary.skipped)
+        return f"PASSED, with {skipped:,} of {cases:,} cases skipped." if skipped else "PASSED."
+    if summary.problems:
+        failures = sum(len(problem.group.findings) for problem in summary.problems)
+        return f"FAILED: {failures:,} of {cases:,} cases."
+    if summary.now_passing:
+        return "FAILED: the known-failures file is out of date."
+    return "FAILED: no valid case was answered."
 
 
 def readable(summary: Summary) -> str:
-    """Each problem, and then the counts."""
-    counts = {op: summary.counts(op) for op in summary.ops}
-    kinds = [kind for kind in get_args(Kind) if any(each[kind] for each in counts.values())]
-    table = text.columns(["", *counts], ([kind, *(f"{each[kind]:,}" for each in counts.values())] for kind in kinds))
-    facts = [
-        f"Skipped {count:,}: {reason}."
-        for reason, count in Counter(each.detail for each in summary.findings if each.kind == "skipped").items()
-    ]
-    if worst := summary.worst:
-        facts.append(f"Worst error: {worst.error or 0:.1e} of the pool, in {worst.question.id}.")
-        facts.append(f"Largest field answered rightly: {summary.largest_field:,} players.")
-    if known := sum(is_known(each, summary.known) for each in summary.findings):
-        facts.append(f"Known failures: {known:,}.")
-    if passing := summary.now_passing:
-        named = ", ".join(passing[:_IDS_SHOWN]) + ", ..." * (len(passing) > _IDS_SHOWN)
-        facts.append(f"Listed as failing but now passing: {len(passing):,} ({named}). Pass --update to remove them.")
+    """Each problem, then the counts and the notes, and last the conclusion."""
     return text.paragraphs(
-        *map(_problem, summary.problems), table, facts + text.notes(summary.notes), _conclusion(summary)
+        *map(_problem_lines, summary.problems),
+        _counts_table(summary),
+        [*_facts(summary), *text.notes(summary.notes)],
+        _conclusion(summary),
     )
+
+
+def _problem_json(problem: Problem) -> dict[str, Any]:
+    group = problem.group
+    example = problem.example
+    return {
+        "op": example.question.op,
+        "verdict": example.kind,
+        "cause": {"name": group.name, "basis": group.basis, "description": group.description},
+        "cases": [each.question.id for each in group.findings],
+        "input": example.question.input,
+        "expected": example.question.expected,
+        "got": example.detail or example.result,
+        "replay": problem.replay,
+    }
 
 
 def as_json(summary: Summary) -> dict[str, Any]:
     """The summary for `--json`."""
-    problems = [
-        {
-            "op": example.question.op,
-            "verdict": example.kind,
-            "cause": {"name": group.name, "basis": group.basis, "description": group.description},
-            "cases": [each.question.id for each in group.findings],
-            "input": example.question.input,
-            "expected": example.question.expected,
-            "got": example.detail or example.result,
-            "replay": replay,
-        }
-        for group, example, replay in (vars(problem).values() for problem in summary.problems)
-    ]
     worst = summary.worst
     return {
         "passed": summary.passed,
         "counts": {op: dict(summary.counts(op)) for op in summary.ops},
-        "problems": problems,
-        "worst_error": worst and {"of_pool": worst.error or 0, "case": worst.question.id},
+        "problems": [_problem_json(problem) for problem in summary.problems],
+        "worst_error": None if worst is None else {"of_pool": worst.error or 0, "case": worst.question.id},
         "largest_field": summary.largest_field,
-        "known_failures": [each.question.id for each in summary.findings if is_known(each, summary.known)],
+        "known_failures": summary.still_failing,
         "now_passing": summary.now_passing,
         "notes": summary.notes,
     }
 
 
+def _test_case(finding: Finding, group: Group | None) -> Element:
+    """One question's element. `group` is that of a new failure. Anything else but a right answer is skipped."""
+    case = Element("testcase", classname=f"icmref.{finding.question.op}", name=finding.question.id)
+    if group is not None:
+        failure = SubElement(case, "failure", type=finding.kind, message=_explanation(group))
+        failure.text = "\n".join(_comparison(finding))
+    elif finding.kind != "right":
+        reason = "known failure" if finding.failed else finding.detail
+        SubElement(case, "skipped", message=f"{finding.kind}: {reason}")
+    return case
+
+
+def _overall_case(summary: Summary) -> Element:
+    case = Element("testcase", classname="icmref.check", name="summary")
+    if not summary.passed:
+        SubElement(case, "failure", message=_conclusion(summary))
+    return case
+
+
+def _test_suite(name: str, cases: Sequence[Element]) -> Element:
+    suite = Element("testsuite", name=f"icmref.{name}", tests=str(len(cases)))
+    suite.extend(cases)
+    suite.set("failures", str(len(suite.findall("testcase/failure"))))
+    suite.set("skipped", str(len(suite.findall("testcase/skipped"))))
+    return suite
+
+
 def junit(summary: Summary) -> bytes:
     """One test case for each question, and one more for the check as a whole."""
-    root = ElementTree.Element("testsuites")
-    suites = {op: ElementTree.SubElement(root, "testsuite", name=f"icmref.{op}") for op in [*summary.ops, "check"]}
-    causes = {each.question.id: problem.group for problem in summary.problems for each in problem.group.findings}
-    for finding in summary.findings:
-        name, op = finding.question.id, finding.question.op
-        case = ElementTree.SubElement(suites[op], "testcase", classname=f"icmref.{op}", name=name)
-        if group := causes.get(name):
-            failure = ElementTree.SubElement(
-                case, "failure", type=finding.kind, message=f"{group.name}: {group.description}"
-            )
-            failure.text = "\n".join(_shown(finding))
-        elif finding.kind != "right":
-            reason = "known failure" if finding.failed else finding.detail
-            ElementTree.SubElement(case, "skipped", message=f"{finding.kind}: {reason}")
-    whole = ElementTree.SubElement(suites["check"], "testcase", classname="icmref.check", name="summary")
-    if not summary.passed:
-        ElementTree.SubElement(whole, "failure", message=_conclusion(summary))
-    for suite in suites.values():
-        totals = {"tests": "testcase", "failures": "*/failure", "skipped": "*/skipped"}
-        suite.attrib |= {key: str(len(suite.findall(path))) for key, path in totals.items()}
-    return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True))
+    group_of = {}
+    for problem in summary.problems:
+        for finding in problem.group.findings:
+            group_of[finding.question.id] = problem.group
+    root = Element("testsuites")
+    for op in summary.ops:
+        findings = [each for each in summary.findings if each.question.op == op]
+        root.append(_test_suite(op, [_test_case(each, group_of.get(each.question.id)) for each in findings]))
+    root.append(_test_suite("check", [_overall_case(summary)]))
+    return bytes(tostring(root, encoding="utf-8", xml_declaration=True))

@@ -15,7 +15,8 @@ from icmref.model.range_text import range_text
 from icmref.model.spot import Spot
 from icmref.model.table import Table
 from icmref.model.units import in_unit
-from icmref.protocol.operations import nash_result, result
+from icmref.protocol.operations.icm import ICM_OP
+from icmref.protocol.operations.nash import NASH_OP
 from icmref.report import icm, text
 from icmref.report.nash import Solved, percent_played
 from icmref.support.wording import fixed_text
@@ -42,7 +43,7 @@ def of_table(table: Table, model: Model, by_icm: Answer[Floats], other: Answer[F
 
 def table_json(model: Model, by_icm: Answer[Floats], other: Answer[Floats]) -> dict[str, Any]:
     """Both answers as protocol results."""
-    return {"model": model.name, "icm": result("equities", by_icm), "other": result("equities", other)}
+    return {"model": model.name, "icm": ICM_OP.result(by_icm), "other": ICM_OP.result(other)}
 
 
 def _solved(spot: Spot, found: Equilibrium) -> Solved:
@@ -96,6 +97,6 @@ def spot_json(found: Changes) -> dict[str, Any]:
         "model": found.other_spot.model,
         "changes": [asdict(change) for change in found.changes],
         "cost": found.cost,
-        "icm": nash_result(found.icm),
-        "other": nash_result(found.other),
+        "icm": NASH_OP.result(found.icm) | {"notes": found.icm.notes},
+        "other": NASH_OP.result(found.other) | {"notes": found.other.notes},
     }

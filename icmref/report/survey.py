@@ -5,7 +5,7 @@ from typing import Any
 from icmref.budgeted.formulas import Formulas
 from icmref.compare.survey import Survey
 from icmref.model.answer import Answer
-from icmref.protocol.operations import result
+from icmref.protocol.operations.icm import ICM_OP
 from icmref.report import icm, text
 
 
@@ -24,7 +24,7 @@ def readable(found: Survey, decimals: int | None) -> str:
 
 def as_json(found: Survey) -> dict[str, Any]:
     """The protocol's result for the equities, and each matrix that there is. Seats count from 1."""
-    output = result("equities", found.equities) | {"notes": found.table.notes()}
+    output = ICM_OP.result(found.equities) | {"notes": found.table.notes()}
     if found.places:
         output["places"] = found.places.values
         output["places_accuracy"] = found.places.accuracy
@@ -45,4 +45,4 @@ def formulas(found: Formulas) -> str:
 
 def formulas_json(found: Formulas) -> dict[str, Any]:
     """The formulas as the protocol's result."""
-    return result("equities", Answer(found.equities, "symbolic", "exact"))
+    return ICM_OP.result(Answer(found.equities, "symbolic", "exact"))

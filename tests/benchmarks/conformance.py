@@ -7,7 +7,8 @@ import time
 
 from icmref.conformance.checker.child import Child
 from icmref.conformance.checker.questions import golden_questions
-from icmref.conformance.checker.runner import Runner, Settings
+from icmref.conformance.checker.runner import Runner
+from icmref.conformance.checker.settings import Settings
 from icmref.formats import exact_json
 from tests.benchmarks.harness import Row, cost, seconds
 

@@ -167,7 +167,7 @@ def test_a_python_function_may_print_and_take_its_arguments_in_any_order(cli):
 
 @pytest.mark.parametrize("language", templates.LANGUAGES)
 def test_each_adapter_passes_as_it_is_written(cli, language):
-    name, build, run = templates.LANGUAGES[language]
+    name, run, build = templates.LANGUAGES[language]
     if not shutil.which((build or run).split()[0]):
         pytest.skip("its toolchain is not installed")
     assert name in cli(f"check --init {language}").out

@@ -8,24 +8,21 @@ from hypothesis import given
 
 from icmref import engine
 from icmref.conformance import golden, testing
-from icmref.conformance.checker import function_adapter
+from icmref.conformance.checker import functions
 from icmref.conformance.checker.grouping import groups
-from icmref.conformance.checker.judging import Tolerance
 from icmref.conformance.checker.questions import golden_questions
-from icmref.conformance.checker.runner import Runner, Settings
+from icmref.conformance.checker.runner import Runner
+from icmref.conformance.checker.settings import Settings
 from icmref.conformance.checker.shrinking import shrink
-from icmref.formats import exact_json
+from icmref.protocol.grading import Tolerance
+from icmref.protocol.registry import OPERATIONS
 from tests.conformance import wrong
 
 GOLDEN = golden_questions()
 
 
 def runner(op, function, **settings):
-    def ask(question):
-        request = {"op": op, "input": json.loads(exact_json.dumps(question.input))}
-        return function_adapter.answer(function, op, ["input"], request)
-
-    return Runner(ask, Settings([op], count=0, **settings))
+    return Runner(lambda question: functions.call(function, question, ["input"]), Settings([op], count=0, **settings))
 
 
 def problems(op, function, **settings):
@@ -55,9 +52,7 @@ def test_our_engine_passes_through_the_same_door(cli):
     run = cli(["check", "--json", "--timeout", "120", "--cases", "40", "--", sys.executable, "-m", "icmref", "serve"])
     summary = json.loads(run.out)
     assert (run.status, summary["largest_field"]) == (0, 10_000)
-    assert {op: list(counts) for op, counts in summary["counts"].items()} == {
-        op: ["right"] for op in function_adapter.VALUES
-    }
+    assert {op: list(counts) for op, counts in summary["counts"].items()} == {op: ["right"] for op in OPERATIONS}
     assert sum(counts["right"] for counts in summary["counts"].values()) > len(GOLDEN)
 
 
@@ -117,3 +112,9 @@ def test_the_assertion_helper_names_the_fault():
         testing.assert_case(share, invalid)
     testing.assert_case(engine.icm, invalid)
     assert invalid not in testing.golden_cases(skip=["invalid"])
+
+
+def test_a_question_has_a_short_repr_however_large_its_field():
+    (largest,) = (question for question in GOLDEN if question.id == "icm/10000-equal")
+    assert "icm/10000-equal" in repr(largest)
+    assert max(len(repr(question)) for question in GOLDEN) < 600

@@ -1,6 +1,7 @@
 import json
 from fractions import Fraction
 from functools import reduce
+from hashlib import sha256
 from operator import getitem
 
 import jsonschema
@@ -9,11 +10,11 @@ import pytest
 
 from icmref import InputError
 from icmref.conformance import golden
-from icmref.conformance.checker import equilibria
+from icmref.conformance.checker.questions import golden_questions
 from icmref.conformance.golden import corpus
-from icmref.conformance.golden.corpus.case import FLAGS
+from icmref.conformance.golden.flags import FLAGS
 from icmref.model.claim import Claim
-from icmref.protocol.operations import perform
+from icmref.protocol.registry import perform
 from icmref.verify.verdict import judge
 
 CASES = golden.load()
@@ -34,7 +35,7 @@ def test_files_follow_the_schema(name):
 
 def test_ids_are_unique_and_flags_are_explained_and_used():
     assert len({case["id"] for case in CASES}) == len(CASES)
-    assert {flag for case in (*CASES, *equilibria.cases()) for flag in case["flags"]} == set(FLAGS)
+    assert {flag for question in golden_questions() for flag in question.flags} == set(FLAGS)
     assert all(("invalid" in case["flags"]) == ("rejected" in case) for case in CASES)
 
 
@@ -92,7 +93,7 @@ def test_an_export_is_a_copy_and_verifies(cli, tmp_path):
 def test_a_changed_answer_is_caught_even_with_a_matching_hash(cli, tmp_path):
     data = (golden.locate() / "icm.json").read_bytes().replace(b'"115/3"', b'"116/3"', 1)
     (tmp_path / "icm.json").write_bytes(data)
-    entries = [{"name": name, "sha256": golden.sha256(data).hexdigest()} for name in ("icm.json", "gone.json")]
+    entries = [{"name": name, "sha256": sha256(data).hexdigest()} for name in ("icm.json", "gone.json")]
     (tmp_path / "manifest.json").write_text(json.dumps({"version": 1, "files": entries}))
     run = cli(["golden", "verify", tmp_path])
     assert run.status == 1

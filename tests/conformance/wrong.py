@@ -19,7 +19,7 @@ from icmref.model.cards import CLASS_COMBOS
 from icmref.model.range_notation import parse_range
 from icmref.model.range_text import range_text
 from icmref.model.ranges import Range
-from icmref.protocol.operations import perform
+from icmref.protocol.registry import perform
 
 WRONG = []
 

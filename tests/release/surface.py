@@ -13,8 +13,8 @@ import click
 
 from icmref.cli import main
 from icmref.conformance import golden
-from icmref.conformance.checker import conventions
-from icmref.conformance.golden.corpus.case import FLAGS
+from icmref.conformance.checker.settings import convention_names
+from icmref.conformance.golden.flags import FLAGS
 from icmref.model.spot_keys import OPTIONAL_KEYS
 
 MODULES = ("icmref", "icmref.reference", "icmref.engine", "icmref.verify", "icmref.ruin", "icmref.conformance.testing")
@@ -89,7 +89,7 @@ def _json():
 
 
 def surface():
-    names = {"spot key": OPTIONAL_KEYS, "convention": conventions.CONVENTIONS, "golden flag": FLAGS}
+    names = {"spot key": OPTIONAL_KEYS, "convention": convention_names(), "golden flag": FLAGS}
     listed = [f"{kind} {name}" for kind, each in names.items() for name in each]
     files = [f"golden file {path.name}" for path in golden.locate().iterdir()]
     return sorted({*_python(), *_flags("icmref", main.icmref), *_json(), *listed, *files})

@@ -11,12 +11,13 @@ from dataclasses import replace
 import pytest
 
 from icmref import InputError, engine, verify
-from icmref.conformance.checker.judging import Tolerance, judge
+from icmref.conformance.checker.judging import judge_reply
 from icmref.conformance.checker.questions import fresh
 from icmref.engine.valuation import icm
 from icmref.model.betting import decisions
 from icmref.model.cards import CLASSES
 from icmref.model.spot_keys import parse_spot
+from icmref.protocol.grading import Tolerance
 
 FLAGS = "--stacks 2000,1500,1000 --blinds 50,100 --payouts 65,35"
 THREE = {"stacks": [2000, 1500, 1000], "blinds": [50, 100], "payouts": [65, 35]}
@@ -284,7 +285,7 @@ def test_check_judges_a_reply_by_what_it_loses():
     question, found = fresh("nash", THREE), engine.nash(THREE)
 
     def kind(tolerance=Tolerance(), **result):  # noqa: B008
-        return judge(question, {"result": {"strategy": found.ranges} | result}, tolerance).kind
+        return judge_reply(question, {"result": {"strategy": found.ranges} | result}, tolerance).kind
 
     loose = found.ranges | {"SB": "22+"}
     assert [kind(), kind(equities=list(found.equities)), kind(strategy=loose)] == ["right", "right", "wrong"]

@@ -1,6 +1,7 @@
-"""Serves one Python function over the protocol: python function_adapter.py OP MODULE:FUNCTION ARG,ARG
+"""Serves one Python function over the protocol: python function_adapter.py MODULE:FUNCTION SIGNATURE
 
 It runs as a script in a process of its own, and imports nothing of icmref, so the function meets a clean interpreter.
+All that it knows of the operation comes in SIGNATURE, which holds the fields of a `Signature` as a JSON object.
 """
 
 import json
@@ -8,37 +9,38 @@ import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
-# The inputs that a function is given unless the user names others.
-ARGUMENTS = {
-    "icm": ["stacks", "payouts"],
-    "places": ["stacks"],
-    "ruin": ["stacks"],
-    "showdown": ["ranges"],
-    "pushfold": ["spot"],
-    "nash": ["spot"],
-    "deal": ["stacks", "payouts"],
-}
-VALUES = {
-    "icm": "equities",
-    "places": "places",
-    "ruin": "places",
-    "showdown": "equities",
-    "pushfold": "hands",
-    "nash": "strategy",
-    "deal": "amounts",
-}
-# Keys that say what to report, and change no value.
-_HARMLESS = {"method", "hands"}
+# An argument with one of these names is the whole input.
+_WHOLE_INPUT = ("spot", "input")
+_STDOUT = 1
+_STDERR = 2
+
+
+class Signature(NamedTuple):
+    """How a function answers one operation."""
+
+    op: str
+    # The key of a result under which the function's values go.
+    values_key: str
+    # The keys of the input that it takes, in order.
+    arguments: Sequence[str]
+    # What it is given for a key that the input lacks, if not None.
+    defaults: Mapping[str, object]
+    # The keys that change no value, so that it need not be given them.
+    harmless_keys: Sequence[str]
+
+
+def _plain_key(key: object) -> object:
+    """A tuple, such as a finishing order, as the protocol spells it."""
+    return ",".join(map(str, key)) if isinstance(key, tuple) else key
 
 
 def _plain(value: Any) -> Any:
-    """Arrays, generators, Fractions and the like as JSON."""
+    """Arrays, generators, Fractions and the like as what `json` can write."""
     if isinstance(value, Mapping):
-        return {",".join(map(str, key)) if isinstance(key, tuple) else key: _plain(item) for key, item in value.items()}
+        return {_plain_key(key): _plain(item) for key, item in value.items()}
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, Fraction) or not hasattr(value, "__iter__"):
@@ -46,42 +48,62 @@ def _plain(value: Any) -> Any:
     return [_plain(item) for item in value]
 
 
-def answer(function: Callable[..., Any], op: str, names: Sequence[str], request: Mapping[str, Any]) -> dict[str, Any]:
-    """The reply, without its id. The name `spot` or `input` passes the whole input."""
-    given = request["input"]
-    if request["op"] != op:
-        return {"unsupported": f"the function answers {op}"}
-    whole = {"spot", "input"} & set(names)
-    if not whole and (ignored := given.keys() - set(names) - _HARMLESS):
-        return {"unsupported": f"the function is not given {', '.join(sorted(ignored))}"}
+def _withheld_keys(signature: Signature, asked: Mapping[str, Any]) -> list[str]:
+    """The keys of the input that matter, and that the function would not see."""
+    if any(name in _WHOLE_INPUT for name in signature.arguments):
+        return []
+    return sorted(asked.keys() - {*signature.arguments, *signature.harmless_keys})
+
+
+def _argument(name: str, signature: Signature, asked: Mapping[str, Any]) -> object:
+    if name in _WHOLE_INPUT:
+        return asked
+    return asked.get(name, signature.defaults.get(name))
+
+
+def answer(function: Callable[..., Any], signature: Signature, request: Mapping[str, Any]) -> dict[str, Any]:
+    """The reply, without its id. The function may return the values alone, or a whole result."""
+    if request["op"] != signature.op:
+        return {"unsupported": f"the function answers {signature.op}"}
+    asked = request["input"]
+    withheld = _withheld_keys(signature, asked)
+    if withheld:
+        return {"unsupported": f"the function is not given {', '.join(withheld)}"}
+    arguments = [_argument(name, signature, asked) for name in signature.arguments]
     try:
-        value = _plain(
-            function(
-                *(
-                    given if name in whole else given.get(name, "" if name in ("board", "dead") else None)
-                    for name in names
-                )
-            )
-        )
+        returned = _plain(function(*arguments))
     except NotImplementedError as error:
         return {"unsupported": str(error)}
     except ValueError as error:
         return {"rejected": f"{type(error).__name__}: {error}"}
     except Exception as error:
         return {"crashed": f"{type(error).__name__}: {error}"}
-    return {"result": value if isinstance(value, dict) and VALUES[op] in value else {VALUES[op]: value}}
+    if isinstance(returned, dict) and signature.values_key in returned:
+        return {"result": returned}
+    return {"result": {signature.values_key: returned}}
 
 
-def main(op: str, target: str, names: str) -> None:
-    # Whatever the function prints goes to standard error, and its module is found as `python -c` would find it.
-    replies = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)
+def _load(target: str) -> Any:
+    """The function at MODULE:FUNCTION, whose module is found as `python -c` would find it."""
     sys.path[0] = ""
     module, _, attributes = target.partition(":")
-    function: Any = reduce(getattr, attributes.split("."), import_module(module))
+    found = import_module(module)
+    for attribute in attributes.split("."):
+        found = getattr(found, attribute)
+    return found
+
+
+def main(target: str, signature_json: str) -> None:
+    """Answer each request on standard input."""
+    signature = Signature(**json.loads(signature_json))
+    # The replies keep standard output to themselves. Whatever the function prints goes to standard error.
+    replies = os.fdopen(os.dup(_STDOUT), "w")
+    os.dup2(_STDERR, _STDOUT)
+    function = _load(target)
     for line in sys.stdin:
         request = json.loads(line)
-        replies.write(json.dumps({"id": request["id"], **answer(function, op, names.split(","), request)}) + "\n")
+        reply = {"id": request["id"], **answer(function, signature, request)}
+        replies.write(json.dumps(reply) + "\n")
         replies.flush()
 
 

@@ -1,27 +1,35 @@
 """A question to put to an implementation, with the right answer."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Any
 
 from icmref.conformance import golden
-from icmref.conformance.checker import equilibria
 from icmref.conformance.golden.corpus.case import Case
-from icmref.conformance.golden.corpus.icm import shape
+from icmref.conformance.golden.generating import decimals
 from icmref.formats import exact_json
-from icmref.protocol.operations import Result
+from icmref.protocol.messages import Input, Result
+from icmref.protocol.registry import OPERATIONS
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.reprs import ShortRepr
+
+# The word in the id of every question that is not a fixed one.
+_GENERATED = "generated"
+# Hexadecimal digits of the input's hash in such an id: too many for two of a run's questions to share them.
+_ID_DIGITS = 12
 
 
-@dataclass(frozen=True)
-class Question:
+@dataclass(frozen=True, repr=False)
+class Question(ShortRepr):
     """`input` is as in the protocol, and `expected` is the result, or None if the input must be refused."""
 
     id: str
     op: str
-    input: dict[str, Any]
+    input: Input
     flags: frozenset[str]
     expected: Result | None
-    pool: float | None = None  # What the values sum to, where a convention has put them in another unit.
+    # What the values sum to, where a convention has put them in another unit.
+    pool: float | None = None
 
     def __str__(self) -> str:
         return self.id
@@ -29,29 +37,54 @@ class Question:
     @property
     def players(self) -> int:
         """The size of the field."""
-        return len(self.input.get("stacks") or self.input.get("ranges") or ()) + len(self.input.get("other_stacks", ()))
+        return OPERATIONS[self.op].players(self.input)
 
 
-def _question(case: Case) -> Question:
+def is_generated(question_id: str) -> bool:
+    """Whether the id is one that `fresh` gives."""
+    return _GENERATED in question_id
+
+
+def _as_read(asked: Input) -> Input:
+    """The input as it would come from a golden file, with every number as text."""
+    read: Input = exact_json.loads(exact_json.dumps(asked))
+    return read
+
+
+def _expected(op: str, asked: Input) -> Result | None:
+    """The reference's answer with its values as decimals, or None if the input must be refused."""
+    operation = OPERATIONS[op]
+    try:
+        result = operation.expected(asked)
+    except UnsupportedError:  # The input may be valid, and there is no answer to hold a reply to.
+        raise
+    except InputError:
+        return None
+    return result | decimals(operation, result)
+
+
+def _from_case(case: Case) -> Question:
     # The decimals beside the fractions are as good for judging doubles, and far quicker to read.
     expected = case["result"] | case["decimal"] if "result" in case else None
     return Question(case["id"], case["op"], case["input"], frozenset(case["flags"]), expected)
 
 
+def _fixed_questions() -> Iterator[Question]:
+    for op, operation in OPERATIONS.items():
+        for fixed in operation.fixed_questions():
+            asked = _as_read(fixed.asked)
+            yield Question(f"{op}/{fixed.name}", op, asked, fixed.flags, _expected(op, asked))
+
+
 def golden_questions() -> list[Question]:
-    """The golden corpus, and the fixed questions for a solver."""
-    return [_question(case) for case in (*golden.load(), *equilibria.cases())]
+    """The golden corpus, and then each operation's other fixed questions."""
+    return [*map(_from_case, golden.load()), *_fixed_questions()]
 
 
-def fresh(op: str, asked: dict[str, Any], flags: frozenset[str] = frozenset()) -> Question:
+def fresh(op: str, asked: Input, flags: frozenset[str] = frozenset()) -> Question:
     """Any input, answered by the reference. Its id depends on the input alone, so it never changes meaning."""
-    text = exact_json.dumps(asked)
-    name = f"{op}/generated-{sha256(text.encode()).hexdigest()[:12]}"
-    answered = equilibria.answered if op == "nash" else golden.answered
-    case = answered({"id": name, "op": op, "input": exact_json.loads(text), "flags": flags})
-    if "rejected" in case:
-        case["flags"] = {"invalid"}
-    elif op in ("icm", "places"):
-        case["flags"] = shape(*(" ".join(case["input"][key]) for key in ("stacks", "payouts") if key in asked)).split()
-        case["flags"] += ["bounties"] * ("bounties" in asked)
-    return _question(case)
+    digest = sha256(exact_json.dumps(asked).encode()).hexdigest()
+    asked = _as_read(asked)
+    expected = _expected(op, asked)
+    flags = frozenset(["invalid"]) if expected is None else OPERATIONS[op].flags(asked, flags)
+    return Question(f"{op}/{_GENERATED}-{digest[:_ID_DIGITS]}", op, asked, flags, expected)

@@ -1,53 +1,17 @@
-"""The outcome of a whole check, and the file of failures that a project has chosen to live with."""
+"""The outcome of a whole check."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import get_args
 
 from icmref.conformance.checker.grouping import Group
 from icmref.conformance.checker.judging import Finding, Kind
-from icmref.formats import exact_json, files
-from icmref.support.atomic import write_atomically
-from icmref.support.errors import InputError
-
-_FORMAT, _VERSION = "icmref-known-failures", 1
-
-
-def read_known(path: Path) -> dict[str, str]:
-    """Each known failure's id and verdict."""
-    text = files.read_text(path)
-    with files.named(path):
-        document = exact_json.loads(text)
-        if not isinstance(document, dict) or document.get("format") != _FORMAT:
-            raise InputError("not a known-failures file; --update writes one")
-        if document.get("version") != str(_VERSION):
-            raise InputError(f"not in format version {_VERSION}; a newer icmref may read it")
-        failures = document.get("failures")
-        if not isinstance(failures, dict) or not all(kind in get_args(Kind) for kind in failures.values()):
-            raise InputError('"failures" must map ids to verdicts')
-    return failures
-
-
-def update_known(path: Path, known: Mapping[str, str], findings: Sequence[Finding]) -> dict[str, str]:
-    """Write what fails now. Entries for cases that were not asked this time are kept."""
-    asked = {each.question.id for each in findings if each.kind != "skipped"}
-    failures = {name: kind for name, kind in known.items() if name not in asked}
-    failures |= {each.question.id: each.kind for each in findings if each.failed}
-    lines = ",\n".join(f"{exact_json.dumps(name)}: {exact_json.dumps(kind)}" for name, kind in sorted(failures.items()))
-    write_atomically(path, f'{{"format": "{_FORMAT}", "version": {_VERSION}, "failures": {{\n{lines}\n}}}}\n'.encode())
-    return failures
-
-
-def is_known(finding: Finding, known: Mapping[str, str]) -> bool:
-    """Whether it is listed, and still fails in the listed way."""
-    return finding.failed and known.get(finding.question.id) == finding.kind
+from icmref.conformance.checker.known_failures import Known, is_known
 
 
 @dataclass(frozen=True)
 class Problem:
-    """A group of new failures, its smallest example, and the command that replays that."""
+    """A group of new failures, its smallest example, and the command that replays that, if there is a program."""
 
     group: Group
     example: Finding
@@ -60,15 +24,22 @@ class Summary:
 
     findings: Sequence[Finding]
     problems: Sequence[Problem]
-    known: Mapping[str, str]
+    known: Known
     notes: Sequence[str]
-
-    def counts(self, op: str) -> Counter[Kind]:
-        return Counter(each.kind for each in self.findings if each.question.op == op)
 
     @property
     def ops(self) -> list[str]:
+        """The operations that have findings, in the order in which they were asked."""
         return list(dict.fromkeys(each.question.op for each in self.findings))
+
+    def counts(self, op: str) -> Counter[Kind]:
+        """How many of one operation's questions got each verdict."""
+        return Counter(each.kind for each in self.findings if each.question.op == op)
+
+    @property
+    def skipped(self) -> list[Finding]:
+        """The questions that were not asked or not answered."""
+        return [each for each in self.findings if each.kind == "skipped"]
 
     @property
     def answered(self) -> list[Finding]:
@@ -77,6 +48,7 @@ class Summary:
 
     @property
     def worst(self) -> Finding | None:
+        """The answer with the largest error, if anything was answered."""
         return max(self.answered, key=lambda each: each.error or 0, default=None)
 
     @property
@@ -85,10 +57,20 @@ class Summary:
         return max((each.question.players for each in self.answered if each.kind == "right"), default=0)
 
     @property
+    def still_failing(self) -> list[str]:
+        """The ids of the known failures that fail as they are listed."""
+        return [each.question.id for each in self.findings if is_known(each, self.known)]
+
+    @property
     def now_passing(self) -> list[str]:
+        """The ids of the known failures that pass."""
         return [each.question.id for each in self.findings if each.kind == "right" and each.question.id in self.known]
 
     @property
     def passed(self) -> bool:
-        replayed_refusal = len(self.findings) == 1 and self.findings[0].kind == "right"
-        return bool(self.answered or replayed_refusal) and not self.problems and not self.now_passing
+        """Whether something was shown to be right, nothing new fails, and the known failures are up to date."""
+        if self.problems or self.now_passing:
+            return False
+        # The replay of one invalid case passes by refusing it.
+        is_one_right_reply = len(self.findings) == 1 and self.findings[0].kind == "right"
+        return bool(self.answered) or is_one_right_reply

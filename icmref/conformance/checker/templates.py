@@ -2,25 +2,38 @@
 
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from icmref.support.atomic import write_atomically
 from icmref.support.errors import InputError
 
-# The file, the command that compiles it if any, and the command that runs it.
+
+class Template(NamedTuple):
+    """An adapter's file, the command that runs it, and the command that compiles it first, if any."""
+
+    file: str
+    run: str
+    build: str | None = None
+
+
 LANGUAGES = {
-    "python": ("adapter.py", "", "python3 adapter.py"),
-    "javascript": ("adapter.js", "", "node adapter.js"),
-    "java": ("Adapter.java", "javac Adapter.java", "java Adapter"),
-    "rust": ("adapter.rs", "rustc -O adapter.rs", "./adapter"),
-    "cpp": ("adapter.cpp", "c++ -O2 -std=c++17 -o adapter adapter.cpp", "./adapter"),
+    "python": Template("adapter.py", run="python3 adapter.py"),
+    "javascript": Template("adapter.js", run="node adapter.js"),
+    "java": Template("Adapter.java", build="javac Adapter.java", run="java Adapter"),
+    "rust": Template("adapter.rs", build="rustc -O adapter.rs", run="./adapter"),
+    "cpp": Template("adapter.cpp", build="c++ -O2 -std=c++17 -o adapter adapter.cpp", run="./adapter"),
 }
 
 
 def write(language: str) -> str:
     """Write the adapter into the current folder, and return what to do next."""
-    name, build, run = LANGUAGES[language]
-    if Path(name).exists():
-        raise InputError(f"{name} exists already; move it, or run this in another folder")
-    write_atomically(Path(name), files("icmref.conformance.checker").joinpath("adapters", f"{name}.txt").read_bytes())
-    steps = " && ".join(filter(None, [build, f"icmref check -- {run}"]))
-    return f"Wrote {name}. It passes as it is; put your own code in its icm function, and run:\n  {steps}"
+    template = LANGUAGES[language]
+    path = Path(template.file)
+    if path.exists():
+        raise InputError(f"{path} exists already; move it, or run this in another folder")
+    source = files("icmref.conformance.checker") / "adapters" / f"{template.file}.txt"
+    write_atomically(path, source.read_bytes())
+    steps = f"icmref check -- {template.run}"
+    if template.build:
+        steps = f"{template.build} && {steps}"
+    return f"Wrote {path}. It passes as it is; put your own code in its icm function, and run:\n  {steps}"

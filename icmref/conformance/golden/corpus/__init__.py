@@ -1,19 +1,24 @@
 """The questions of the golden corpus. Their answers are generated, never written here."""
 
-from icmref.conformance.golden.corpus import cards, icm, money, published, ruin
+from collections.abc import Callable, Iterable
+
+from icmref.conformance.golden.corpus import icm, money, places, published, pushfold, ruin, showdown
 from icmref.conformance.golden.corpus.case import Case
+
+# Each golden file's name, and what makes its cases.
+FILES: dict[str, Callable[[], Iterable[Case]]] = {
+    "icm.json": icm.cases,
+    "icm-large.json": icm.large_cases,
+    "places.json": places.cases,
+    "ruin.json": ruin.cases,
+    "showdown.json": showdown.cases,
+    "pushfold.json": pushfold.cases,
+    "bounties-and-deals.json": money.cases,
+    "published.json": published.cases,
+    "published-ruin.json": published.ruin_cases,
+}
 
 
 def questions() -> dict[str, list[Case]]:
     """Each golden file's name and its cases, without answers."""
-    return {
-        "icm.json": list(icm.equity_cases()),
-        "icm-large.json": list(icm.large_cases()),
-        "places.json": list(icm.place_cases()),
-        "ruin.json": list(ruin.cases()),
-        "showdown.json": list(cards.showdown_cases()),
-        "pushfold.json": list(cards.push_fold_cases()),
-        "bounties-and-deals.json": list(money.cases()),
-        "published.json": list(published.cases()),
-        "published-ruin.json": list(published.ruin_cases()),
-    }
+    return {name: list(cases()) for name, cases in FILES.items()}

@@ -1,0 +1,63 @@
+"""Holds golden files to their hashes, and to what the reference generates."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+
+from icmref.conformance.golden import layout
+from icmref.conformance.golden.generating import generate, render
+from icmref.conformance.golden.reading import read_cases, read_manifest
+from icmref.formats import files
+from icmref.support.errors import InputError
+from icmref.support.wording import printable
+
+# Enough of a line to show its case's id.
+_BYTES_SHOWN = 60
+
+
+def _first_difference(name: str, stored: bytes, fresh: bytes) -> Iterator[str]:
+    """The first line at which the two differ, if there is one."""
+    pairs = zip_longest(stored.split(b"\n"), fresh.split(b"\n"))
+    for number, (old, new) in enumerate(pairs, 1):
+        if old != new:
+            line = old or new or b""
+            start = printable(line[:_BYTES_SHOWN].decode(errors="replace"))
+            yield f"{name}, line {number} differs from what is generated now: {start}"
+            return
+
+
+def _hash_problems(path: Path, listed_hash: str) -> Iterator[str]:
+    if not path.is_file():
+        yield f"{path.name} is missing"
+    elif layout.digest(files.read_bytes(path)) != listed_hash:
+        yield f"{path.name} does not match its hash in {layout.MANIFEST}"
+
+
+def _shipped_problems() -> Iterator[str]:
+    """The shipped files must be just what the corpus's questions generate."""
+    folder = layout.locate()
+    for name, listed_hash in read_manifest(folder).items():
+        yield from _hash_problems(folder / name, listed_hash)
+    for name, fresh in generate().items():
+        path = folder / name
+        stored = files.read_bytes(path) if path.is_file() else b""
+        yield from _first_difference(name, stored, fresh)
+
+
+def _export_problems(folder: Path) -> Iterator[str]:
+    """An export is regenerated from its own inputs, so that one from an earlier release still verifies."""
+    for name, listed_hash in read_manifest(folder).items():
+        path = folder / name
+        yield from _hash_problems(path, listed_hash)
+        if name == layout.SCHEMA or not path.is_file():
+            continue
+        stored = files.read_bytes(path)
+        try:
+            yield from _first_difference(name, stored, render(read_cases(path)))
+        except InputError as error:
+            yield f"{name} cannot be regenerated: {error}"
+
+
+def problems(folder: Path | None = None) -> Iterator[str]:
+    """What is wrong with the shipped corpus, or with an export."""
+    return _shipped_problems() if folder is None else _export_problems(folder)

@@ -1,0 +1,64 @@
+"""What a record is given to grade another implementation's result, and what it gives back."""
+
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+
+from icmref.engine.arrays import Floats
+from icmref.protocol.messages import Input, Result
+
+if TYPE_CHECKING:
+    from icmref.verify.verdict import Cause
+
+# Sound code in doubles stays far within this, and an error of one in a million is far outside.
+RELATIVE_TOLERANCE = 1e-9
+# A share of the pool: room for values near zero, which sound code may find as the difference of large ones.
+ROUNDING_FLOOR = 1e-12
+
+
+class Tolerance(NamedTuple):
+    """A value may be off by the sum of these: a share of itself, an amount, and a share of the pool."""
+
+    relative: float = RELATIVE_TOLERANCE
+    absolute: float = 0.0
+    of_pool: float = 0.0
+
+    def margins(self, values: Floats, pool: float) -> Floats:
+        """How far off each of these values may be."""
+        return np.asarray(self.relative * np.abs(values) + self.absolute + (self.of_pool + ROUNDING_FLOOR) * pool)
+
+
+class Restated(NamedTuple):
+    """The result that declared conventions give. `pool` is what a whole is worth, if they change the unit."""
+
+    expected: Result
+    pool: float | None = None
+
+
+class Attempt(NamedTuple):
+    """Another implementation's `result` for a valid input, with what it is held to."""
+
+    asked: Input
+    expected: Result
+    result: Result
+    tolerance: Tolerance
+    # What a whole is worth, in the unit of the values.
+    pool: float
+    # Whether a declared convention has put the values in a unit other than the input's own.
+    in_declared_unit: bool
+
+
+class Numbers(NamedTuple):
+    """The numbers of a result and the true ones, as flat arrays in the same order."""
+
+    found: Floats
+    true: Floats
+
+
+class Grade(NamedTuple):
+    """The verdict on an attempt. `error` is a share of the pool, and `causes` reproduce a wrong result."""
+
+    kind: Literal["right", "wrong", "not a number"]
+    detail: str = ""
+    error: float | None = None
+    causes: "tuple[Cause, ...]" = ()

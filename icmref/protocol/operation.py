@@ -1,0 +1,216 @@
+"""The record of one operation: everything in which it differs from the others.
+
+To add an operation, derive a class from `Operation` in a file of operations/, and list one instance in registry.py.
+It needs `name`, `values_key`, `arguments`, `parse`, `by_engine`, `by_reference` and `draw`. The rest has defaults.
+
+A command imports a record just to print its JSON, and should not wait for `verify` to load. So a record imports
+`verify`, and the files here that use it, only inside the methods that explain a wrong reply.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from random import Random
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from icmref.engine.arrays import Floats
+from icmref.model.answer import Answer
+from icmref.protocol.grading import Attempt, Grade, Numbers, Restated
+from icmref.protocol.messages import Input, Result, flat
+from icmref.support.errors import InputError, UnsupportedError
+
+if TYPE_CHECKING:
+    from icmref.verify.claims import Claimed
+    from icmref.verify.verdict import Cause
+
+Side = Literal["engine", "reference"]
+# What an operation's input is parsed into.
+Parsed = TypeVar("Parsed")
+
+
+class FixedQuestion(NamedTuple):
+    """A question that `check` always puts, and that is no golden case. Its name is permanent, as a golden id is."""
+
+    name: str
+    asked: Input
+    flags: frozenset[str]
+
+
+class Operation(ABC, Generic[Parsed]):
+    """How one operation is answered, asked of another implementation, and judged."""
+
+    # As in a request's `op`.
+    name: str
+    # The key of a result that holds the values.
+    values_key: str
+
+    # The keys of the input that a Python function is given, in order, unless the user names others.
+    arguments: Sequence[str]
+    # Further keys that the user may name, each with what the function is given where the input lacks it.
+    optional_arguments: Mapping[str, object] = MappingProxyType({})
+    # Keys that change no value, so that a function which is not given them can still be asked.
+    harmless_keys: Sequence[str] = ()
+
+    # The code that computes the golden answers, as a golden file's header names it.
+    generator = "reference"
+    # How many random questions are drawn for each one of `--cases`. It is less where the reference is slower.
+    draw_share = 0.2
+    # The flags of every random question.
+    drawn_flags: frozenset[str] = frozenset()
+    # Whether a reply that a declared convention reproduces is right, as is the default answer. If not, see `restated`.
+    accepts_conventions = False
+
+    # Answering
+
+    @abstractmethod
+    def parse(self, asked: object) -> Parsed:
+        """What the two sides need of a request's input. Raises InputError for an invalid one."""
+
+    @abstractmethod
+    def by_engine(self, parsed: Parsed) -> Any:
+        """The engine's answer: an `Answer`, unless the record has a `result` of its own."""
+
+    @abstractmethod
+    def by_reference(self, parsed: Parsed) -> Any:
+        """The reference's answer, of the same type."""
+
+    def result(self, answer: Any) -> Result:
+        """An answer as the protocol's result, which is also what `--json` prints."""
+        assert isinstance(answer, Answer)
+        result = {
+            self.values_key: answer.values,
+            "method": answer.method,
+            "accuracy": answer.accuracy,
+            "error": 0 if answer.accuracy == "exact" else answer.error,
+        }
+        if answer.relative_error is not None:
+            result["relative_error"] = answer.relative_error
+        return result
+
+    def notes(self, parsed: Parsed, answer: Any) -> Sequence[str] | None:
+        """The conventions that affect the answer, or None if this operation never has any."""
+        return None
+
+    def perform(self, asked: object, side: Side) -> Result:
+        """One side's result. Raises InputError to reject the input, or UnsupportedError to pass on it."""
+        parsed = self.parse(asked)
+        answer = self.by_reference(parsed) if side == "reference" else self.by_engine(parsed)
+        result = self.result(answer)
+        notes = self.notes(parsed, answer)
+        if notes is not None:
+            result["notes"] = notes
+        return result
+
+    # Golden cases
+
+    def golden_result(self, asked: object) -> Result:
+        """The reference's result without its notes, whose wording is no part of a case."""
+        return self.result(self.by_reference(self.parse(asked)))
+
+    def golden_result_to_digits(self, asked: object, digits: int) -> Result:
+        """The same for a case that has `digits`: decimals with a proven bound, in place of fractions."""
+        raise UnsupportedError(f"a golden case of {self.name} takes no digits")
+
+    def decimal_keys(self) -> Collection[str]:
+        """The keys of a result that a golden case repeats as decimals."""
+        return [self.values_key]
+
+    # Asking
+
+    def expected(self, asked: Input) -> Result:
+        """What a reply is held to, for a question that is no golden case. Raises as `perform` does."""
+        return self.golden_result(asked)
+
+    def fixed_questions(self) -> Iterable[FixedQuestion]:
+        """The questions that are put after the golden cases."""
+        return ()
+
+    @abstractmethod
+    def draw(self, random: Random) -> Input:
+        """A random input. Known-failures files rely on a seed giving the same ones in every release."""
+
+    def can_transform(self, asked: Input) -> bool:
+        """Whether `transformed` takes this valid input, and the reference answers the outcome quickly."""
+        return False
+
+    def transformed(self, asked: Input, random: Random) -> Input:
+        """A golden input, changed in a way that should not trouble sound code."""
+        return asked
+
+    def simpler(self, asked: Input) -> Iterable[Input]:
+        """Smaller inputs to try in place of one that fails, the boldest first. They need not be valid."""
+        return ()
+
+    def flags(self, asked: Input, inherited: frozenset[str]) -> frozenset[str]:
+        """The flags of a valid input that is no golden case. `inherited` are those of what it was made from."""
+        return inherited
+
+    def players(self, asked: Input) -> int:
+        """The size of the field. The input may be invalid."""
+        return len(asked.get("stacks") or ())
+
+    def pool(self, asked: Input) -> float:
+        """What a whole is worth in the unit of the values: 1, where they are chances or shares."""
+        return 1.0
+
+    # Judging
+
+    def conventions(self) -> Iterable["Cause"]:
+        """The causes that the record knows of. A user may declare those that are conventions."""
+        return ()
+
+    def restated(self, asked: Input, expected: Result, declared: Collection[str]) -> Restated:
+        """What is expected under the conventions with these names, so that the default answer is then wrong."""
+        return Restated(expected)
+
+    def grade(self, attempt: Attempt) -> Grade:
+        """The verdict on a result, with the causes of a wrong one. Raises InputError for a malformed one."""
+        numbers = self.numbers(attempt.result, attempt.expected)
+        if not np.isfinite(numbers.found).all():
+            return Grade("not a number")
+        largest_gap = np.abs(numbers.found - numbers.true).max(initial=0)
+        error = float(largest_gap) / attempt.pool
+        if self.agrees(attempt, numbers):
+            return Grade("right", error=error)
+        return Grade("wrong", error=error, causes=self.causes(attempt, numbers))
+
+    def numbers(self, result: Result, expected: Result) -> Numbers:
+        """The numbers that are judged."""
+        if self.values_key not in result:
+            raise InputError(f'the result has no "{self.values_key}"')
+        true = expected[self.values_key]
+        found = flat(result[self.values_key], like=true)
+        return Numbers(np.array(found), np.array(flat(true, like=true)))
+
+    def agrees(self, attempt: Attempt, numbers: Numbers) -> bool:
+        """Whether every number is within the tolerance."""
+        gaps = np.abs(numbers.found - numbers.true)
+        return bool((gaps <= attempt.tolerance.margins(numbers.true, attempt.pool)).all())
+
+    def causes(self, attempt: Attempt, numbers: Numbers) -> tuple["Cause", ...]:
+        """Every cause that gives these wrong numbers, within the tolerance."""
+        from icmref.protocol.causes import as_claims, roundings
+
+        causes = tuple(roundings(numbers))
+        if attempt.in_declared_unit:  # The imitations are in the input's own unit.
+            return causes
+        with suppress(InputError):  # An imitation may be past a limit that the question itself is within.
+            causes += tuple(self.imitated(attempt, as_claims(attempt, numbers), numbers.true))
+        return causes
+
+    def imitated(self, attempt: Attempt, claimed: "Claimed", true: Floats) -> Iterable["Cause"]:
+        """The faults and conventions of `verify` whose imitations fit the claimed numbers."""
+        return ()
+
+    # Reporting
+
+    def shown_keys(self, result: Result) -> list[str]:
+        """The keys of a failing result that a report shows."""
+        return [self.values_key]
+
+    def remarks(self, results: Sequence[Result]) -> list[str]:
+        """Notes on all the results that an implementation gave."""
+        return []

@@ -1,0 +1,1 @@
+"""One file for each operation. Nothing is imported here, so that a command loads only the record that it prints."""

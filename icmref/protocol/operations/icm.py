@@ -1,0 +1,93 @@
+"""The operation `icm`: each player's equity."""
+
+from collections.abc import Collection, Iterable
+from random import Random
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from icmref import reference
+from icmref.budgeted.tables import icm_of
+from icmref.engine.arrays import Floats, floats
+from icmref.engine.equities import equity
+from icmref.model.answer import Answer
+from icmref.model.fields import fields
+from icmref.model.table import Table
+from icmref.protocol import drawing
+from icmref.protocol.grading import Attempt, Restated
+from icmref.protocol.messages import Input, Result
+from icmref.protocol.operation import Operation
+from icmref.protocol.pools import prize_pool
+from icmref.protocol.simplifying import simpler_tables
+from icmref.protocol.table_flags import table_flags
+from icmref.support.errors import UnsupportedError
+
+if TYPE_CHECKING:
+    from icmref.verify.claims import Claimed
+    from icmref.verify.verdict import Cause
+
+
+class Icm(Operation[Table]):
+    name = "icm"
+    values_key = "equities"
+    arguments = ("stacks", "payouts")
+    optional_arguments = MappingProxyType({"bounties": None})
+    draw_share = 1
+
+    def parse(self, asked: object) -> Table:
+        return Table.parse(**fields(asked, ["stacks", "payouts"], ["zero_stacks", "bounties", "progressive"]))
+
+    def by_engine(self, table: Table) -> Answer[Any]:
+        return equity.answer(floats(table.stacks), floats(table.payouts_with_bounties), table.zero_stacks)
+
+    def by_reference(self, table: Table) -> Answer[Any]:
+        """Fractions or, where the field is too large for those, decimals with a bound."""
+        try:
+            return Answer(icm_of(table), "subsets", "exact")
+        except UnsupportedError:
+            return reference.icm_digits(table.stacks, table.payouts_with_bounties, zero_stacks=table.zero_stacks)
+
+    def notes(self, table: Table, answer: Answer[Any]) -> list[str]:
+        return table.notes()
+
+    def golden_result_to_digits(self, asked: object, digits: int) -> Result:
+        given = fields(asked, ["stacks", "payouts"])
+        return self.result(reference.icm_digits(given["stacks"], given["payouts"], digits))
+
+    def draw(self, random: Random) -> Input:
+        return drawing.draw_table(random)
+
+    def can_transform(self, asked: Input) -> bool:
+        # Bounties would have to follow their seats, here and in `simpler`.
+        return "bounties" not in asked
+
+    def transformed(self, asked: Input, random: Random) -> Input:
+        asked = drawing.reseated(asked, "stacks", random)
+        asked = drawing.with_scaled_stacks(asked, random)
+        return drawing.with_scaled_payouts(asked, random)
+
+    def simpler(self, asked: Input) -> Iterable[Input]:
+        return () if "bounties" in asked else simpler_tables(asked)
+
+    def flags(self, asked: Input, inherited: frozenset[str]) -> frozenset[str]:
+        return table_flags(asked)
+
+    def pool(self, asked: Input) -> float:
+        return prize_pool(asked)
+
+    def conventions(self) -> Iterable["Cause"]:
+        from icmref.protocol import equity_conventions
+
+        return equity_conventions.CAUSES
+
+    def restated(self, asked: Input, expected: Result, declared: Collection[str]) -> Restated:
+        from icmref.protocol import equity_conventions
+
+        return equity_conventions.restated(self.parse(asked), expected, declared)
+
+    def imitated(self, attempt: Attempt, claimed: "Claimed", true: Floats) -> Iterable["Cause"]:
+        from icmref.verify import diagnosis
+
+        return diagnosis.causes(self.parse(attempt.asked), true, claimed)
+
+
+ICM_OP = Icm()

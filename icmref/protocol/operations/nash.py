@@ -1,0 +1,167 @@
+"""The operation `nash`: an equilibrium of a whole hand.
+
+It has no one right answer, and so no golden cases. A reply is judged by what a best response to it gains.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+
+import numpy as np
+
+from icmref import engine
+from icmref.model.betting import decisions
+from icmref.model.equilibrium import Equilibrium
+from icmref.model.fields import fields
+from icmref.model.spot_keys import OPTIONAL_KEYS, REQUIRED_KEYS
+from icmref.model.strategy import free_decisions, whole_game
+from icmref.protocol.grading import Attempt, Grade
+from icmref.protocol.messages import Input, Result, brief, flat
+from icmref.protocol.operation import FixedQuestion, Operation
+from icmref.protocol.pools import prize_pool
+from icmref.protocol.simplifying import simpler_spots
+from icmref.protocol.solver_spots import SOLVER_SPOTS
+from icmref.support.errors import InputError, UnsupportedError
+
+if TYPE_CHECKING:
+    from icmref.verify.verdict import Audit, Cause
+
+_LIMIT_KEYS = ("tolerance", "steps")
+# A solver may sample its equities, so they get this many times the room that its exploitability gets.
+_EQUITY_ROOM = 10
+
+
+class Search(NamedTuple):
+    """The keys of a spot, and the engine's keywords that say when to stop."""
+
+    spot: dict[str, Any]
+    limits: dict[str, Any]
+
+
+def _audit(attempt: Attempt) -> "Audit | None":
+    """The audit of the result's strategy, or None if no decision is free. A tolerance can only widen its default."""
+    from icmref import verify
+
+    strategy = attempt.result.get("strategy")
+    if not isinstance(strategy, dict):
+        raise InputError('the result has no "strategy" object')
+    game = whole_game(attempt.asked)
+    if not free_decisions(game):
+        return None
+    audit = verify.strategy(game, strategy)
+    declared = attempt.tolerance.absolute + attempt.tolerance.of_pool * attempt.pool
+    return replace(audit, tolerance=max(audit.tolerance, declared))
+
+
+def _exploitable(audit: "Audit", pool: float) -> Grade:
+    gain = float(audit.exploitability)
+    detail = f"one that a best response beats by {gain:.4g}, where the tolerance is {audit.tolerance:.4g}"
+    if audit.leaks:
+        worst = audit.leaks[0]
+        detail += f"; {worst.hand} at {worst.decision} loses most"
+    return Grade("wrong", detail, gain / pool, audit.causes)
+
+
+def _wrong_equities(equities: object, audit: "Audit", pool: float) -> Grade | None:
+    """The grade of equities that are not those of the audited strategy, or None if they are about right."""
+    claimed = np.array(flat(equities, like=list(audit.equities)))
+    gaps = np.abs(claimed - np.array(audit.equities, float))
+    if (gaps <= _EQUITY_ROOM * audit.tolerance + audit.error).all():
+        return None
+    detail = f"a sound strategy with the equities {brief(equities)}, and it gives {brief(audit.equities)}"
+    error = float(np.nan_to_num(gaps).max()) / pool
+    return Grade("wrong" if np.isfinite(gaps).all() else "not a number", detail, error)
+
+
+class Nash(Operation[Search]):
+    name = "nash"
+    values_key = "strategy"
+    arguments = ("spot",)
+    draw_share = 0.02
+    accepts_conventions = True
+
+    def parse(self, asked: object) -> Search:
+        """The input's parts. Each side checks their values."""
+        given = fields(asked, REQUIRED_KEYS, [*OPTIONAL_KEYS, *_LIMIT_KEYS])
+        limits = {key: given.pop(key) for key in _LIMIT_KEYS if key in given}
+        return Search(given, limits)
+
+    def by_engine(self, search: Search) -> Equilibrium:
+        return engine.nash(search.spot, **search.limits)
+
+    def by_reference(self, search: Search) -> NoReturn:
+        whole_game(search.spot)  # An invalid spot is still rejected.
+        raise UnsupportedError("the reference certifies heads-up strategies, and finds none; use the engine")
+
+    def result(self, found: Equilibrium) -> Result:
+        return {
+            "strategy": found.strategy,
+            "equities": found.equities,
+            "exploitability": found.exploitability,
+            "gains": found.gains,
+            "converged": found.converged,
+            "tolerance": found.tolerance,
+            "ranges": found.ranges,
+            "reach": found.reach,
+            "steps": found.steps,
+            "method": found.method,
+            "accuracy": found.accuracy,
+            "error": found.error,
+        }
+
+    def notes(self, search: Search, found: Equilibrium) -> Sequence[str]:
+        return found.notes
+
+    def decimal_keys(self) -> Collection[str]:
+        return []
+
+    def expected(self, asked: Input) -> Result:
+        decisions(whole_game(asked))  # Raises for a spot that has no game to solve.
+        return {"strategy": "any that cannot be exploited"}
+
+    def fixed_questions(self) -> Iterable[FixedQuestion]:
+        return SOLVER_SPOTS
+
+    def draw(self, random: Random) -> Input:
+        """Two seats that play for chips, or three that play for prizes, with 2 to 20 big blinds each."""
+        seats = random.randint(2, 3)
+        spot = {
+            "stacks": [random.randint(200, 2000) for _ in range(seats)],
+            "blinds": [50, 100],
+            "ante": random.choice([0, 10]),
+        }
+        if seats > 2:
+            spot["payouts"] = [50, 30, 20]
+        return spot
+
+    def simpler(self, asked: Input) -> Iterable[Input]:
+        return simpler_spots(asked)
+
+    def players(self, asked: Input) -> int:
+        return super().players(asked) + len(asked.get("other_stacks") or ())
+
+    def pool(self, asked: Input) -> float:
+        return prize_pool(asked)
+
+    def conventions(self) -> Iterable["Cause"]:
+        from icmref.verify import tree_faults
+
+        return tree_faults.OTHER_SPOTS
+
+    def grade(self, attempt: Attempt) -> Grade:
+        """The strategy must lose little. Equities, if it comes with any, must be about those of that strategy."""
+        audit = _audit(attempt)
+        if audit is None:
+            return Grade("right")
+        if not audit.agrees:
+            return _exploitable(audit, attempt.pool)
+        equities = attempt.result.get("equities")
+        if equities is not None:
+            wrong = _wrong_equities(equities, audit, attempt.pool)
+            if wrong is not None:
+                return wrong
+        return Grade("right", error=float(audit.exploitability) / attempt.pool)
+
+
+NASH_OP = Nash()

@@ -1,0 +1,125 @@
+"""The operation `ruin`: each player's chance of each place, under gambler's ruin."""
+
+from collections.abc import Collection, Iterable
+from random import Random
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from icmref import ruin
+from icmref.engine.arrays import Floats
+from icmref.model.fields import fields
+from icmref.model.ruin import Solution
+from icmref.model.table import Table
+from icmref.protocol import drawing
+from icmref.protocol.grading import Attempt, Restated
+from icmref.protocol.messages import Input, Result
+from icmref.protocol.operation import Operation
+from icmref.protocol.simplifying import simpler_tables
+from icmref.support.errors import InputError
+
+if TYPE_CHECKING:
+    from icmref.verify.claims import Claimed
+    from icmref.verify.verdict import Cause
+
+_OPTIONAL_KEYS = ("method", "payouts", "bet", "digits", "error", "seed", "orders", "zero_stacks")
+# The exact method solves a game of such stacks at once.
+_LARGEST_DRAWN_STACK = 5
+
+
+class Game(NamedTuple):
+    """A table, which pays nothing unless `has_payouts`, and the other keywords of `ruin.solve`."""
+
+    table: Table
+    has_payouts: bool
+    options: dict[str, Any]
+
+
+def _order_key(order: Iterable[int]) -> str:
+    """Seats, counted from 1, from the first out to the winner."""
+    return ",".join(str(seat + 1) for seat in order)
+
+
+class Ruin(Operation[Game]):
+    name = "ruin"
+    values_key = "places"
+    arguments = ("stacks",)
+    optional_arguments = MappingProxyType({"method": None})
+    harmless_keys = ("method",)
+    generator = "fem"
+    draw_share = 0.1
+    drawn_flags = frozenset(["one-chip-walk"])
+
+    def parse(self, asked: object) -> Game:
+        given = fields(asked, ["stacks"], _OPTIONAL_KEYS)
+        if not isinstance(given.get("orders", False), bool):
+            raise InputError('"orders" must be true or false')
+        has_payouts = "payouts" in given
+        table = Table.parse(given.pop("stacks"), given.pop("payouts", [0]), given.pop("zero_stacks", "busted"))
+        return Game(table, has_payouts, options=given)
+
+    def by_engine(self, game: Game) -> Solution:
+        table = game.table
+        payouts = table.payouts if game.has_payouts else None
+        return ruin.solve(table.stacks, payouts=payouts, zero_stacks=table.zero_stacks, **game.options)
+
+    def by_reference(self, game: Game) -> Solution:
+        """The same answer: both sides are fem/, whose methods check each other."""
+        return self.by_engine(game)
+
+    def result(self, solution: Solution) -> Result:
+        result: Result = {
+            "places": solution.places,
+            "method": solution.method,
+            "accuracy": solution.accuracy,
+            "error": solution.error or 0,
+            "bet": solution.bet,
+        }
+        if solution.equities:
+            result["equities"] = solution.equities
+            result["equity_error"] = solution.equity_error or 0
+        if solution.orders:
+            result["orders"] = {_order_key(order): chance for order, chance in solution.orders.items()}
+        return result
+
+    def notes(self, game: Game, solution: Solution) -> list[str]:
+        return game.table.notes() if game.has_payouts else []
+
+    def golden_result_to_digits(self, asked: object, digits: int) -> Result:
+        game = self.parse(asked)
+        game.options["digits"] = digits
+        return self.result(self.by_reference(game))
+
+    def decimal_keys(self) -> Collection[str]:
+        return ["places", "equities"]
+
+    def draw(self, random: Random) -> Input:
+        players = random.randint(3, 4)
+        return {"stacks": [random.randint(1, _LARGEST_DRAWN_STACK) for _ in range(players)], "method": "exact"}
+
+    def can_transform(self, asked: Input) -> bool:
+        return asked.get("method") == "exact"
+
+    def transformed(self, asked: Input, random: Random) -> Input:
+        """The seats in another order. The stacks keep their scale, since the walk depends on it."""
+        return drawing.reseated(asked, "stacks", random)
+
+    def simpler(self, asked: Input) -> Iterable[Input]:
+        return simpler_tables(asked)
+
+    def conventions(self) -> Iterable["Cause"]:
+        from icmref.protocol import place_matrices
+
+        return place_matrices.CAUSES
+
+    def restated(self, asked: Input, expected: Result, declared: Collection[str]) -> Restated:
+        from icmref.protocol import place_matrices
+
+        return place_matrices.restated(expected, declared)
+
+    def imitated(self, attempt: Attempt, claimed: "Claimed", true: Floats) -> Iterable["Cause"]:
+        from icmref.protocol import place_matrices
+
+        return place_matrices.imitated(attempt.asked, claimed, true, is_ruin=True)
+
+
+RUIN_OP = Ruin()

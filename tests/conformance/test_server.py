@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from fractions import Fraction
 
 import pytest
 
@@ -54,6 +55,15 @@ def test_a_bad_line_gets_a_reply_and_the_process_goes_on(cli, side, line, reply)
     assert first["id"] == reply["id"]
     assert reply[kind] in first[kind]
     assert "result" in second
+
+
+def test_a_ruin_request_takes_a_long_decimal_and_notes_its_table(cli):
+    prize = "1." + "37" * 70
+    request = {"id": 1, "op": "ruin", "input": {"stacks": [3, 1], "payouts": [prize]}}
+    result = replies(cli, json.dumps(request))[0]["result"]
+    # Heads-up, the chance of winning is the share of the chips.
+    assert Fraction(result["equities"][1]) == Fraction(prize) / 4
+    assert result["notes"] == ["there are fewer prizes than players: places after 1 get nothing"]
 
 
 def test_an_overlong_line_gets_one_reply(cli, monkeypatch):

@@ -43,6 +43,8 @@ def _written(amounts: Sequence[Fraction]) -> Sequence[Decimal | Fraction]:
 
 
 class Deal(Operation[Terms]):
+    """The amounts are exact, and `error` is that of the equities before rounding."""
+
     name = "deal"
     values_key = "amounts"
     arguments = ("stacks", "payouts")

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 
 class Icm(Operation[Table]):
+    """Equities are in the payouts' unit, bounties included."""
+
     name = "icm"
     values_key = "equities"
     arguments = ("stacks", "payouts")

@@ -75,6 +75,8 @@ def _wrong_equities(equities: object, audit: "Audit", pool: float) -> Grade | No
 
 
 class Nash(Operation[Search]):
+    """The values are `strategy[decision][hand]`, the chance of going all in."""
+
     name = "nash"
     values_key = "strategy"
     arguments = ("spot",)

@@ -26,6 +26,8 @@ Stacks = tuple[Fraction, ...]
 
 
 class Places(Operation[Stacks]):
+    """The values are `places[player][place]`."""
+
     name = "places"
     values_key = "places"
     arguments = ("stacks",)

@@ -34,6 +34,8 @@ class Query(NamedTuple):
 
 
 class PushOrFold(Operation[Query]):
+    """The values are in the payouts' unit, or in chips."""
+
     name = "pushfold"
     values_key = "hands"
     arguments = ("spot",)

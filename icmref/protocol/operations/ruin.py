@@ -27,11 +27,13 @@ _LARGEST_DRAWN_STACK = 5
 
 
 class Game(NamedTuple):
-    """A table, which pays nothing unless `has_payouts`, and the other keywords of `ruin.solve`."""
+    """The keywords of `ruin.solve`, and the table if it has payouts.
 
-    table: Table
-    has_payouts: bool
-    options: dict[str, Any]
+    The keywords keep the amounts as they are written, since a long decimal is past the limit on digits as a fraction.
+    """
+
+    keywords: dict[str, Any]
+    table: Table | None
 
 
 def _order_key(order: Iterable[int]) -> str:
@@ -40,6 +42,8 @@ def _order_key(order: Iterable[int]) -> str:
 
 
 class Ruin(Operation[Game]):
+    """The values are `places[player][place]`. Equities and elimination orders come on request."""
+
     name = "ruin"
     values_key = "places"
     arguments = ("stacks",)
@@ -53,14 +57,12 @@ class Ruin(Operation[Game]):
         given = fields(asked, ["stacks"], _OPTIONAL_KEYS)
         if not isinstance(given.get("orders", False), bool):
             raise InputError('"orders" must be true or false')
-        has_payouts = "payouts" in given
-        table = Table.parse(given.pop("stacks"), given.pop("payouts", [0]), given.pop("zero_stacks", "busted"))
-        return Game(table, has_payouts, options=given)
+        if "payouts" not in given:
+            return Game(given, table=None)
+        return Game(given, Table.parse(given["stacks"], given["payouts"], given.get("zero_stacks", "busted")))
 
     def by_engine(self, game: Game) -> Solution:
-        table = game.table
-        payouts = table.payouts if game.has_payouts else None
-        return ruin.solve(table.stacks, payouts=payouts, zero_stacks=table.zero_stacks, **game.options)
+        return ruin.solve(**game.keywords)
 
     def by_reference(self, game: Game) -> Solution:
         """The same answer: both sides are fem/, whose methods check each other."""
@@ -82,11 +84,11 @@ class Ruin(Operation[Game]):
         return result
 
     def notes(self, game: Game, solution: Solution) -> list[str]:
-        return game.table.notes() if game.has_payouts else []
+        return [] if game.table is None else game.table.notes()
 
     def golden_result_to_digits(self, asked: object, digits: int) -> Result:
         game = self.parse(asked)
-        game.options["digits"] = digits
+        game.keywords["digits"] = digits
         return self.result(self.by_reference(game))
 
     def decimal_keys(self) -> Collection[str]:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from icmref.verify.claims import Claimed
     from icmref.verify.verdict import Cause
 
-# All that a showdown takes in the first release. A seed's questions do not follow that limit if it rises.
+# This stands apart from the showdown's own limit, so that a seed's questions stay the same if that rises.
 _MOST_DRAWN_HANDS = 6
 
 
@@ -39,6 +39,8 @@ def _orderings(counts: Mapping[Places, int | Fraction]) -> dict[str, int | Fract
 
 
 class Showdowns(Operation[Matchup]):
+    """The pot shares are always judged, and the counts if a reply has them."""
+
     name = "showdown"
     values_key = "equities"
     arguments = ("ranges",)

@@ -18,14 +18,13 @@ from icmref.model.spot_keys import OPTIONAL_KEYS, REQUIRED_KEYS
 from icmref.model.strategy import free_decisions, whole_game
 from icmref.protocol.grading import Attempt, Grade
 from icmref.protocol.messages import Input, Result, brief, flat
-from icmref.protocol.operation import FixedQuestion, Operation
-from icmref.protocol.pools import prize_pool
-from icmref.protocol.simplifying import simpler_spots
+from icmref.protocol.operation import FixedQuestion
 from icmref.protocol.solver_spots import SOLVER_SPOTS
+from icmref.protocol.spot_operation import SpotOperation
 from icmref.support.errors import InputError, UnsupportedError
 
 if TYPE_CHECKING:
-    from icmref.verify.verdict import Audit, Cause
+    from icmref.verify.verdict import Audit
 
 _LIMIT_KEYS = ("tolerance", "steps")
 # A solver may sample its equities, so they get this many times the room that its exploitability gets.
@@ -74,14 +73,12 @@ def _wrong_equities(equities: object, audit: "Audit", pool: float) -> Grade | No
     return Grade("wrong" if np.isfinite(gaps).all() else "not a number", detail, error)
 
 
-class Nash(Operation[Search]):
+class Nash(SpotOperation[Search]):
     """The values are `strategy[decision][hand]`, the chance of going all in."""
 
     name = "nash"
     values_key = "strategy"
-    arguments = ("spot",)
     draw_share = 0.02
-    accepts_conventions = True
 
     def parse(self, asked: object) -> Search:
         """The input's parts. Each side checks their values."""
@@ -136,20 +133,6 @@ class Nash(Operation[Search]):
         if seats > 2:
             spot["payouts"] = [50, 30, 20]
         return spot
-
-    def simpler(self, asked: Input) -> Iterable[Input]:
-        return simpler_spots(asked)
-
-    def players(self, asked: Input) -> int:
-        return super().players(asked) + len(asked.get("other_stacks") or ())
-
-    def pool(self, asked: Input) -> float:
-        return prize_pool(asked)
-
-    def conventions(self) -> Iterable["Cause"]:
-        from icmref.verify import tree_faults
-
-        return tree_faults.OTHER_SPOTS
 
     def grade(self, attempt: Attempt) -> Grade:
         """The strategy must lose little. Equities, if it comes with any, must be about those of that strategy."""

@@ -1,36 +1,28 @@
 """The operation `places`: each player's chance of each place, under ICM."""
 
-from collections.abc import Collection, Iterable
 from fractions import Fraction
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from icmref import reference
-from icmref.engine.arrays import Floats, floats
+from icmref.engine.arrays import floats
 from icmref.engine.equities import places
 from icmref.model.answer import Answer
 from icmref.model.fields import fields
 from icmref.model.table import parse_stacks
 from icmref.protocol import drawing
-from icmref.protocol.grading import Attempt, Restated
-from icmref.protocol.messages import Input, Result
-from icmref.protocol.operation import Operation
-from icmref.protocol.simplifying import simpler_tables
+from icmref.protocol.matrix_operation import MatrixOperation
+from icmref.protocol.messages import Input
 from icmref.protocol.table_flags import table_flags
-
-if TYPE_CHECKING:
-    from icmref.verify.claims import Claimed
-    from icmref.verify.verdict import Cause
 
 Stacks = tuple[Fraction, ...]
 
 
-class Places(Operation[Stacks]):
-    """The values are `places[player][place]`."""
+class Places(MatrixOperation[Stacks]):
+    """The chances do not depend on the unit of the stacks."""
 
     name = "places"
-    values_key = "places"
-    arguments = ("stacks",)
+    is_ruin = False
 
     def parse(self, asked: object) -> Stacks:
         return parse_stacks(fields(asked, ["stacks"])["stacks"])
@@ -51,26 +43,8 @@ class Places(Operation[Stacks]):
         asked = drawing.reseated(asked, "stacks", random)
         return drawing.with_scaled_stacks(asked, random)
 
-    def simpler(self, asked: Input) -> Iterable[Input]:
-        return simpler_tables(asked)
-
     def flags(self, asked: Input, inherited: frozenset[str]) -> frozenset[str]:
         return table_flags(asked)
-
-    def conventions(self) -> Iterable["Cause"]:
-        from icmref.protocol import place_matrices
-
-        return place_matrices.CAUSES
-
-    def restated(self, asked: Input, expected: Result, declared: Collection[str]) -> Restated:
-        from icmref.protocol import place_matrices
-
-        return place_matrices.restated(expected, declared)
-
-    def imitated(self, attempt: Attempt, claimed: "Claimed", true: Floats) -> Iterable["Cause"]:
-        from icmref.protocol import place_matrices
-
-        return place_matrices.imitated(attempt.asked, claimed, true, is_ruin=False)
 
 
 PLACES_OP = Places()

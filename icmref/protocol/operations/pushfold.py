@@ -1,6 +1,6 @@
 """The operation `pushfold`: what going all in and folding are worth to each hand, at one decision of a spot."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,9 +14,7 @@ from icmref.model.spot_keys import OPTIONAL_KEYS, REQUIRED_KEYS, parse_spot
 from icmref.protocol import drawing
 from icmref.protocol.grading import Attempt
 from icmref.protocol.messages import Input, Result
-from icmref.protocol.operation import Operation
-from icmref.protocol.pools import prize_pool
-from icmref.protocol.simplifying import simpler_spots
+from icmref.protocol.spot_operation import SpotOperation
 
 if TYPE_CHECKING:
     from icmref.verify.claims import Claimed
@@ -33,16 +31,14 @@ class Query(NamedTuple):
     sampling: dict[str, Any]
 
 
-class PushOrFold(Operation[Query]):
+class PushOrFold(SpotOperation[Query]):
     """The values are in the payouts' unit, or in chips."""
 
     name = "pushfold"
     values_key = "hands"
-    arguments = ("spot",)
     optional_arguments = MappingProxyType({"hands": None})
     harmless_keys = ("hands",)
     draw_share = 0.04
-    accepts_conventions = True
 
     def parse(self, asked: object) -> Query:
         """The input's parts. Each side's public function checks their values."""
@@ -79,20 +75,6 @@ class PushOrFold(Operation[Query]):
             "ranges": {"BTN": button, "SB vs BTN": small_blind},
             "hands": [hero],
         }
-
-    def simpler(self, asked: Input) -> Iterable[Input]:
-        return simpler_spots(asked)
-
-    def players(self, asked: Input) -> int:
-        return super().players(asked) + len(asked.get("other_stacks") or ())
-
-    def pool(self, asked: Input) -> float:
-        return prize_pool(asked)
-
-    def conventions(self) -> Iterable["Cause"]:
-        from icmref.verify import tree_faults
-
-        return tree_faults.OTHER_SPOTS
 
     def imitated(self, attempt: Attempt, claimed: "Claimed", true: Floats) -> Iterator["Cause"]:
         from icmref.verify import tree_faults

@@ -3,23 +3,16 @@
 from collections.abc import Collection, Iterable
 from random import Random
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from icmref import ruin
-from icmref.engine.arrays import Floats
 from icmref.model.fields import fields
 from icmref.model.ruin import Solution
 from icmref.model.table import Table
 from icmref.protocol import drawing
-from icmref.protocol.grading import Attempt, Restated
+from icmref.protocol.matrix_operation import MatrixOperation
 from icmref.protocol.messages import Input, Result
-from icmref.protocol.operation import Operation
-from icmref.protocol.simplifying import simpler_tables
 from icmref.support.errors import InputError
-
-if TYPE_CHECKING:
-    from icmref.verify.claims import Claimed
-    from icmref.verify.verdict import Cause
 
 _OPTIONAL_KEYS = ("method", "payouts", "bet", "digits", "error", "seed", "orders", "zero_stacks")
 # The exact method solves a game of such stacks at once.
@@ -41,12 +34,11 @@ def _order_key(order: Iterable[int]) -> str:
     return ",".join(str(seat + 1) for seat in order)
 
 
-class Ruin(Operation[Game]):
-    """The values are `places[player][place]`. Equities and elimination orders come on request."""
+class Ruin(MatrixOperation[Game]):
+    """Equities and elimination orders come on request."""
 
     name = "ruin"
-    values_key = "places"
-    arguments = ("stacks",)
+    is_ruin = True
     optional_arguments = MappingProxyType({"method": None})
     harmless_keys = ("method",)
     generator = "fem"
@@ -104,24 +96,6 @@ class Ruin(Operation[Game]):
     def transformed(self, asked: Input, random: Random) -> Input:
         """The seats in another order. The stacks keep their scale, since the walk depends on it."""
         return drawing.reseated(asked, "stacks", random)
-
-    def simpler(self, asked: Input) -> Iterable[Input]:
-        return simpler_tables(asked)
-
-    def conventions(self) -> Iterable["Cause"]:
-        from icmref.protocol import place_matrices
-
-        return place_matrices.CAUSES
-
-    def restated(self, asked: Input, expected: Result, declared: Collection[str]) -> Restated:
-        from icmref.protocol import place_matrices
-
-        return place_matrices.restated(expected, declared)
-
-    def imitated(self, attempt: Attempt, claimed: "Claimed", true: Floats) -> Iterable["Cause"]:
-        from icmref.protocol import place_matrices
-
-        return place_matrices.imitated(attempt.asked, claimed, true, is_ruin=True)
 
 
 RUIN_OP = Ruin()

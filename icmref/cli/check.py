@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from icmref.cli.options import json_option, output_path
+from icmref.cli.options import Command, json_option, output_path
 from icmref.cli.progress import progress
 from icmref.conformance.checker import checking, templates
 from icmref.conformance.checker.options import DEFAULT_TIMEOUT, Options
@@ -21,7 +21,7 @@ _SECONDS = click.FloatRange(0.01, 86_400)
 _CASE_COUNT = click.IntRange(0, 100_000)
 
 
-@click.command(context_settings={"allow_interspersed_args": False})
+@click.command(cls=Command, context_settings={"allow_interspersed_args": False})
 @click.argument("program", nargs=-1, metavar="[-- COMMAND ARGS...]")
 @click.option("--python", metavar="MODULE:FUNCTION", help="Check a Python function, in a process of its own.")
 @click.option("--args", metavar="NAMES", help="The inputs that it takes, in order (default stacks,payouts).")

@@ -3,7 +3,7 @@
 import click
 
 from icmref.budgeted.cards import showdown_of
-from icmref.cli.options import json_option
+from icmref.cli.options import Command, json_option
 from icmref.cli.output import echo_json
 from icmref.cli.progress import progress
 from icmref.engine.showdowns import solve_matchup
@@ -12,7 +12,7 @@ from icmref.protocol.operations.showdown import SHOWDOWN_OP
 from icmref.report import showdown as report
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("ranges", nargs=-1, required=True)
 @click.option("--board", default="", metavar="CARDS", help="The board so far, such as Ks7d2c.")
 @click.option("--dead", default="", metavar="CARDS", help="Cards that are out of the deck.")

@@ -1,6 +1,7 @@
 """The flags that several commands share. Each group reaches a command as one argument, a dataclass of formats.flags."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Callable
 from functools import partial, wraps
 from pathlib import Path
@@ -13,8 +14,12 @@ from icmref.model.models import MODELS
 from icmref.model.ruin import METHODS
 from icmref.model.spot_keys import CHOICES
 from icmref.model.units import UNITS
+from icmref.support.errors import InputError
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+# A later flag may override an earlier one, as scripts rely on. With these, a claim would go unjudged.
+_CLAIM_FLAGS = ("--claim", "--claim-range", "--strategy")
 
 output_path = click.Path(dir_okay=False, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
@@ -32,7 +37,18 @@ class Flag(click.Option):
 
 
 class Command(click.Command):
-    """A command whose help lists its own flags first, and then each shared group."""
+    """A command that never drops a repeated flag in silence, and whose help lists each shared group under a heading."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for flag, times in Counter(given).items():
+            takes_one_value = isinstance(flag, click.Option) and not flag.multiple and not flag.is_flag
+            if times > 1 and takes_one_value:
+                repeated = f"{flag.opts[0]} is given {times} times"
+                if flag.opts[0] in _CLAIM_FLAGS:
+                    raise InputError(f"{repeated}; give it once, with all of the claims")
+                click.echo(f"Warning: {repeated}, and only the last counts.", err=True)
+        return super().parse_args(ctx, args)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Options": []}

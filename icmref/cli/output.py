@@ -17,7 +17,8 @@ def echo_json(output: Mapping[str, object], notes: Sequence[str] = ()) -> None:
 
 def echo_notes(sheet: Sheet) -> None:
     """Say on standard error how a file was read."""
-    for line in text.notes(sheet.notes):
+    unread = [column.note for column in sheet.other_columns if column.kind is None]
+    for line in text.notes([*sheet.notes, *unread]):
         click.echo(line, err=True)
 
 

@@ -4,11 +4,12 @@ import sys
 
 import click
 
+from icmref.cli.options import Command
 from icmref.protocol.operation import Side
 from icmref.protocol.server import replies
 
 
-@click.command()
+@click.command(cls=Command)
 @click.option(
     "--with", "side", type=click.Choice(["engine", "reference"]), default="engine", help="Who answers (default engine)."
 )

@@ -1,6 +1,5 @@
 """`icmref verify`."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
@@ -9,16 +8,18 @@ from multiprocessing import get_context
 
 import click
 
-from icmref.cli.options import Command, json_option, spot_options, table_options_without_file
-from icmref.cli.output import echo_notes, read_sheet
+from icmref.cli.options import Command, json_option, ruin_options, spot_options, table_options_without_file
+from icmref.cli.output import echo_notes
 from icmref.cli.progress import progress
 from icmref.formats import case_lines, exact_json
-from icmref.formats.flags import SpotFlags, TableFlags, Typed
-from icmref.report import verdict as report
+from icmref.formats.flags import RuinFlags, SpotFlags, TableFlags, Typed
+from icmref.report import conclusion, verdict_json
+from icmref.report.verdict import readable
 from icmref.support.errors import InputError
 from icmref.verify.case import Case
-from icmref.verify.judging import judge_case
-from icmref.verify.pushfolds import QUANTITIES
+from icmref.verify.judging import QUANTITIES, judge_case
+
+_SUMMARY_KEYS = {"agrees": "agree", "disagrees": "disagree", "undecided": "undecided", "bad": "bad"}
 
 
 def _typed(flag: str | None) -> Typed | None:
@@ -27,10 +28,15 @@ def _typed(flag: str | None) -> Typed | None:
 
 def _one(case: Case, table_flags: TableFlags, data: bytes | None, as_json: bool) -> int:
     if table_flags.file or table_flags.stacks is not None or table_flags.payouts is not None:
-        case = replace(case, sheet=read_sheet(table_flags, data))
+        sheet = table_flags.sheet(data)
+        # The verdict itself names the columns that are not read.
+        echo_notes(replace(sheet, other_columns=()))
+        case = replace(case, sheet=sheet)
+    elif table_flags.changes().fields:
+        raise InputError("give a table: a file, or --stacks 4000,3000,2000 --payouts 65,35")
     with progress("Verifying"):
         judged = judge_case(case)
-    click.echo(exact_json.dumps(report.as_json(judged.verdict)) if as_json else report.readable(judged))
+    click.echo(exact_json.dumps(verdict_json.of_verdict(judged.verdict)) if as_json else readable(judged))
     return 0 if judged.verdict.agrees else 1
 
 
@@ -45,45 +51,44 @@ def _many(
     """Print a line for each case as it is ready, and then a summary."""
     from icmref.protocol import batches
 
-    for_every_case = Case(decimal=case.decimal, percent=case.in_percent, tolerance=case.tolerance)
-    if (
-        replace(case, percent=case.in_percent, unit=None if case.in_percent else case.unit) != for_every_case
-        or table_flags.stacks
-    ):
-        raise InputError("in a batch, each file or case holds its own table and claims")
-    for_every_case.margin()
-    changes = table_flags.changes()
-    if changes.payouts:
-        echo_notes(changes.payouts)
-    options = batches.Options(for_every_case, table_flags.hints, changes)
-    counts = Counter({"agree": 0, "disagree": 0, "bad": 0})
+    options = batches.options_of(case, table_flags)
+    if options.changes.payouts:
+        echo_notes(options.changes.payouts)
+    counts = dict.fromkeys(_SUMMARY_KEYS.values(), 0)
+    in_part = 0
     with progress("Verifying"), ExitStack() as cleanup:
         pool = ProcessPoolExecutor(jobs, get_context("spawn")) if jobs > 1 else None
         if pool:
             cleanup.callback(pool.shutdown, cancel_futures=True)
         for item in batches.judge_named(batches.cases_in(sources, opened), options, pool):
-            counts["bad" if item.verdict is None else "agree" if item.verdict else "disagree"] += 1
-            click.echo(exact_json.dumps(report.item_json(item)) if as_json else report.item_line(item))
-    summary = f"\n{counts['agree']:,} agree, {counts['disagree']:,} disagree, {counts['bad']:,} could not be read."
-    click.echo(exact_json.dumps({"summary": counts}) if as_json else summary)
-    return 2 if counts["bad"] else 1 if counts["disagree"] else 0
+            counts[_SUMMARY_KEYS[item.status]] += 1
+            if item.verdict and item.verdict.unjudged:
+                in_part += 1
+            click.echo(exact_json.dumps(verdict_json.of_item(item)) if as_json else conclusion.of_item(item))
+    click.echo(exact_json.dumps({"summary": counts}) if as_json else f"\n{conclusion.of_batch(counts, in_part)}")
+    if counts["bad"]:
+        return 2
+    return 1 if counts["disagree"] or counts["undecided"] else 0
 
 
 @click.command(cls=Command)
 @click.argument("sources", nargs=-1, metavar="[FILE]...")
 @table_options_without_file
 @spot_options
-@click.option("--claim", metavar="LIST|FILE", help="Claimed values in order; _ skips one. For a spot, a file of hands.")
+@ruin_options
+@click.option("--claim", metavar="LIST|FILE", help="Claimed values in order; _ skips one. Or a file of hands or rows.")
+@click.option("--of", type=click.Choice(QUANTITIES), help="What is claimed, if not equities or a push.")
 @click.option("--percent", is_flag=True, help="The claims are percent of the pool or pot, as a % sign also says.")
 @click.option("--tolerance", metavar="X", help="Allow this much, in the claims' unit, not the printed precision.")
 @click.option("--exact", is_flag=True, help="Take the true values from the reference, however slow it is.")
+@click.option("--strict", is_flag=True, help="The verdict is undecided unless every number was judged.")
 @click.option("--deal", is_flag=True, help="The claims are a deal, and must sum exactly to what is shared.")
 @click.option("--keep", metavar="AMOUNT", help="For a deal: money left to play for, taken from first prize.")
 @click.option("--board", metavar="CARDS", help="For a showdown: the board so far.")
 @click.option("--hand", "hands", multiple=True, metavar="HAND", help="For a spot: the hand that each claim is for.")
-@click.option("--of", type=click.Choice(list(QUANTITIES)), help="For a spot: what is claimed (default push).")
 @click.option("--claim-range", metavar="RANGE", help="For a spot: the range that is claimed to be best.")
 @click.option("--strategy", metavar="FILE", help="For a spot: a solver's answer as JSON, in place of the ranges.")
+@click.option("--samples", type=int, metavar="N", help="For a sampled spot: the most deals a hand (default 3,200,000).")
 @click.option("--unit", metavar="UNIT", help="For a spot: money, percent, chips or bb. For a deal: its smallest coin.")
 @click.option("--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes for many files or cases.")
 @json_option
@@ -91,10 +96,12 @@ def command(
     sources: tuple[str, ...],
     table_flags: TableFlags,
     spot_flags: SpotFlags,
+    ruin_flags: RuinFlags,
     claim: str | None,
     percent: bool,
     tolerance: str | None,
     exact: bool,
+    strict: bool,
     deal: bool,
     keep: str | None,
     board: str | None,
@@ -102,6 +109,7 @@ def command(
     of: str | None,
     claim_range: str | None,
     strategy: str | None,
+    samples: int | None,
     unit: str | None,
     jobs: int,
     as_json: bool,
@@ -110,16 +118,20 @@ def command(
 
     FILE is a table, a spot or an HRC export, or - for standard input. Many files, or JSON Lines, are a batch.
     A --range for each player, without a table, is a showdown. A spot with ranges and no claim is audited as a strategy.
-    Exit status: 0 agrees, 1 disagrees, 2 bad input.
+    Exit status: 0 agrees, 1 disagrees or is undecided, 2 bad input.
 
     \b
     Example:
       icmref verify --stacks 2000,2875,4125 --payouts 65,35 --claim 24.68
+      icmref verify --stacks 169,301,817 --payouts 10M,6M,4M --model ruin --claim 5.270M
+      icmref verify --stacks 2,1,1 --of places --claim "0.5,0.333,0.167"
       icmref verify --range AcAs --range KhKd --claim 81.26%
       icmref verify docs/examples/button-aces.toml --hand AA --claim 44.30
       icmref verify docs/examples/button-aces.toml --claim docs/examples/button-aces.csv
       icmref verify --stacks 1000,1000 --blinds 50,100 --range SB=22+,Tx+ --range "BB vs SB=22+,Ax"
     """
+    ruin = {key: value for key, value in ruin_flags.keywords(table_flags.decimal).items() if value is not None}
+    seed = ruin.pop("seed")
     case = Case(
         spot_flags=spot_flags,
         decimal=table_flags.decimal,
@@ -135,6 +147,10 @@ def command(
         unit=unit,
         tolerance=_typed(tolerance),
         exact=exact,
+        strict=strict,
+        ruin=ruin,
+        samples=samples,
+        seed=seed,
     )
     contents = case_lines.sniff(sources[0]) if len(sources) == 1 else None
     if len(sources) > 1 or isinstance(contents, Iterator):

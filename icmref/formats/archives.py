@@ -17,15 +17,17 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, 
 
 
 @contextmanager
-def opened(data: bytes) -> Iterator[zipfile.ZipFile]:
-    """Open the archive in these bytes. Any fault in it, met while it is open, is bad input."""
+def _faults_as_bad_input() -> Iterator[None]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            yield archive
-    except InputError:
-        raise  # It is a ValueError too, and already says what is wrong.
+        yield
     except _ZIP_ERRORS as error:
         raise InputError(f"the zip cannot be read: {error}") from None
+
+
+def opened(data: bytes) -> zipfile.ZipFile:
+    """The archive in these bytes. It holds no file open, so it need not be closed."""
+    with _faults_as_bad_input():
+        return zipfile.ZipFile(io.BytesIO(data))
 
 
 def check_size(archive: zipfile.ZipFile, names: list[str]) -> None:
@@ -40,5 +42,5 @@ def check_size(archive: zipfile.ZipFile, names: list[str]) -> None:
 def member(archive: zipfile.ZipFile, name: str) -> bytes:
     """The unpacked bytes of the member with this name."""
     check_size(archive, [name])
-    with archive.open(name) as file:
+    with _faults_as_bad_input(), archive.open(name) as file:
         return file.read(MAX_BYTES)

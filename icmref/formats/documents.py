@@ -7,6 +7,7 @@ from typing import Any
 
 from icmref.formats import exact_json, files
 from icmref.formats.sheet import SHARED_KEYS, Sheet
+from icmref.model.claim import Unjudged
 from icmref.model.fields import fields
 from icmref.model.numbers import amount, amounts, listed
 from icmref.model.spot_keys import OPTIONAL_KEYS
@@ -15,6 +16,7 @@ from icmref.support.errors import InputError
 
 _TABLE_KEYS = (*SHARED_KEYS, "claimed", "players", "zero_stacks", "version")
 _KEYS = tuple(dict.fromkeys([*_TABLE_KEYS, "blinds", *OPTIONAL_KEYS]))
+_SOLVER_FIGURES = ("equities", "gains", "exploitability")
 
 
 def load_toml(text: str) -> dict[str, Any]:
@@ -53,11 +55,20 @@ def read_document(document: object) -> Sheet:
     )
 
 
-def read_strategy(source: str) -> dict[str, Any]:
-    """A strategy as JSON: bare, in a `nash` result, or in a whole reply."""
+def _numbers_in(value: object) -> int:
+    return len(value) if isinstance(value, list) else 1
+
+
+def read_strategy(source: str) -> tuple[dict[str, Any], tuple[Unjudged, ...]]:
+    """A strategy as JSON: bare, in a `nash` result, or in a whole reply; and the solver's own figures beside it."""
     text = files.read_text(source)
     with files.named(source):
-        document = exact_json.unwrapped(exact_json.loads(text), "strategy")
-        if not isinstance(document, dict):
+        result = exact_json.unwrapped(exact_json.loads(text), "result")
+        strategy = exact_json.unwrapped(result, "strategy")
+        if not isinstance(strategy, dict):
             raise InputError('it holds no strategy, such as {"SB": {"AA": 1}, "BB vs SB": "22+,A2s+"}')
-    return document
+    figures = [key for key in _SOLVER_FIGURES if key in result and result is not strategy]
+    if not figures:
+        return strategy, ()
+    count = sum(_numbers_in(result[key]) for key in figures)
+    return strategy, (Unjudged(count, f"that the solver gives beside its strategy ({', '.join(figures)})"),)

@@ -79,7 +79,8 @@ class TableFlags:
         if not os.path.exists(flag):
             flag, _, part = flag.partition("#")
             hints = replace(hints, pick=part or hints.pick)
-        return reading.read(flag, hints, "prize")
+        # An export lends only its payouts, and what it prints is no claim about this table.
+        return replace(reading.read(flag, hints, "prize"), printed=None)
 
     def changes(self) -> "Changes":
         """What the flags replace in a file. A file of payouts is read here, once."""

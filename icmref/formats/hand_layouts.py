@@ -8,7 +8,6 @@ from icmref.formats.lists import BLANKS
 from icmref.formats.numerals import is_number, tidy
 from icmref.model.cards import CLASSES, RANKS
 from icmref.model.hands import parse_hands
-from icmref.support import progress
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
 
@@ -62,11 +61,16 @@ _LIKE_AN_ENTRY = re.compile(
 
 
 class Entry(NamedTuple):
-    """A hand, by its usual name, with the text of its value and the row that holds it. The text may be blank."""
+    """A hand, by its usual name, with the text of one value and the row that holds it. The text may be blank.
+
+    `of` is the quantity that its column's heading names, and `heading` is set instead for a column that is not read.
+    """
 
     row: int
     hand: str
     text: str
+    of: str | None = None
+    heading: str | None = None
 
 
 class _Row(NamedTuple):
@@ -78,15 +82,15 @@ class _Row(NamedTuple):
     delimited: bool
 
 
-def find_entries(lines: Mapping[int, str], of: str) -> list[Entry]:
-    """The entries in these lines, which are given by number. `of` is the quantity to take if there are several."""
+def find_entries(lines: Mapping[int, str]) -> list[Entry]:
+    """The entries in these lines, which are given by number."""
     rows = [_split(number, line) for number, line in lines.items()]
     if grid := _grid_rows(rows):
         return list(_in_grid(grid))
     first_entry = _first_like_an_entry(rows)
     header = _header_index(rows[:first_entry])
     if header is not None:
-        return list(_under_header(rows[header], rows[header + 1 :], of))
+        return list(_under_header(rows[header], rows[header + 1 :]))
     for index, row in enumerate(rows):
         first_word = row.cells[0].partition(" ")[0]
         if index == first_entry or _hand_name(first_word):
@@ -195,34 +199,30 @@ def _header_index(rows: Sequence[_Row]) -> int | None:
     return None
 
 
-def _value_column(header: _Row, hand_column: int, of: str) -> int:
-    """The position of the column that holds the quantity `of`. The user is told of those that hold another."""
+def _quantities(header: _Row, hand_column: int) -> dict[int, str | None]:
+    """The quantity in each column of values, by position. A lone column may have any name, and so names none."""
     words = _words(header)
-    columns_of = {}
+    quantities: dict[int, str | None] = {}
     for quantity, pattern in _QUANTITY_WORDS.items():
-        columns_of[quantity] = [position for position, word in enumerate(words) if pattern.fullmatch(word)]
-    if any(columns_of.values()):
-        candidates = columns_of[of]
-    else:
-        # A lone column of values may have any name.
-        candidates = [position for position, word in enumerate(words) if word and position != hand_column]
-
-    others = [quantity for quantity, columns in columns_of.items() if len(columns) == 1 and quantity != of]
-    if len(candidates) != 1:
-        way_out = f"pass --of {others[0]}" if others else f'head exactly one column "{of}"'
-        raise InputError(f"row {header.number} does not show which column is the {of}; {way_out}")
-    for other in others:
-        progress.remark(f"Note: the {other} column is not checked; --of {other} checks it.")
-    return candidates[0]
+        positions = [position for position, word in enumerate(words) if pattern.fullmatch(word)]
+        if len(positions) > 1:
+            raise InputError(f'row {header.number} does not show which column is the {quantity}; head one "{quantity}"')
+        quantities |= dict.fromkeys(positions, quantity)
+    if quantities:
+        return quantities
+    named = [position for position, word in enumerate(words) if word and position != hand_column]
+    if len(named) != 1:
+        raise InputError(f'row {header.number} does not show which column is which; head exactly one column "push"')
+    return {named[0]: None}
 
 
-def _under_header(header: _Row, rows: Sequence[_Row], of: str) -> Iterator[Entry]:
+def _under_header(header: _Row, rows: Sequence[_Row]) -> Iterator[Entry]:
     """The entries of rows whose columns the header names. A row that repeats the header is passed over."""
     words = _words(header)
+    headings = _headings(header)
     width = len(words)
     hand_column = next(position for position, word in enumerate(words) if word in _HAND_WORDS)
-    value_column = _value_column(header, hand_column, of)
-    in_percent = "%" in _headings(header)[value_column]
+    quantities = _quantities(header, hand_column)
     for row in rows:
         if _words(row) == words:
             continue
@@ -230,11 +230,14 @@ def _under_header(header: _Row, rows: Sequence[_Row], of: str) -> Iterator[Entry
             raise InputError(
                 f"row {row.number} does not have the header's {width} cells; part them with tabs or semicolons"
             )
-        cells = row.cells + [""] * (width - len(row.cells))
-        text = cells[value_column]
-        if in_percent and text not in BLANKS:
-            text = text.rstrip("%") + "%"
-        yield _entry(row, cells[hand_column], text)
+        cells = row.cells[:width] + [""] * (width - len(row.cells))
+        hand = _entry(row, cells[hand_column], "")
+        for position, text in enumerate(cells):
+            if position in quantities:
+                in_percent = "%" in headings[position] and text not in BLANKS
+                yield hand._replace(text=text.rstrip("%") + "%" if in_percent else text, of=quantities[position])
+            elif position != hand_column and is_number(text):
+                yield hand._replace(text=text, heading=headings[position])
 
 
 def _in_pairs(rows: Sequence[_Row]) -> Iterator[Entry]:

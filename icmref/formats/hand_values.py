@@ -1,14 +1,17 @@
 """A push/fold calculator's claim for each hand, from a table of text or from JSON."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import Any, NamedTuple
 
 from icmref.formats import exact_json, files
 from icmref.formats.columns import claims_in
-from icmref.formats.hand_layouts import find_entries
+from icmref.formats.hand_layouts import Entry, find_entries
 from icmref.formats.lists import BLANKS
 from icmref.formats.numerals import Column, Mark
+from icmref.model.claim import Unjudged
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.wording import quote
 
@@ -16,49 +19,56 @@ from icmref.support.wording import quote
 _MAX_LINES = 3000
 _MAX_CHARACTERS = 1_000_000
 
+_QUANTITIES = ("push", "fold", "difference")
+_DEFAULT_QUANTITY = "push"
+
 # A line without one is empty, or is a rule.
 _LETTER_OR_DIGIT = re.compile(r"\w")
 
 
-def read_hand_values(source: str, of: str, decimal: Mark | None, ceiling: Sequence[Fraction]) -> dict[str, object]:
-    """Each hand's claim in this file, as text.
+class HandClaims(NamedTuple):
+    """The hands, and for each quantity its claims in their order, with None for a hand that has none."""
 
-    `of` is the quantity to take where a hand has several: "push", "fold" or "difference". `ceiling` is the prizes or
+    hands: Sequence[str]
+    columns: Mapping[str, Sequence[object]]
+    unread: Sequence[Unjudged] = ()
+
+
+def read_hand_values(source: str, of: str | None, decimal: Mark | None, ceiling: Sequence[Fraction]) -> HandClaims:
+    """The claims in this file, as text.
+
+    `of` is the quantity that a value is of where the file does not say, by default a push. `ceiling` is the prizes or
     the chips, which show that 44,296 is no number of thousands.
     """
     text = files.read_text(source)
     with files.named(source):
         if len(text) > _MAX_CHARACTERS:
             raise UnsupportedError(f"a table of hands has at most {_MAX_CHARACTERS:,} characters")
-        if text.lstrip().startswith("{"):
-            return _from_json(text, of)
-        return _from_table(text, of, decimal, ceiling)
+        if not text.lstrip().startswith("{"):
+            return _from_table(text, of, decimal, ceiling)
+        document = exact_json.unwrapped(exact_json.loads(text), "hands")
+        if not isinstance(document, dict):
+            raise InputError('"hands" must map hands to values')
+        return from_mapping(document, of)
 
 
-def _from_json(text: str, of: str) -> dict[str, object]:
-    """The claims in an object that maps hands to values, or in a `pushfold` result."""
-    document = exact_json.unwrapped(exact_json.loads(text), "hands")
-    if not isinstance(document, dict):
-        raise InputError('"hands" must map hands to values')
-    claims: dict[str, object] = {}
-    for hand, value in document.items():
-        if not isinstance(value, dict):
-            claims[hand] = value
-        elif of in value:
-            claims[hand] = value[of]
-        else:
-            raise InputError(f"{quote(hand)} has no {of}; --of names what is claimed")
-    return claims
+def from_mapping(claims: Mapping[Any, object], of: str | None) -> HandClaims:
+    """The claims where each hand maps to one value, or to a value for each quantity as in a `pushfold` result."""
+    by_hand = [value if isinstance(value, Mapping) else {of or _DEFAULT_QUANTITY: value} for value in claims.values()]
+    columns = {}
+    for quantity in _QUANTITIES:
+        column = [values.get(quantity) for values in by_hand]
+        if any(value is not None for value in column):
+            columns[quantity] = column
+    if not columns:
+        raise InputError(f"there are no claims: no hand has a value for any of {', '.join(_QUANTITIES)}")
+    others = Counter(str(key) for values in by_hand for key in values if key not in _QUANTITIES)
+    unread = [Unjudged(count, f"under the key {quote(key)}, which is not read") for key, count in others.items()]
+    return HandClaims(list(map(str, claims)), columns, unread)
 
 
-def _from_table(text: str, of: str, decimal: Mark | None, ceiling: Sequence[Fraction]) -> dict[str, object]:
-    """The claims in rows or in a grid. A hand whose cell is blank has none."""
-    lines = {number: line for number, line in enumerate(text.split("\n"), 1) if _LETTER_OR_DIGIT.search(line)}
-    if len(lines) > _MAX_LINES or any(len(line) > _MAX_LINES for line in lines.values()):
-        raise UnsupportedError(f"a table of hands has at most {_MAX_LINES:,} rows, and as many characters in each")
-    entries = [entry for entry in find_entries(lines, of) if entry.text not in BLANKS]
-    if not entries:
-        raise InputError("it holds no values")
+def _one_column(entries: Sequence[Entry], decimal: Mark | None, ceiling: Sequence[Fraction]) -> dict[str, object]:
+    """Each hand's claim, from the entries of one quantity."""
 
     def place(index: int) -> str:
         return f"row {entries[index].row}, {entries[index].hand}"
@@ -70,3 +80,24 @@ def _from_table(text: str, of: str, decimal: Mark | None, ceiling: Sequence[Frac
             raise InputError(f"row {entry.row}: {entry.hand} is listed twice")
         claims[entry.hand] = claim
     return claims
+
+
+def _from_table(text: str, of: str | None, decimal: Mark | None, ceiling: Sequence[Fraction]) -> HandClaims:
+    """The claims in rows or in a grid. A hand whose cell is blank has none."""
+    lines = {number: line for number, line in enumerate(text.split("\n"), 1) if _LETTER_OR_DIGIT.search(line)}
+    if len(lines) > _MAX_LINES or any(len(line) > _MAX_LINES for line in lines.values()):
+        raise UnsupportedError(f"a table of hands has at most {_MAX_LINES:,} rows, and as many characters in each")
+    filled = [entry for entry in find_entries(lines) if entry.text not in BLANKS]
+    entries = [entry for entry in filled if entry.heading is None]
+    if not entries:
+        raise InputError("it holds no values")
+    hands = list(dict.fromkeys(entry.hand for entry in entries))
+    columns = {}
+    for quantity in _QUANTITIES:
+        own = [entry for entry in entries if (entry.of or of or _DEFAULT_QUANTITY) == quantity]
+        if own:
+            claims = _one_column(own, decimal, ceiling)
+            columns[quantity] = [claims.get(hand) for hand in hands]
+    others = Counter(entry.heading for entry in filled if entry.heading is not None)
+    unread = [Unjudged(count, f"in the column {quote(name)}, which is not read") for name, count in others.items()]
+    return HandClaims(hands, columns, unread)

@@ -77,11 +77,11 @@ def _from_workbook(data: bytes, hints: Hints, needed: Needed) -> Sheet:
 def _from_zip(data: bytes, hints: Hints, needed: Needed) -> Sheet:
     from icmref.formats import archives
 
-    with archives.opened(data) as archive:
-        names = archive.namelist()
-        if "xl/workbook.xml" not in names:
-            return exports.read_export(names, lambda name: archives.member(archive, name), hints.pick)
-        archives.check_size(archive, names)
+    archive = archives.opened(data)
+    names = archive.namelist()
+    if "xl/workbook.xml" not in names:
+        return exports.read_export(names, lambda name: archives.member(archive, name), hints.pick)
+    archives.check_size(archive, names)
     return _from_workbook(data, hints, needed)
 
 

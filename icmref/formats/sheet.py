@@ -1,17 +1,19 @@
 """What a user's file holds, in whatever form it came, and the step from there to a Table or a Spot."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 from icmref.formats import files
 from icmref.formats.numerals import Mark
+from icmref.model.claim import Unjudged
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import keys_of, parse_spot
 from icmref.model.table import Table
 from icmref.support.errors import InputError
+from icmref.support.wording import quote
 
 # The keys that a spot shares with a table. A Sheet has a field for each.
 SHARED_KEYS = ("stacks", "payouts", "other_stacks", "bounties", "progressive")
@@ -28,14 +30,37 @@ class Hints:
 
 @dataclass(frozen=True)
 class Printed:
-    """What a HoldemResources export says of its table. `model` is its own name for how it got there."""
+    """What a HoldemResources export says of its table. `model` is its own name for how it got there.
+
+    `unread` counts the figures that are not understood. `in_nodes` counts the values in its nodes, when it is called,
+    since that reads them all.
+    """
 
     model: str
     equities: Sequence[object]
     bubble_factors: Sequence[Sequence[object]]
-    unchecked: Sequence[str]
+    unread: Sequence[Unjudged] = ()
+    notes: Sequence[str] = ()
+    in_nodes: Callable[[], Sequence[Unjudged]] = tuple
     strategy: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     damage: str | None = None  # What is wrong with its nodes, which only an audit needs.
+
+
+@dataclass(frozen=True)
+class OtherColumn:
+    """A column of numbers that plays no role in the table, with each player's cell as text.
+
+    `kind` is what its heading suggests: more claimed equities, the amounts of a deal, or the chances of one place.
+    """
+
+    heading: str
+    cells: Sequence[str]
+    kind: Literal["claimed", "deal", "place"] | None
+
+    @property
+    def note(self) -> str:
+        """The note that it is left out."""
+        return f"the column {quote(self.heading)} is not read"
 
 
 @dataclass(frozen=True)
@@ -45,6 +70,7 @@ class Sheet:
     stacks: Sequence[Fraction]
     payouts: Sequence[Fraction] = ()
     claims: Sequence[object] = ()  # As text, which keeps their precision.
+    other_columns: Sequence[OtherColumn] = ()
     names: Sequence[str] = ()
     zero_stacks: str | None = None
     other_stacks: Sequence[Fraction] = ()

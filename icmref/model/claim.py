@@ -1,6 +1,6 @@
 """A number that someone else printed, and the precision that they printed it with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -16,13 +16,15 @@ _LARGEST = 10 ** (4 * MAX_EXPONENT)
 class Claim:
     """A printed number. `unit` is the worth of its last digit, and `digits` counts its significant ones.
 
-    A fraction claims to be exact, so its unit and digits are 0.
+    `decimals` counts those after the point as it was written, so 5.270e6 has three. A fraction claims to be exact, so
+    its unit and digits are 0.
     """
 
     value: Fraction
     unit: Fraction
     digits: int
     percent: bool
+    decimals: int = 0
 
     @classmethod
     def parse(cls, value: object, place: str, percent: bool = False) -> "Claim":
@@ -39,4 +41,21 @@ class Claim:
         _, digits, exponent = written.as_tuple()
         if not exact:  # 0e9 and 0M are no vaguer than 0.
             exponent = min(int(exponent), 0)
-        return cls(exact, Fraction(10) ** int(exponent), len(digits), percent)
+        mantissa, _, _ = str(value).lower().partition("e")
+        _, _, after_the_point = mantissa.strip().partition(".")
+        return cls(exact, Fraction(10) ** int(exponent), len(digits), percent, len(after_the_point))
+
+    def with_decimals(self, decimals: int) -> "Claim":
+        """The claim with trailing zeros put back, for a source that is known to print this many decimals."""
+        unit = Fraction(1, 10**decimals)
+        if self.unit <= unit:
+            return self
+        return replace(self, unit=unit, digits=len(str(abs(self.value) // unit)), decimals=decimals)
+
+
+@dataclass(frozen=True)
+class Unjudged:
+    """Numbers that an input offers and that are not judged. `what` follows their count in a sentence."""
+
+    count: int
+    what: str

@@ -26,11 +26,15 @@ class Leaf(ShortRepr):
 
 @dataclass(frozen=True, repr=False)
 class HandValue(ShortRepr):
-    """What one hand is worth if it goes all in and if it folds. `chances[i]` is that of leaf i, given its action."""
+    """What one hand is worth if it goes all in and if it folds. `chances[i]` is that of leaf i, given its action.
+
+    `error` is absolute, on either value, and does not depend on which other hands were asked for.
+    """
 
     push: Fraction | float
     fold: Fraction | float
     chances: Sequence[Fraction | float]
+    error: float = 0.0
 
     @property
     def difference(self) -> Fraction | float:

@@ -10,15 +10,14 @@ from typing import Any
 
 from icmref.formats import case_lines, exact_json, files, reading
 from icmref.formats.documents import read_document
-from icmref.formats.flags import Changes
-from icmref.formats.sheet import Hints, Sheet
+from icmref.formats.flags import Changes, SpotFlags, TableFlags
+from icmref.formats.sheet import Hints
 from icmref.model.fields import fields
 from icmref.model.numbers import Number
-from icmref.model.showdown import Matchup
-from icmref.model.spot_keys import parse_spot
+from icmref.protocol.registry import operation_named
 from icmref.support import progress
 from icmref.support.errors import InputError
-from icmref.support.wording import printable, quote
+from icmref.support.wording import printable
 from icmref.verify.case import Case
 from icmref.verify.judging import judge_case
 from icmref.verify.verdict import Item
@@ -29,6 +28,8 @@ _UNDER_WAY = 256
 # Groups start as single cases, so that a few slow files still spread over the workers, and grow after so many.
 _GROUPS_OF_EACH_SIZE = 64
 _NAME_LENGTH = 200
+# The keys of a request that say how its claim is judged, as the flags of the same names do.
+_SETTINGS = ("percent", "tolerance", "of", "unit", "strict")
 
 # A case's name, and the case: a path, a mapping, one line of JSON as bytes, or the error that reading it gave.
 Named = tuple[str, object]
@@ -43,31 +44,32 @@ class Options:
     changes: Changes = field(default_factory=lambda: Changes(None, {}))
 
 
-def _subject(op: object, asked: Any, claim: object) -> dict[str, Any]:
-    if op == "icm":
-        return {"kind": "equities", "sheet": read_document(asked), "claim": claim}
-    if op == "deal":
-        table = fields(asked, ["stacks", "payouts"], ["keep", "unit"])
-        sheet = read_document({key: table[key] for key in ("stacks", "payouts")})
-        return {"kind": "deal", "sheet": sheet, "claim": claim, "keep": table.get("keep", 0)}
-    if op == "showdown":
-        return {
-            "kind": "showdown",
-            "matchup": Matchup.parse(**fields(asked, ["ranges"], ["board", "dead"])),
-            "claim": claim,
-        }
-    if op == "pushfold":
-        return {"kind": "values", "sheet": Sheet.of_spot(parse_spot(asked)), "claim": claim}
-    if op == "nash":
-        return {"kind": "strategy", "sheet": Sheet.of_spot(parse_spot(asked)), "strategy": claim}
-    raise InputError(f"the op {quote(str(op))} cannot be verified; icm, deal, showdown, pushfold and nash can")
+def options_of(case: Case, table_flags: TableFlags) -> Options:
+    """The options in a command's flags. Those that describe one table or one claim are refused."""
+    for_every_case = Case(
+        spot_flags=SpotFlags(model=case.spot_flags.model),
+        decimal=case.decimal,
+        of=case.of,
+        percent=case.in_percent,
+        tolerance=case.tolerance,
+        strict=case.strict,
+        ruin=case.ruin,
+        samples=case.samples,
+        seed=case.seed,
+    )
+    given = replace(case, percent=True, unit=None) if case.in_percent else case
+    if given != for_every_case or table_flags.stacks:
+        raise InputError("in a batch, each file or case holds its own table and claims")
+    for_every_case.margin(claims_are_percent=False)  # A bad tolerance is refused once, and not for each case.
+    return Options(for_every_case, table_flags.hints, table_flags.changes())
 
 
 def _of_request(request: Mapping[str, Any], defaults: Case) -> Case:
     """The case in a request of the protocol that has a claim."""
-    given = fields(request, ["input", "claim"], ["id", "op", "percent", "tolerance", "of", "unit", "version"])
-    settings = {key: given[key] for key in ("percent", "tolerance", "of", "unit") if key in given}
-    return replace(defaults, **settings, **_subject(given.get("op", "icm"), given["input"], given["claim"]))
+    given = fields(request, ["input", "claim"], ["id", "op", *_SETTINGS, "version"])
+    settings = {key: given[key] for key in _SETTINGS if key in given}
+    operation = operation_named(str(given.get("op", "icm")))
+    return operation.claim_case(given["input"], given["claim"], replace(defaults, **settings))
 
 
 def _of_document(document: Mapping[str, Any], defaults: Case) -> Case:
@@ -149,7 +151,12 @@ def cases_in(sources: Sequence[str], opened: case_lines.Contents | None = None) 
 
 
 def batch(
-    cases: Iterable[object], *, executor: Executor | None = None, percent: bool = False, tolerance: Number | None = None
+    cases: Iterable[object],
+    *,
+    executor: Executor | None = None,
+    percent: bool = False,
+    tolerance: Number | None = None,
+    strict: bool = False,
 ) -> Iterator[Item]:
     """An Item for each case, in order and as soon as it is ready. A bad case gives an Item with an error.
 
@@ -163,4 +170,4 @@ def batch(
         return files.label(os.fspath(case)) if isinstance(case, str | os.PathLike) else f"case {number}"
 
     named = ((name(number, case), case) for number, case in enumerate(cases, 1))
-    return judge_named(named, Options(Case(percent=percent, tolerance=tolerance)), executor)
+    return judge_named(named, Options(Case(percent=percent, tolerance=tolerance, strict=strict)), executor)

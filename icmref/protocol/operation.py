@@ -10,6 +10,7 @@ A command imports a record just to print its JSON, and should not wait for `veri
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
@@ -23,6 +24,7 @@ from icmref.protocol.messages import Input, Result, flat
 from icmref.support.errors import InputError, UnsupportedError
 
 if TYPE_CHECKING:
+    from icmref.verify.case import Case
     from icmref.verify.claims import Claimed
     from icmref.verify.verdict import Cause
 
@@ -204,6 +206,17 @@ class Operation(ABC, Generic[Parsed]):
     def imitated(self, attempt: Attempt, claimed: "Claimed", true: Floats) -> Iterable["Cause"]:
         """The faults and conventions of `verify` whose imitations fit the claimed numbers."""
         return ()
+
+    # A claim in a batch
+
+    def claim_case(self, asked: object, claim: object, defaults: "Case") -> "Case":
+        """The case that `verify` judges for this input and claim. By default the claim is the list of values."""
+        parsed = self.parse(asked)
+
+        def answer(exact: bool) -> Any:
+            return self.by_reference(parsed) if exact else self.by_engine(parsed)
+
+        return replace(defaults, kind="numbers", answer=answer, claim=claim)
 
     # Reporting
 

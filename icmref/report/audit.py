@@ -1,47 +1,45 @@
-"""The report of `icmref verify` for a strategy."""
+"""What the audit of a strategy found: each seat's gain from a best response, and the hands that lose most."""
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 from icmref.model.spot import Spot
 from icmref.report import text
-from icmref.support.wording import fixed_text, fraction_text
+from icmref.support.wording import fraction_text
 from icmref.verify.verdict import Audit
 
 _LEAKS_SHOWN = 10
+# Gains are far smaller than equities, so they need more decimals than those do.
+_EXTRA_DECIMALS = 2
 
 
-def summary(audit: Audit) -> str:
-    """The verdict, without its capitals and its stop."""
-    stands = "within" if audit.agrees else "above"
-    gap = float(audit.exploitability)
-    return f"the strategy's exploitability is {gap:.4g}, {stands} the tolerance of {audit.tolerance:.4g}"
+def _seats(spot: Spot, audit: Audit) -> str:
+    wanted = text.equity_decimals(Fraction(sum(audit.equities)), len(spot.stacks)) + _EXTRA_DECIMALS
+    decimals = text.supported_decimals(audit.error, wanted)
+    rows = []
+    for seat, stack, equity, gain in zip(spot.seats, spot.stacks, audit.equities, audit.gains, strict=True):
+        rows.append([seat, text.given(stack), text.to_decimals(equity, decimals), text.to_decimals(gain, decimals)])
+    return text.columns(["seat", "chips", "equity", "best response gains"], rows)
+
+
+def _leaks(audit: Audit) -> list[str]:
+    if not audit.leaks:
+        return []
+    rows = [
+        [leak.decision, leak.hand, f"{100 * leak.played:.4g}%", f"{leak.difference:+,.4g}", f"{leak.loss:,.4g}"]
+        for leak in audit.leaks[:_LEAKS_SHOWN]
+    ]
+    lines = [
+        text.columns(["decision", "hand", "all in", "push minus fold", "loses, per hand dealt"], rows, left=(0, 1))
+    ]
+    if more := len(audit.leaks) - len(rows):
+        lines.append(f"{more:,} more lose less; --json lists them.")
+    return lines
 
 
 def findings(spot: Spot, audit: Audit) -> list[str | Sequence[str]]:
-    """Each seat's gain, and the hands that lose most."""
-    decimals = text.equity_decimals(Fraction(sum(audit.equities)), len(spot.stacks)) + 2
-    players = [
-        [seat, text.given(stack), *(fixed_text(value, decimals, grouped=True) for value in values)]
-        for seat, stack, *values in zip(spot.seats, spot.stacks, audit.equities, audit.gains, strict=True)
-    ]
-    leaks = [
-        [each.decision, each.hand, f"{100 * each.played:.4g}%", f"{each.difference:+,.4g}", f"{each.loss:,.4g}"]
-        for each in audit.leaks[:_LEAKS_SHOWN]
-    ]
-    more = len(audit.leaks) - len(leaks)
-    header = ["decision", "hand", "all in", "push minus fold", "loses, per hand dealt"]
-    return [
-        text.columns(["seat", "chips", "equity", "best response gains"], players),
-        [text.columns(header, leaks, left=(0, 1)), *[f"{more:,} more lose less; --json lists them."] * bool(more)]
-        if leaks
-        else "",
-        f"exploitability = {fraction_text(Fraction(audit.exploitability))}" if audit.accuracy == "exact" else "",
-    ]
-
-
-def as_json(audit: Audit) -> dict[str, Any]:
-    """The fields that only an audit has."""
-    figures = {key: getattr(audit, key) for key in ("exploitability", "tolerance", "gains", "equities")}
-    return figures | {"leaks": list(map(vars, audit.leaks))}
+    """The paragraphs of the report."""
+    paragraphs: list[str | Sequence[str]] = [_seats(spot, audit), _leaks(audit)]
+    if audit.accuracy == "exact":
+        paragraphs.append(f"exploitability = {fraction_text(Fraction(audit.exploitability))}")
+    return paragraphs

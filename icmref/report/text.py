@@ -85,6 +85,28 @@ def equity_decimals(pool: Fraction, players: int) -> int:
     return decimals_for(pool / players)
 
 
+def supported_decimals(error: Fraction | float | Decimal, wanted: int) -> int:
+    """The decimals to show of a value with this error: as many as are wanted, down to the error's first digit.
+
+    A negative count stands for whole tens, hundreds and so on.
+    """
+    if not error:
+        return wanted
+    exact = Fraction(error)
+    return min(wanted, -math.floor(math.log10(exact.numerator) - math.log10(exact.denominator)))
+
+
+def to_decimals(value: Fraction | float, decimals: int) -> str:
+    """The value with its thousands grouped, rounded to a count of decimals that may be negative."""
+    return fixed_text(round(Fraction(value), decimals), max(0, decimals), grouped=True)
+
+
+def significant(value: float, error: float) -> str:
+    """The value to six significant digits, or to fewer if its error supports no more."""
+    wanted = _EQUITY_DIGITS - 1 - math.floor(math.log10(abs(value))) if value else 0
+    return to_decimals(value, supported_decimals(error, max(0, wanted)))
+
+
 def error_text(error: float | Decimal) -> str:
     """An error to two digits, rounded up so that a bound stays one."""
     upward = Context(prec=2, rounding=ROUND_CEILING)

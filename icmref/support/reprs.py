@@ -45,8 +45,12 @@ def _short(value: object) -> str:
 class ShortRepr:
     """A base for a dataclass with `repr=False`. Its repr sums up long fields, and leaves out those at their default."""
 
+    def _first_in_repr(self) -> list[str]:
+        """The names of the properties that say most, which are shown before the fields."""
+        return []
+
     def __repr__(self) -> str:
-        shown = []
+        shown = [f"{name}={_short(getattr(self, name))}" for name in self._first_in_repr()]
         for each in fields(self):  # type: ignore[arg-type]
             value = getattr(self, each.name)
             default = each.default if each.default_factory is MISSING else each.default_factory()

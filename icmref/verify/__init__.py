@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 from icmref.compare.deals import deal_amounts
+from icmref.model.claim import Unjudged
 from icmref.support import lazy
 from icmref.verify.functions import deal, icm, judge, push_fold, push_range, showdown, strategy
-from icmref.verify.verdict import Audit, Cause, Check, Item, Leak, Mistake, RangeVerdict, Verdict
+from icmref.verify.verdict import Audit, Cause, Check, Coverage, Item, Leak, Mistake, RangeVerdict, Verdict
 
 if TYPE_CHECKING:
     from icmref.protocol.batches import batch
@@ -14,10 +15,12 @@ __all__ = [
     "Audit",
     "Cause",
     "Check",
+    "Coverage",
     "Item",
     "Leak",
     "Mistake",
     "RangeVerdict",
+    "Unjudged",
     "Verdict",
     "batch",
     "deal",

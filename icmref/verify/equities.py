@@ -1,70 +1,146 @@
-"""Judge claimed ICM equities."""
+"""Judge a table's claimed equities, under any model."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
+from pkgutil import resolve_name
 
-from icmref.compare.best_known import exact_icm, quick_icm
-from icmref.engine.arrays import floats
+from icmref import engine
+from icmref.compare.best_known import engine_icm, exact_icm, quick_icm
+from icmref.engine.arrays import Floats
+from icmref.engine.valuation import stacks
 from icmref.model.answer import Answer
 from icmref.model.claim import Claim
+from icmref.model.models import ICM, RUIN, Model
+from icmref.model.ruin import Solution
+from icmref.model.spot import Spot
 from icmref.model.table import Table
 from icmref.support.errors import InputError, UnsupportedError
-from icmref.verify import diagnosis
+from icmref.verify import diagnosis, ruin_games
 from icmref.verify.case import Case, Judgement
-from icmref.verify.claims import as_arrays, parse_claims, parse_tolerance, remarks
-from icmref.verify.verdict import Check, Verdict, judge
+from icmref.verify.claims import SLACK, Claimed, are_percent, parse_claims
+from icmref.verify.figures import judge_figures, unclaimed, with_notes
+from icmref.verify.precision import Rule
+from icmref.verify.question import Attempt, Question, Rival, Truth, quick_then_exact
+from icmref.verify.verdict import Cause, Check, Verdict
 
-# The reference gives the truth when it takes under about a second. Beyond that it is asked only if the engine's
-# answer leaves a claim unresolved.
-_QUICK_EFFORT = 1_000_000_000
+PLAIN_ICM = Cause(ICM.name, "convention", "the model is ICM")
 # Claims that are finer than this are not amounts to pay.
 _COIN = Fraction(1, 100)
-
-Truth = Answer[list[Fraction]]
-
-
-def _checks(table: Table, truth: Truth, claims: Mapping[int, Claim], tolerance: Fraction | None) -> Iterator[Check]:
-    absolute, relative = Fraction(truth.error), Fraction(truth.relative_error or 0)
-    for seat, claim in claims.items():
-        true = truth.values[seat]
-        error = true * relative if relative else absolute
-        if claim.percent:
-            true, error = true * 100 / table.pool, error * 100 / table.pool
-        yield Check(seat, claim.value, true, claim.unit, claim.percent, judge(claim, true, error, tolerance))
+# In a larger field the catalogue takes seconds, so it is not run for claims that agree to many digits.
+_QUICK_CATALOGUE_PLAYERS = 14
 
 
-def judge_table(
-    table: Table, claim: object, percent: bool, tolerance: object, exact: bool = False
-) -> tuple[Verdict, list[Fraction]]:
-    """`icm` for a table that is already parsed, with every seat's true equity in money."""
-    claims, margin = parse_claims(claim, len(table.stacks), "players", percent), parse_tolerance(tolerance)
-    if not table.pool and next(iter(claims.values())).percent:
+def _by_twin(model: Model, table: Table) -> Answer[list[Fraction]]:
+    """The exact equities under a model other than ICM. Bounties go by chip share."""
+    if model.reference is None:
+        raise UnsupportedError(f"the reference has no exact values for the model {model.name}; leave out --exact")
+    prizes = resolve_name(model.reference)(replace(table, bounties=()))
+    per_chip = sum(table.bounties, Fraction(0)) / sum(table.live)
+    return Answer(
+        [prize + per_chip * stack for prize, stack in zip(prizes, table.stacks, strict=True)], "subsets", "exact"
+    )
+
+
+def _after_further_hands(spot: Spot, scale: Fraction) -> Truth:
+    """What the seats are worth before this hand, when it is the first of those that the model plays."""
+    found = engine.nash(replace(spot, depth=spot.depth - 1, ranges={}, locks={}))
+    equities = Answer(found.equities, found.method, found.accuracy, found.error + found.exploitability)
+    return replace(Truth.of(equities, scale), title=spot.model_title)
+
+
+def _ruin_equities(solution: Solution, scale: Fraction) -> Truth:
+    equities = Answer(solution.equities or [], solution.method, solution.accuracy, float(solution.equity_error or 0))
+    return replace(Truth.of(equities, scale), title=ruin_games.title(solution))
+
+
+def _attempts(case: Case, table: Table, claims: Mapping[int, Claim], scale: Fraction) -> Iterable[Attempt]:
+    """The quickest way to the true equities, and then the better ones."""
+    model = case.table_model()
+    if model is RUIN:
+        return ruin_games.attempts(case, table, claims, partial(_ruin_equities, scale=scale))
+    if model.plays_hands and case.spot().depth:
+        if case.exact or max(claims) >= len(case.spot().stacks):
+            raise UnsupportedError(f"the model {model.name} values only this table's seats, and has no exact values")
+        return [lambda wanted: _after_further_hands(case.spot(), scale)]
+    is_icm = model is ICM or model.plays_hands
+
+    def quickly() -> Truth:
+        return Truth.of(quick_icm(table) if is_icm else stacks.of_table(model, table), scale)
+
+    def exactly() -> Truth:
+        return Truth.of(exact_icm(table) if is_icm else _by_twin(model, table), scale)
+
+    return quick_then_exact(quickly, exactly, case.exact)
+
+
+def _question(case: Case, table: Table, claims: Mapping[int, Claim], rule: Rule) -> Question:
+    percent = are_percent(claims)
+    scale = 100 / table.pool if percent else Fraction(1)
+    claimed = Claimed.of(claims, rule.tolerance)
+    is_small = len(table.stacks) <= _QUICK_CATALOGUE_PLAYERS
+
+    suspects = ruin_games.Suspects(table, claimed, float(rule.whole), partial(_ruin_equities, scale=scale))
+
+    def catalogue(true: Floats) -> Iterator[Rival]:
+        if case.table_model() is not ICM:
+            yield Rival(PLAIN_ICM, engine_icm(table).values * float(scale))
+        yield from diagnosis.catalogued(table, percent)
+        yield from diagnosis.in_other_units(table, true / float(scale), claimed)
+
+    def quick(true: Floats) -> Iterator[Rival]:
+        yield from catalogue(true) if is_small else ()
+
+    def further(true: Floats) -> Iterator[Rival]:
+        yield from () if is_small else catalogue(true)
+        yield from suspects.quick()
+
+    return Question(
+        claims,
+        len(table.stacks),
+        rule,
+        _attempts(case, table, claims, scale),
+        quick_rivals=quick,
+        further_rivals=further,
+        slow_rivals=suspects.slow,
+        may_be_reordered=bool(table.pool),
+    )
+
+
+def _as_a_deal(table: Table, checks: Sequence[Check]) -> Iterator[str]:
+    """A note on right amounts of money for every player, if they could not be paid out as they stand."""
+    are_amounts = all(check.agrees and not check.percent and check.unit >= _COIN for check in checks)
+    over = sum(check.claimed for check in checks) - table.pool
+    if len(checks) == len(table.stacks) and are_amounts and over:
+        yield f"as a deal, the claims do not add up: they miss the pool by {float(over):+,.10g}"
+
+
+def _further_notes(table: Table, verdict: Verdict, whole: Fraction) -> Iterator[str]:
+    yield from _as_a_deal(table, verdict.checks)
+    far_off = any(
+        check.outcome == "wrong" and abs(check.difference) > SLACK * abs(check.true) for check in verdict.checks
+    )
+    if far_off and not verdict.causes:
+        yield from diagnosis.symptoms(verdict.checks, whole if len(verdict.checks) == len(table.stacks) else None)
+
+
+def judge_table(case: Case, table: Table, claims: Mapping[int, Claim], adds_up: bool = False) -> Judgement:
+    """The judgement of these claims as the table's equities."""
+    percent = are_percent(claims)
+    if percent and not table.pool:
         raise InputError("the claims are percent of the pool, and the pool is zero")
-    truth = exact_icm(table) if exact else quick_icm(table)
-    checks = tuple(_checks(table, truth, claims, margin))
-    if any(check.outcome == "unresolved" for check in checks):
-        with suppress(UnsupportedError):
-            truth = exact_icm(table)
-            checks = tuple(_checks(table, truth, claims, margin))
-    causes, notes = [], [*table.notes(), *remarks(checks, len(table.stacks), "players")]
-    whole = len(checks) == len(table.stacks) and not checks[0].percent and all(check.agrees for check in checks)
-    if whole and all(check.unit >= _COIN for check in checks) and (over := sum(c.claimed for c in checks) - table.pool):
-        notes.append(f"as a deal, the claims do not add up: they miss the pool by {float(over):+,.10g}")
-    if not all(check.agrees for check in checks):
-        true, claimed = floats(truth.values), as_arrays(claims, margin)
-        # A claim that only exact arithmetic tells from the truth would fit every harmless imitation as well.
-        if not claimed.fit(true * (100 / float(table.pool) if claimed.percent else 1)):
-            causes = list(diagnosis.causes(table, true, claimed))
-            total = Fraction(100) if claimed.percent else table.pool
-            if not causes:
-                notes += diagnosis.symptoms(checks, total if len(checks) == len(table.stacks) else None)
-    return Verdict(checks, tuple(causes), tuple(notes), truth.method, truth.accuracy, truth.error), truth.values
+    whole = Fraction(100) if percent else table.pool
+    rule = Rule(whole, whole / len(table.stacks), case.margin(percent), adds_up)
+    verdict, truth = judge_figures(_question(case, table, claims, rule))
+    after = [*unclaimed(claims, len(table.stacks), "players"), *_further_notes(table, verdict, whole)]
+    model = case.table_model()
+    title = truth.title or (None if model is ICM else model.title)
+    return Judgement(with_notes(verdict, table.notes(), after), table=table, truth=truth, model=title)
 
 
 def judge_equities(case: Case) -> Judgement:
-    sheet = case.subject()
-    table = sheet.table()
-    claims = sheet.claims if sheet.claims and case.claim is None else case.listed_claims(table.payouts_with_bounties)
-    verdict, true = judge_table(table, claims, case.in_percent, case.margin(claims), case.exact)
-    return Judgement(verdict, table=table, equities=true)
+    """Judge claimed equities, in seat order."""
+    table = case.table()
+    given = case.listed_claims(table.payouts_with_bounties)
+    return judge_table(case, table, parse_claims(given, len(table.stacks), "players", case.in_percent))

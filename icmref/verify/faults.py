@@ -4,9 +4,10 @@ To add one, write a function under `@_entry`. It takes stacks and payouts, and r
 not apply.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from itertools import permutations
+from itertools import permutations, product
 from math import perm
 from typing import Literal
 
@@ -25,6 +26,10 @@ CATALOGUE: dict[Cause, Imitation] = {}
 # Limits on the imitations that are not linear in the field.
 _MAX_ORDERS = 400_000
 _MAX_CHAIN_PLAYERS = 200
+_MAX_SUBSET_PLAYERS = 9
+_MAX_ORDERED_PLACES = 9
+# Cancellation shows in the printed digits only where a stack is under this share of the largest.
+_CANCELLING_SHARE = 1e-4
 # A stack under this share of the chips makes a sampler's random ** (1 / share) underflow nearly every time.
 _UNDERFLOW_SHARE = 1e-6
 
@@ -63,7 +68,7 @@ def _under(model: Model, stacks: Floats, payouts: Floats) -> Floats | None:
     if np.count_nonzero(stacks) <= 2:
         return None
     try:
-        return of_batch(model, stacks[None], padded(payouts, len(stacks))).values[0]
+        return of_batch(model, stacks[None], padded(payouts, len(stacks))).values.ravel()
     except UnsupportedError:
         return None
 
@@ -139,17 +144,40 @@ def forgets_earlier_finishers(stacks: Floats, payouts: Floats) -> Floats | None:
         return None
     follows = stacks * (1 - np.eye(len(stacks)))
     follows /= follows.sum(axis=1, keepdims=True)
-    chances, values = stacks / stacks.sum(), np.zeros(len(stacks))
+    chances = stacks / stacks.sum()
+    values = np.zeros(len(stacks))
     for prize in payouts[: len(stacks)]:
         values += prize * chances
         chances = chances @ follows
     return values
 
 
+@_entry("fault", "each earlier finisher is weighted by their overall chance of that place, not given those before them")
+def independent_finishers(stacks: Floats, payouts: Floats) -> Floats | None:
+    players = len(stacks)
+    if not 3 <= players <= _MAX_SUBSET_PLAYERS or not stacks.all():
+        return None
+    # The chance that each set of players has been drawn for the places so far. One may be drawn for several.
+    drawn: dict[frozenset[int], float] = {frozenset(): 1.0}
+    values = np.zeros(players)
+    for prize in payouts[:players]:
+        chances = np.zeros(players)
+        for gone, weight in drawn.items():
+            left = np.where([seat in gone for seat in range(players)], 0, stacks)
+            chances += weight * left / left.sum()
+        values += prize * chances
+        following: dict[frozenset[int], float] = defaultdict(float)
+        for (gone, weight), seat in product(drawn.items(), range(players)):
+            following[gone | {seat}] += weight * chances[seat]
+        drawn = following
+    return values
+
+
 @_entry("fault", "remaining chips are found by subtracting from the total, which cancels beside a giant stack")
 def cancellation(stacks: Floats, payouts: Floats) -> Floats | None:
     places = min(len(payouts), len(stacks))
-    if not 0 < stacks.min() < 1e-4 * stacks.max() or places > 9 or perm(len(stacks), places) > _MAX_ORDERS:
+    can_cancel = 0 < stacks.min() < _CANCELLING_SHARE * stacks.max()
+    if not can_cancel or places > _MAX_ORDERED_PLACES or perm(len(stacks), places) > _MAX_ORDERS:
         return None
     orders = np.array(list(permutations(range(len(stacks)), places)))
     shares = (stacks / sum(stacks.tolist()))[orders]

@@ -6,12 +6,14 @@ from typing import Any, cast
 
 from icmref.formats import reading
 from icmref.formats.documents import read_document
+from icmref.formats.flags import SpotFlags
 from icmref.formats.sheet import Sheet
 from icmref.model.numbers import Number
 from icmref.model.showdown import Matchup
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import parse_spot
 from icmref.model.table import Table, ZeroStacks
+from icmref.verify import matrices
 from icmref.verify.case import Case
 from icmref.verify.judging import judge_case
 from icmref.verify.verdict import Audit, RangeVerdict, Verdict
@@ -33,46 +35,71 @@ def _verdict(**given: Any) -> Any:
     return judge_case(Case(**given)).verdict
 
 
+def _model_options(
+    model: str | None, method: str | None, bet: Number | None, error: Number | None, seed: int
+) -> dict[str, Any]:
+    """The fields of a case that choose the model, and the game of gambler's ruin."""
+    ruin = {key: value for key, value in {"method": method, "bet": bet, "error": error}.items() if value is not None}
+    return {"spot_flags": SpotFlags(model=model), "ruin": ruin, "seed": seed}
+
+
 def judge(
     subject: Subject,
     claim: object = None,
     *,
     of: str | None = None,
+    model: str | None = None,
     percent: bool = False,
     unit: str | None = None,
     tolerance: Number | None = None,
     exact: bool = False,
+    strict: bool = False,
+    method: str | None = None,
+    bet: Number | None = None,
+    error: Number | None = None,
+    samples: int | None = None,
+    seed: int = 0,
 ) -> Verdict | Audit:
     """The verdict of `icmref verify` on a file, a Table, a Spot or a mapping of their keys.
 
-    `claim` is a list for a table, or maps hands to values. Without it, whatever the subject itself claims is judged.
-    The keywords are the command's flags.
+    `claim` is a list for a table, its rows for a matrix, or maps hands to values. Without it, whatever the subject
+    itself claims is judged. The keywords are the command's flags.
 
     >>> judge("docs/examples/final-table.csv").agrees
     True
     >>> judge("docs/examples/button-aces.toml", {"AA": "44.30"}).agrees
     True
+    >>> judge({"stacks": [2, 1, 1]}, [["1/2", "5/14", "1/7"]], of="places", model="ruin").status
+    'agrees'
     """
-    options = {"of": of, "percent": percent, "unit": unit, "tolerance": tolerance, "exact": exact}
-    return cast(Verdict | Audit, _verdict(sheet=_sheet(subject), claim=claim, **options))
+    options = {"of": of, "percent": percent, "unit": unit, "tolerance": tolerance, "exact": exact, "strict": strict}
+    options |= _model_options(model, method, bet, error, seed)
+    return cast(Verdict | Audit, _verdict(sheet=_sheet(subject), claim=claim, samples=samples, **options))
 
 
 def icm(
     stacks: Iterable[Number],
     payouts: Iterable[Number],
-    claim: Iterable[Number | None],
+    claim: Iterable[Number | None] | Iterable[Iterable[Number | None]],
     *,
     percent: bool = False,
     tolerance: Number | None = None,
     zero_stacks: ZeroStacks = "busted",
     bounties: Iterable[Number] | None = None,
     exact: bool = False,
+    of: str | None = None,
+    model: str | None = None,
+    strict: bool = False,
+    method: str | None = None,
+    bet: Number | None = None,
+    error: Number | None = None,
+    seed: int = 0,
 ) -> Verdict:
     """Judge claimed equities, given in seat order, at the precision that they were printed with.
 
     Pass claims as text to keep trailing zeros; None skips a seat. With `percent`, or a percent sign, they are percent
     of the pool. `tolerance` replaces the printed precision with an absolute margin in the claims' unit. `exact`
-    takes the true values from the reference, or refuses.
+    takes the true values from the reference, or refuses. The other keywords are those of `judge`.
 
     >>> icm([2000, 2875, 4125], [65, 35], ["24.68"]).agrees
     True
@@ -80,8 +107,10 @@ def icm(
     ['chip-share']
     """
     sheet = Sheet.of_table(Table.parse(stacks, payouts, zero_stacks, bounties))
-    options = {"percent": percent, "tolerance": tolerance, "exact": exact}
-    return cast(Verdict, _verdict(kind="equities", sheet=sheet, claim=claim, **options))
+    options = {"of": of, "percent": percent, "tolerance": tolerance, "exact": exact, "strict": strict}
+    options |= _model_options(model, method, bet, error, seed)
+    kind = of if of in matrices.QUANTITIES else "equities"
+    return cast(Verdict, _verdict(kind=kind, sheet=sheet, claim=claim, **options))
 
 
 def deal(
@@ -91,14 +120,17 @@ def deal(
     *,
     keep: Number = 0,
     tolerance: Number | None = None,
+    unit: Number | None = None,
 ) -> Verdict:
     """Judge a proposed ICM deal. The verdict's `surplus` is what it pays beyond the money that is shared.
+
+    `unit` is what the amounts were rounded to.
 
     >>> deal([1, 1, 1], [50, 30, 20], ["33.34", "33.34", "33.34"]).surplus
     Fraction(1, 50)
     """
     sheet = Sheet.of_table(Table.parse(stacks, payouts))
-    return cast(Verdict, _verdict(kind="deal", sheet=sheet, claim=claim, keep=keep, tolerance=tolerance))
+    return cast(Verdict, _verdict(kind="deal", sheet=sheet, claim=claim, keep=keep, coin=unit, tolerance=tolerance))
 
 
 def showdown(
@@ -121,14 +153,19 @@ def showdown(
 
 def push_fold(
     spot: Mapping[str, object] | Spot,
-    claim: Mapping[str, Number | None],
+    claim: Mapping[str, Number | Mapping[str, Number] | None],
     *,
-    of: str = "push",
+    of: str | None = None,
     unit: str | None = None,
     tolerance: Number | None = None,
     exact: bool = False,
+    strict: bool = False,
+    samples: int | None = None,
+    seed: int = 0,
 ) -> Verdict:
-    """Judge claimed values, by hand, `of` a push, a fold or their difference.
+    """Judge claimed values, by hand, `of` a push (the default), a fold or their difference.
+
+    A hand may also map to several of those by name, and all are then judged.
 
     `unit` is money, percent, chips or bb. By default it is that of the spot, or percent for claims with a percent sign.
     `exact` takes the true values from the reference.
@@ -137,7 +174,8 @@ def push_fold(
     >>> push_fold(spot | {"ranges": {"SB": "AdKc"}}, {"AsKh": "19.167"}).causes[0].name
     'tie-as-half-a-win'
     """
-    options = {"of": of, "unit": unit, "tolerance": tolerance, "exact": exact}
+    options = {"of": of, "unit": unit, "tolerance": tolerance, "exact": exact, "strict": strict}
+    options |= {"samples": samples, "seed": seed}
     return cast(Verdict, _verdict(kind="values", sheet=Sheet.of_spot(parse_spot(spot)), claim=claim, **options))
 
 

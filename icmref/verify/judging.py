@@ -4,20 +4,41 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from icmref.formats.flags import Typed
+from icmref.model.models import RUIN
 from icmref.support.errors import InputError
-from icmref.verify import deals, equities, exports, pushfolds, showdowns, strategies
+from icmref.support.wording import quote
+from icmref.verify import (
+    answers,
+    deals,
+    equities,
+    exports,
+    hand_values,
+    leftovers,
+    matrices,
+    ranges,
+    showdowns,
+    strategies,
+)
 from icmref.verify.case import Case, Judgement
 
 # A kind of claim is a function that judges it, a line here, and the rule in `_kind_of` that recognises it.
 KINDS: Mapping[str, Callable[[Case], Judgement]] = {
     "equities": equities.judge_equities,
     "deal": deals.judge_deal,
+    matrices.PLACES: matrices.judge_places,
+    matrices.BUBBLE_FACTORS: matrices.judge_bubble_factors,
     "export": exports.judge_export,
     "showdown": showdowns.judge_showdown,
-    "values": pushfolds.judge_values,
-    "range": pushfolds.judge_range,
+    "values": hand_values.judge_values,
+    "range": ranges.judge_range,
     "strategy": strategies.judge_strategy,
+    "numbers": answers.judge_numbers,
 }
+# What `--of` takes.
+QUANTITIES = (*hand_values.QUANTITIES, *matrices.QUANTITIES)
+# The flags of a spot that a table takes too, and those that say how the hand is played and not what it is.
+_TABLE_FLAGS = {"model", "other_stacks"}
+_PLAY_FLAGS = {"ranges", "locks", "decision"}
 
 
 def _is_of_one_decision(case: Case) -> bool:
@@ -38,12 +59,18 @@ def _has_ranges(case: Case) -> bool:
     return not {"ranges", "locks"}.isdisjoint([*case.spot_flags.given(), *case.subject().spot])
 
 
+def _flags_beyond_a_table(case: Case) -> set[str]:
+    """The flags that were given and that have no bearing on a table's equities."""
+    flags = set(case.spot_flags.given())
+    return flags & _PLAY_FLAGS if case.table_model().plays_hands else flags - _TABLE_FLAGS
+
+
 def _without_a_claim(case: Case) -> str | None:
     """The kind where the file alone holds what is to be judged, or None if it holds nothing."""
     sheet = case.subject()
     if case.strategy is not None:
         return "strategy"
-    if sheet.claims and case.spot_flags.given().keys() <= {"ranges", "locks"}:
+    if sheet.claims and _flags_beyond_a_table(case) <= {"ranges", "locks"}:
         return "equities"
     if _has_ranges(case):
         return "strategy"
@@ -53,7 +80,16 @@ def _without_a_claim(case: Case) -> str | None:
     changes_the_question = case.spot_flags.given() or case.exact or case.spot_unit
     if sheet.printed.strategy and changes_the_question:
         return "strategy"
-    return None if case.spot_flags.given() or _needs_a_spot(case) else "export"
+    if case.spot_flags.given() or _needs_a_spot(case):
+        raise InputError("an export's figures are for its own game and unit; give a claim of your own, or no such flag")
+    return "export"
+
+
+def _about_a_matrix(case: Case) -> str:
+    is_of_a_hand = case.hands or case.claim_range is not None or case.strategy is not None
+    if is_of_a_hand or case.deal or _flags_beyond_a_table(case) or case.spot_unit not in (None, "percent"):
+        raise InputError(f"--of {case.of} is about a table, so it takes none of the flags of a spot or a deal")
+    return str(case.of)
 
 
 def _about_a_spot(case: Case) -> str:
@@ -72,12 +108,14 @@ def _kind_of(case: Case) -> str:
         return "showdown"
     if case.board is not None:
         raise InputError("--board goes with a showdown: a --range for each player, and no table")
+    if case.of in matrices.QUANTITIES:
+        return _about_a_matrix(case)
     has_a_claim = case.claim is not None or case.deal or _is_of_one_decision(case)
     if has_a_claim and case.strategy is not None:
         raise InputError("--strategy is a claim of its own, so it takes no other")
     if not has_a_claim and (kind := _without_a_claim(case)):
         return kind
-    if case.spot_flags.given() or _needs_a_spot(case) or (_has_ranges(case) and case.claim_file):
+    if _flags_beyond_a_table(case) or _needs_a_spot(case) or (_has_ranges(case) and case.claim_file):
         return _about_a_spot(case)
     if "ranges" in case.subject().spot:
         raise InputError("for a spot, give --hand AA with --claim, or --claim-range, or neither to audit its ranges")
@@ -86,15 +124,39 @@ def _kind_of(case: Case) -> str:
 
 def _normalised(case: Case) -> Case:
     """The case with the flags that imply or replace others applied."""
+    for name, switch in {"percent": case.percent, "strict": case.strict}.items():
+        if switch not in (True, False, None):
+            raise InputError(f'"{name}" must be true or false')
+    if case.of not in (None, *QUANTITIES):
+        raise InputError(f"{quote(str(case.of))} cannot be claimed; claims are of one of {', '.join(QUANTITIES)}")
     if case.deal or case.keep is not None:
-        # An amount that was rounded to a unit is less than one from its share.
-        return replace(case, deal=True, tolerance=case.tolerance or (case.unit and Typed(case.unit)), unit=None)
+        return replace(case, deal=True, coin=case.coin if case.unit is None else Typed(str(case.unit)), unit=None)
     if case.percent and case.unit not in (None, "percent"):
         raise InputError(f"--percent contradicts --unit {case.unit}")
     return case
 
 
+def _refuse_idle_options(case: Case, kind: str) -> None:
+    """Refuse an option that would have no effect, since whoever gave it meant another question."""
+    takes_ruin = kind in ("equities", "deal", matrices.PLACES) and case.table_model() is RUIN
+    if case.ruin and not takes_ruin:
+        raise InputError(f"--{next(iter(case.ruin))} goes with a claim about a table under --model ruin")
+    if case.samples is not None and kind not in ("values", "range"):
+        raise InputError("--samples goes with a spot's values or range; for gambler's ruin, the budget is --error")
+    if case.sheet is None and (case.deal or case.spot_flags.model) and kind in ("showdown", "numbers"):
+        raise InputError("--deal and --model go with a table, and this claim is not about one")
+    if case.of is not None and kind not in ("values", case.of):
+        raise InputError(f"this claim cannot be of {case.of}")
+
+
 def judge_case(case: Case) -> Judgement:
-    """The judgement of whatever the case claims."""
+    """The judgement of whatever the case claims. Its coverage counts every number that the case offers."""
     case = _normalised(case)
-    return KINDS[case.kind or _kind_of(case)](case)
+    kind = case.kind or _kind_of(case)
+    _refuse_idle_options(case, kind)
+    case, left_over = leftovers.set_aside(case, kind)
+    judged = KINDS[kind](case)
+    verdict = judged.verdict
+    notes = (*verdict.notes, *leftovers.notes(case))
+    unjudged = (*verdict.unjudged, *left_over)
+    return replace(judged, verdict=replace(verdict, notes=notes, unjudged=unjudged, strict=bool(case.strict)))

@@ -50,15 +50,25 @@ def count_imitations(true: Showdown) -> Iterator[tuple[Cause, dict[Places, Fract
     yield WINNERS_ONLY, _winners_only(true)
 
 
-def imitations(matchup: Matchup, true: Showdown) -> Iterator[tuple[Cause, Floats]]:
-    """The pot shares that each known fault or convention would give."""
+def of_ties(true: Showdown) -> Iterator[tuple[Cause, Floats]]:
+    """The pot shares that each other way of counting a tie would give."""
     counts = np.array(list(true.orderings.values()), float)
     is_first = np.array(list(true.orderings)) == 1
     is_tie = is_first.sum(axis=1, keepdims=True) > 1
     for cause, share in _FOR_A_TIE.items():
         yield cause, counts @ (is_first * np.where(is_tie, share, 1)) / counts.sum()
+
+
+def of_other_matchups(matchup: Matchup) -> Iterator[tuple[Cause, Floats]]:
+    """The pot shares where a part of the question is ignored. Each takes as long as the question itself."""
     if any(hands.scale > 1 for hands in matchup.ranges):
         unweighted = tuple(Range.of(hands.weights) for hands in matchup.ranges)
         yield WEIGHTS_IGNORED, floats(solve_matchup(replace(matchup, ranges=unweighted)).equities)
     if matchup.dead:
         yield DEAD_CARDS_IGNORED, floats(solve_matchup(replace(matchup, dead=())).equities)
+
+
+def imitations(matchup: Matchup, true: Showdown) -> Iterator[tuple[Cause, Floats]]:
+    """The pot shares that each known fault or convention would give."""
+    yield from of_ties(true)
+    yield from of_other_matchups(matchup)

@@ -1,37 +1,47 @@
 """Judge claimed shares of a pot."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
-from icmref.engine.arrays import floats
+from icmref.engine.arrays import Floats
 from icmref.engine.showdowns import solve_matchup
+from icmref.model.answer import Answer
 from icmref.model.showdown import Matchup
+from icmref.verify import showdown_faults
 from icmref.verify.case import Case, Judgement
-from icmref.verify.claims import as_arrays, parse_claims, parse_tolerance, remarks
-from icmref.verify.diagnosis import SEATS_OUT_OF_ORDER
-from icmref.verify.showdown_faults import imitations
-from icmref.verify.verdict import Check, Verdict, judge
-
-
-def judge_matchup(matchup: Matchup, claim: object, percent: bool, tolerance: object) -> Verdict:
-    """`showdown` for a matchup that is already parsed."""
-    players, margin = len(matchup.ranges), parse_tolerance(tolerance)
-    claims = parse_claims(claim, players, "players", percent)
-    percent = any(each.percent or each.value > 1 for each in claims.values())
-    true, scale = solve_matchup(matchup), 100 if percent else 1
-    checks = tuple(
-        Check(seat, each.value, share, each.unit, percent, judge(each, share, Fraction(0), margin))
-        for seat, each in claims.items()
-        for share in [true.equities[seat] * scale]
-    )
-    claimed, shares, causes = as_arrays(claims, margin), floats(true.equities) * scale, []
-    if not all(check.agrees for check in checks) and not claimed.fit(shares):
-        causes = [cause for cause, values in imitations(matchup, true) if claimed.fit(values * scale)]
-        causes += [SEATS_OUT_OF_ORDER] * claimed.fit_reordered(shares)
-    notes = (*matchup.notes(), *remarks(checks, players, "players"))
-    return Verdict(checks, tuple(causes), notes, true.method, true.accuracy, true.error)
+from icmref.verify.claims import are_percent, parse_claims
+from icmref.verify.figures import judge_figures, unclaimed, with_notes
+from icmref.verify.precision import Rule
+from icmref.verify.question import Question, Rival, Truth
 
 
 def judge_showdown(case: Case) -> Judgement:
+    """Judge claimed pot shares, in the order of the ranges, always exactly. They are percent if any is above 1."""
     matchup = case.matchup or Matchup.parse(case.spot_flags.ranges, case.board, case.spot_flags.dead)
-    claims = case.listed_claims([Fraction(100)])
-    return Judgement(judge_matchup(matchup, claims, case.in_percent, case.margin(claims)), matchup=matchup)
+    players = len(matchup.ranges)
+    claims = parse_claims(case.listed_claims([Fraction(100)]), players, "players", case.in_percent)
+    margin = case.margin(are_percent(claims))
+    if any(claim.value > 1 for claim in claims.values()):
+        claims = {seat: replace(claim, percent=True) for seat, claim in claims.items()}
+    pot = Fraction(100 if are_percent(claims) else 1)
+    found = solve_matchup(matchup)
+    truth = Truth.of(Answer(found.equities, found.method, found.accuracy), pot)
+
+    def of_ties(true: Floats) -> Iterator[Rival]:
+        return (Rival(cause, shares * float(pot)) for cause, shares in showdown_faults.of_ties(found))
+
+    def of_other_matchups(true: Floats) -> Iterator[Rival]:
+        return (Rival(cause, shares * float(pot)) for cause, shares in showdown_faults.of_other_matchups(matchup))
+
+    question = Question(
+        claims,
+        players,
+        Rule(pot, pot / players, margin),
+        [lambda wanted: truth],
+        quick_rivals=of_ties,
+        further_rivals=of_other_matchups,
+        may_be_reordered=True,
+    )
+    verdict, _ = judge_figures(question)
+    return Judgement(with_notes(verdict, matchup.notes(), unclaimed(claims, players, "players")), matchup=matchup)

@@ -10,9 +10,11 @@ import numpy as np
 
 from icmref import engine
 from icmref.engine.arrays import Floats
+from icmref.model.models import ICM
 from icmref.model.pushfold import Leaf, PushFold
 from icmref.model.ranges import NO_HANDS, Range
 from icmref.model.spot import Spot
+from icmref.model.strategy import MAX_SEATS_WITH_FULL_REMOVAL
 from icmref.model.tree import Decision
 from icmref.support.errors import InputError
 from icmref.verify.diagnosis import BOUNTIES_IGNORED
@@ -21,19 +23,45 @@ from icmref.verify.showdown_faults import WEIGHTS_IGNORED
 from icmref.verify.verdict import Cause
 
 WALK_AFTER_FOLD = Cause("walk-after-fold", "fault", "a fold is valued as if the big blind then got a walk")
+TIE_AS_HALF_A_WIN = Cause(
+    "tie-as-half-a-win", "fault", "a tie is valued as half a win and half a loss, which ICM does not allow"
+)
+WINS_AND_LOSSES_SWAPPED = Cause(
+    "wins-and-losses-swapped", "fault", "a heads-up table is mirrored without swapping wins and losses"
+)
 CHIP_EV = Cause("chip-ev", "convention", "the play is the best one for chips, and ignores the payouts")
+
+
+def _no_overcalls(spot: Spot) -> Spot | None:
+    third_can_enter = min(spot.max_all_in, len(spot.stacks)) > 2
+    return replace(spot, max_all_in=2) if third_can_enter else None
 
 
 def _walk_after_fold(spot: Spot) -> Spot | None:
     """Nobody after the deciding seat opens."""
-    hero, all_in = spot.decision
-    later: dict[Decision | str, Range] = {Decision(seat): NO_HANDS for seat in range(hero + 1, len(spot.stacks))}
-    return replace(spot, ranges={**spot.ranges, **later}) if later and not all_in else None
+    later_seats = range(spot.decision.seat + 1, len(spot.stacks))
+    if spot.decision.bets or not later_seats:
+        return None
+    folding: dict[Decision | str, Range] = {Decision(seat): NO_HANDS for seat in later_seats}
+    return replace(spot, ranges={**spot.ranges, **folding})
 
 
 def _other_card_removal(spot: Spot) -> Spot | None:
+    """Heads-up the two settings are one game, and at more seats the full one is not counted exactly."""
     other = "full" if spot.card_removal == "active" else "active"
-    return replace(spot, card_removal=other) if len(spot.stacks) == 3 else None
+    return replace(spot, card_removal=other) if 2 < len(spot.stacks) <= MAX_SEATS_WITH_FULL_REMOVAL else None
+
+
+def _without_antes(spot: Spot) -> Spot | None:
+    return replace(spot, ante=Fraction(0), bb_ante=Fraction(0)) if spot.ante or spot.bb_ante else None
+
+
+def _without_other_tables(spot: Spot) -> Spot | None:
+    return replace(spot, other_stacks=(), bounties=spot.bounties[: len(spot.stacks)]) if spot.other_stacks else None
+
+
+def _without_bounties(spot: Spot) -> Spot | None:
+    return replace(spot, bounties=()) if any(spot.bounties) else None
 
 
 def _unweighted(spot: Spot) -> Spot | None:
@@ -52,83 +80,82 @@ def _whole_chips(spot: Spot) -> Spot | None:
 
 
 def _other_model(name: str, spot: Spot) -> Spot | None:
-    return spot.under(name) if spot.model == "icm" and spot.players > 2 else None
+    return spot.under(name) if spot.valuation is ICM and spot.players > 2 else None
 
 
 # Each gives the spot that the other calculator has really solved, or None where it does not apply.
 OTHER_SPOTS: dict[Cause, Callable[[Spot], Spot | None]] = {
-    Cause("no-overcalls", "fault", "once two players are all in, the others always fold (max_all_in = 2)"): (
-        lambda spot: replace(spot, max_all_in=2) if min(spot.max_all_in, len(spot.stacks)) > 2 else None
-    ),
+    Cause(
+        "no-overcalls", "fault", "once two players are all in, the others always fold (max_all_in = 2)"
+    ): _no_overcalls,
     WALK_AFTER_FOLD: _walk_after_fold,
     Cause("other-card-removal", "convention", "the other setting of card_removal"): _other_card_removal,
     Cause("whole-odd-chips", "convention", 'odd chips are not split (odd_chip = "whole")'): _whole_chips,
     Cause("other-ante-order", "convention", "the other setting of bb_ante_order"): _other_ante_order,
-    Cause("antes-ignored", "fault", "the antes are left out"): (
-        lambda spot: replace(spot, ante=Fraction(0), bb_ante=Fraction(0)) if spot.ante or spot.bb_ante else None
-    ),
-    Cause("other-tables-ignored", "fault", "the players at other tables are left out"): (
-        lambda spot: (
-            replace(spot, other_stacks=(), bounties=spot.bounties[: len(spot.stacks)]) if spot.other_stacks else None
-        )
-    ),
-    BOUNTIES_IGNORED: lambda spot: replace(spot, bounties=()) if any(spot.bounties) else None,
+    Cause("antes-ignored", "fault", "the antes are left out"): _without_antes,
+    Cause("other-tables-ignored", "fault", "the players at other tables are left out"): _without_other_tables,
+    BOUNTIES_IGNORED: _without_bounties,
     WEIGHTS_IGNORED: _unweighted,
     **{cause: partial(_other_model, cause.name) for cause in OTHER_MODELS},
 }
 
 
+def _breaks_the_tie(strict: Leaf, tied: Leaf) -> bool:
+    """Whether the first ending has no tie, and puts each player in one of the places that they share in the second."""
+    if len(set(strict.places)) < len(strict.places):
+        return False
+    pairs = zip(strict.places, tied.places, strict=True)
+    return all(shared <= place < shared + tied.places.count(shared) for place, shared in pairs)
+
+
 def _tie_as_half_a_win(leaf: Leaf, same_showdown: Sequence[Leaf]) -> list[Leaf]:
-    """The strict orders that the tie could be broken into."""
-    return [
-        other
-        for other in same_showdown
-        if len(set(other.places)) == len(other.places)
-        and all(
-            0 <= strict - tied < leaf.places.count(tied) for strict, tied in zip(other.places, leaf.places, strict=True)
-        )
-    ]
+    return [other for other in same_showdown if _breaks_the_tie(other, leaf)]
 
 
 def _mirrored(leaf: Leaf, same_showdown: Sequence[Leaf]) -> list[Leaf]:
-    return [other for other in same_showdown if other.places == leaf.places[::-1]] if len(leaf.places) == 2 else [leaf]
+    if len(leaf.places) != 2:
+        return [leaf]
+    return [other for other in same_showdown if other.places == leaf.places[::-1]]
 
 
 # Each gives the endings of the same showdown whose mean value the other calculator uses for this one.
 OTHER_ENDINGS: dict[Cause, Callable[[Leaf, Sequence[Leaf]], list[Leaf]]] = {
-    Cause("tie-as-half-a-win", "fault", "a tie is valued as half a win and half a loss, which ICM does not allow"): (
-        _tie_as_half_a_win
-    ),
-    Cause(
-        "wins-and-losses-swapped", "fault", "a heads-up table is mirrored without swapping wins and losses"
-    ): _mirrored,
+    TIE_AS_HALF_A_WIN: _tie_as_half_a_win,
+    WINS_AND_LOSSES_SWAPPED: _mirrored,
 }
+_CANNOT_OCCUR = (np.nan, np.nan)
 
 
 def values(found: PushFold) -> Floats:
-    """[hand][push, fold], with NaN for a hand that cannot occur."""
-    return np.array([(value.push, value.fold) if value else (np.nan, np.nan) for value in found.hands.values()], float)
+    """The values as [hand][push, fold], with NaN for a hand that cannot occur."""
+    return np.array([(value.push, value.fold) if value else _CANNOT_OCCUR for value in found.hands.values()], float)
 
 
 def _revalued(spot: Spot, found: PushFold, endings: Callable[[Leaf, Sequence[Leaf]], list[Leaf]]) -> Floats:
     showdowns: dict[tuple[int, ...], list[Leaf]] = {}
     for leaf in found.leaves:
         showdowns.setdefault(leaf.all_in, []).append(leaf)
-    worth = np.zeros((len(found.leaves), 2))
-    for at, leaf in enumerate(found.leaves):
-        used = [float(other.equities[spot.decision[0]]) for other in endings(leaf, showdowns[leaf.all_in])]
-        worth[at, 1 - leaf.push] = np.mean(used)
+    worth = []
+    for leaf in found.leaves:
+        used = endings(leaf, showdowns[leaf.all_in])
+        mean = np.mean([float(other.equities[spot.decision.seat]) for other in used])
+        worth.append((mean, 0) if leaf.push else (0, mean))
+    by_leaf = np.array(worth)
     return np.array(
-        [np.array(value.chances, float) @ worth if value else [np.nan] * 2 for value in found.hands.values()]
+        [np.array(hand.chances, float) @ by_leaf if hand else _CANNOT_OCCUR for hand in found.hands.values()]
     )
 
 
-def imitations(spot: Spot, true: PushFold) -> Iterator[tuple[Cause, Floats]]:
-    """[hand][push, fold] under each known fault or convention, for the hands of `true`."""
+def imitations(spot: Spot, true: PushFold, kind: str | None = None) -> Iterator[tuple[Cause, Floats]]:
+    """The hands of `true` as [hand][push, fold] under each known fault and convention, or under those of one kind."""
     for cause, endings in OTHER_ENDINGS.items():
-        yield cause, _revalued(spot, true, endings)
+        if kind in (None, cause.kind):
+            yield cause, _revalued(spot, true, endings)
+    if true.accuracy == "sampled" or spot.depth:
+        return  # Each other spot would take as long again.
     for cause, change in OTHER_SPOTS.items():
-        # The changed spot may need a range that this one does not have.
-        with suppress(InputError):
-            if (other := change(spot)) and true.accuracy != "sampled" and not spot.depth:
+        other = change(spot) if kind in (None, cause.kind) else None
+        if other is not None:
+            # The changed spot may need a range that this one does not have.
+            with suppress(InputError):
                 yield cause, values(engine.push_fold(other, list(true.hands)))

@@ -1,33 +1,36 @@
-"""What a verification finds, and the rule by which one number is judged."""
+"""What a verification finds: whether the claims agree, and how many of them were judged."""
 
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
 from icmref.model.answer import Accuracy
-from icmref.model.claim import Claim
+from icmref.model.cards import CLASSES
+from icmref.model.claim import Unjudged
 from icmref.support.reprs import ShortRepr
 
+Status = Literal["agrees", "disagrees", "undecided"]
+# docs/verify.md, "How a claim is judged", says what each means.
 Outcome = Literal[
-    "equal", "rounded", "truncated", "rounded up", "float noise", "within tolerance", "unresolved", "measured", "wrong"
+    "equal", "rounded", "truncated", "rounded up", "float noise", "within tolerance", "unresolved", "undecided", "wrong"
 ]
-
-# A claim with this many significant digits is taken to be a double printed in full...
-DOUBLE_DIGITS = range(14, 18)
-# ...whose last digits may carry this much rounding, relative.
-DOUBLE_NOISE = Fraction(1, 10**12)
-
-REMARKS: dict[Outcome, str] = {
-    "truncated": "truncated rather than rounded",
-    "rounded up": "rounded up rather than to the nearest",
-    "float noise": "off only by the rounding of doubles, under 1e-12 relative; a tolerance of 0 judges every digit",
-    "unresolved": "right as far as the true value is known; digits within its error were not checked",
-}
 
 
 @dataclass(frozen=True)
-class Check:
-    """One claim beside the truth. Both are in percent if `percent` is set. `seat` is the claim's position, from 0."""
+class Coverage:
+    """How many numbers the input offers, and how many of them were judged, be they right or wrong."""
+
+    claimed: int
+    judged: int
+
+
+@dataclass(frozen=True, repr=False)
+class Check(ShortRepr):
+    """One claim beside the truth, which is known to within `error`. All three are in percent if `percent` is set.
+
+    `seat` is the claim's position, from 0. In a matrix it is the row, and `column` the place or the opponent. `unit` is
+    the worth of the claim's last digit, as it was printed.
+    """
 
     seat: int
     claimed: Fraction
@@ -36,14 +39,24 @@ class Check:
     percent: bool
     outcome: Outcome
     hand: str | None = None
+    of: str | None = None
+    column: int | None = None
+    error: Fraction = Fraction(0)
 
     @property
     def difference(self) -> Fraction:
+        """Claimed minus true."""
         return self.claimed - self.true
 
     @property
+    def judged(self) -> bool:
+        """Whether the truth is known well enough to say anything."""
+        return self.outcome != "undecided"
+
+    @property
     def agrees(self) -> bool:
-        return self.outcome != "wrong"
+        """Whether it was judged, and is not wrong."""
+        return self.judged and self.outcome != "wrong"
 
 
 @dataclass(frozen=True)
@@ -55,9 +68,48 @@ class Cause:
     description: str
 
 
+class _Finding(ShortRepr):
+    """The one rule that turns what was found into a status. A finding is true only if it agrees."""
+
+    unjudged: tuple[Unjudged, ...]  # The numbers that were not looked at, or could not be judged.
+    strict: bool  # Whether it is undecided unless every number was judged.
+
+    def _is_wrong(self) -> bool:
+        raise NotImplementedError
+
+    def _judged(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def coverage(self) -> Coverage:
+        """How many numbers were claimed, and how many judged."""
+        judged = self._judged()
+        return Coverage(judged + sum(each.count for each in self.unjudged), judged)
+
+    @property
+    def status(self) -> Status:
+        """`disagrees` if anything is wrong, `agrees` if enough was judged, and otherwise `undecided`."""
+        if self._is_wrong():
+            return "disagrees"
+        coverage = self.coverage
+        needed = coverage.claimed if self.strict else 1
+        return "agrees" if coverage.judged >= max(1, needed) else "undecided"
+
+    @property
+    def agrees(self) -> bool:
+        """Whether the status is `agrees`."""
+        return self.status == "agrees"
+
+    def __bool__(self) -> bool:
+        return self.agrees
+
+    def _first_in_repr(self) -> list[str]:
+        return ["status", "coverage"]
+
+
 @dataclass(frozen=True, repr=False)
-class Verdict(ShortRepr):
-    """The checks, and how the true values were obtained. It is true if and only if every claim agrees."""
+class Verdict(_Finding):
+    """The checks of claimed numbers, and how the true values were obtained."""
 
     checks: tuple[Check, ...]
     causes: tuple[Cause, ...]
@@ -67,17 +119,15 @@ class Verdict(ShortRepr):
     error: float
     surplus: Fraction = Fraction(0)  # What a proposed deal pays beyond the money that is shared.
     audit: "Audit | None" = None  # Of the strategy in an export.
+    unjudged: tuple[Unjudged, ...] = ()
+    strict: bool = False
 
-    @property
-    def agrees(self) -> bool:
-        return (
-            all(check.agrees for check in self.checks)
-            and not self.surplus
-            and (self.audit is None or self.audit.agrees)
-        )
+    def _is_wrong(self) -> bool:
+        audit_fails = self.audit is not None and self.audit.status == "disagrees"
+        return any(check.outcome == "wrong" for check in self.checks) or bool(self.surplus) or audit_fails
 
-    def __bool__(self) -> bool:
-        return self.agrees
+    def _judged(self) -> int:
+        return sum(check.judged for check in self.checks)
 
 
 @dataclass(frozen=True)
@@ -91,8 +141,8 @@ class Mistake:
 
 
 @dataclass(frozen=True, repr=False)
-class RangeVerdict(ShortRepr):
-    """The hands that lose more than the tolerance, worst first, and the best range. It is true if there are none."""
+class RangeVerdict(_Finding):
+    """The hands of a claimed range that lose more than the tolerance, worst first, and the best range."""
 
     mistakes: tuple[Mistake, ...]
     best: str
@@ -101,18 +151,20 @@ class RangeVerdict(ShortRepr):
     method: str
     accuracy: Accuracy
     error: float
+    hands: int = len(CLASSES)  # How many hands' play was judged.
+    unjudged: tuple[Unjudged, ...] = ()
+    strict: bool = False
 
-    @property
-    def agrees(self) -> bool:
-        return not self.mistakes
+    def _is_wrong(self) -> bool:
+        return bool(self.mistakes)
 
-    def __bool__(self) -> bool:
-        return self.agrees
+    def _judged(self) -> int:
+        return self.hands
 
 
 @dataclass(frozen=True)
 class Leak:
-    """A hand that a strategy misplays. `loss` is its part in the seat's gain: what it gives up, times how often."""
+    """A hand that a strategy misplays. `difference` is push minus fold, and `loss` its part in the seat's gain."""
 
     decision: str
     hand: str
@@ -120,12 +172,17 @@ class Leak:
     difference: float
     loss: float
 
+    @property
+    def cost(self) -> float:
+        """What the hand gives up each time that it meets the decision. `loss` is this, times how often it does."""
+        return max(self.difference, 0) - self.difference * self.played
+
 
 @dataclass(frozen=True, repr=False)
-class Audit(ShortRepr):
-    """What each seat gains by a best response, and the hands that lose, worst first.
+class Audit(_Finding):
+    """What each seat gains by a best response to a strategy, and the hands that lose, worst first.
 
-    It is true unless some seat is known to gain more than `tolerance`. `error` is absolute, on any gain or equity.
+    It disagrees if some seat is known to gain more than `tolerance`. `error` is absolute, on any gain or equity.
     """
 
     gains: tuple[Fraction | float, ...]
@@ -137,17 +194,25 @@ class Audit(ShortRepr):
     method: str
     accuracy: Accuracy
     error: float
+    frequencies: int = len(CLASSES)  # How many of the strategy's frequencies were judged.
+    unjudged: tuple[Unjudged, ...] = ()
+    strict: bool = False
 
     @property
     def exploitability(self) -> Fraction | float:
+        """The most that one seat gains."""
         return max(self.gains)
 
     @property
-    def agrees(self) -> bool:
-        return self.exploitability <= self.tolerance + self.error
+    def costliest(self) -> Leak | None:
+        """The hand that gives up most when it meets its decision, however rarely that is."""
+        return max(self.leaks, key=lambda leak: leak.cost, default=None)
 
-    def __bool__(self) -> bool:
-        return self.agrees
+    def _is_wrong(self) -> bool:
+        return self.exploitability > self.tolerance + self.error
+
+    def _judged(self) -> int:
+        return self.frequencies
 
 
 @dataclass(frozen=True)
@@ -158,25 +223,7 @@ class Item:
     verdict: Verdict | RangeVerdict | Audit | None
     error: str | None = None
 
-
-def judge(claim: Claim, true: Fraction, error: Fraction, tolerance: Fraction | None) -> Outcome:
-    """How the claim stands to a true value that is known to within `error`.
-
-    A claim is called wrong only if it is wrong for every value within that error.
-    """
-    gap = abs(claim.value - true)
-    if not gap and not error:
-        return "equal"
-    if tolerance is not None:
-        if gap + error <= tolerance:
-            return "within tolerance"
-        return "unresolved" if gap - error <= tolerance else "wrong"
-    if gap + error < claim.unit:
-        if gap - error <= claim.unit / 2:
-            return "rounded"
-        return "truncated" if abs(claim.value) < abs(true) else "rounded up"
-    if gap <= error or gap - error < claim.unit:
-        return "unresolved"
-    if claim.digits in DOUBLE_DIGITS and gap - error <= DOUBLE_NOISE * abs(true):
-        return "float noise"
-    return "wrong"
+    @property
+    def status(self) -> Status | Literal["bad"]:
+        """The verdict's status, or `bad` for a case that could not be read."""
+        return "bad" if self.verdict is None else self.verdict.status

@@ -15,7 +15,7 @@ from icmref.conformance.golden import corpus
 from icmref.conformance.golden.flags import FLAGS
 from icmref.model.claim import Claim
 from icmref.protocol.registry import perform
-from icmref.verify.verdict import judge
+from icmref.verify.precision import outcome_of
 
 CASES = golden.load()
 
@@ -75,7 +75,7 @@ def test_published_figures_are_reproduced_or_marked_as_misprints(case):
     for figure in case["published"]:
         path = [int(step) if step.isdigit() else step for step in figure["path"]]
         true = Fraction(reduce(getitem, path, case["result"]))
-        outcome = judge(Claim.parse(figure["printed"], "figure"), true, Fraction(case["result"]["error"]), None)
+        outcome = outcome_of(Claim.parse(figure["printed"], "figure"), true, Fraction(case["result"]["error"]), None)
         assert {"wrong": "misprint", "equal": "rounded"}.get(outcome, outcome) == figure["status"]
 
 

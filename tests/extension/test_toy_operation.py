@@ -82,6 +82,13 @@ def test_both_sides_reject_an_invalid_input(cli, side):
     assert served(cli, side, INVALID) == {"id": 1, "rejected": "stack 2 is negative"}
 
 
+@pytest.mark.parametrize(("claim", "status"), [(["3.33", "1.50"], "agrees"), (["3.33", "1.40"], "disagrees")])
+def test_a_claim_in_a_batch_is_judged(cli, claim, status):
+    run = cli("verify - --json", json.dumps({"op": "depth", "input": WORKED, "claim": claim}))
+    verdict = json.loads(run.out.splitlines()[0])
+    assert (verdict["status"], verdict["coverage"]) == (status, {"claimed": 2, "judged": 2})
+
+
 def test_its_golden_cases_are_generated(vectors):
     worked, invalid = golden.load(vectors)
     assert worked["result"]["depths"] == ["10/3", "3/2"]

@@ -15,7 +15,8 @@ SPOT = "docs/examples/button-aces.toml"
 
 def read(tmp_path, text, of="push"):
     (tmp_path / "table.txt").write_text(text, encoding="utf-8")
-    return read_hand_values(str(tmp_path / "table.txt"), of, None, [65])
+    found = read_hand_values(str(tmp_path / "table.txt"), of, None, [65])
+    return {hand: claim for hand, claim in zip(found.hands, found.columns[of], strict=True) if claim is not None}
 
 
 @pytest.mark.parametrize(
@@ -54,13 +55,12 @@ def test_a_grid_has_suited_hands_above_the_diagonal(tmp_path, separator, labels)
         ("AKs 1 22 3\n", "row 1 is not one hand and one value"),
         ("AA 1\nAK 2\n", 'row 2: "AK" is not one hand'),
         ("AA 1\naa 2\n", "row 2: AA is listed twice"),
-        ("hand,fold\nAA,1\n", "pass --of fold"),
         ("hand,a,b\nAA,1,2\n", "head exactly one column"),
         ("hand,push\nAA,1,500\n", "the header's 2 cells"),
         ("hand,push\nAA,high\n", "row 2, AA is not a number"),
         ("1 " * 13, "this has 1 such rows"),
         (("K " + "1 " * 13 + "\n") * 13, "after the rank A"),
-        ('{"AA": {"fold": 1}}', '"AA" has no push'),
+        ('{"AA": {"call": 1}}', "no hand has a value"),
         ("AA 1\n" * 3001, "at most 3,000 rows"),
         ("Hand EV Push\nAA 44.30\n", "the header's 3 cells"),
         ("hand  push  fold\nAA          41.65\n", "the header's 3 cells"),

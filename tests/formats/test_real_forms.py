@@ -216,7 +216,7 @@ def test_an_export_is_a_spot_and_a_table_too(cli):
     assert "Bounties: 650. Pool: 2,211." in cli(["icm", EXPORT]).out
 
 
-def test_a_multi_table_export_is_measured_against_the_truth(cli):
+def test_a_multi_table_export_is_judged_against_the_truth(cli):
     def with_others(old):
         return old | {
             "eqmodel": old["eqmodel"] | {"id": "mtticm", "otherstacks": [50_000, 300_000], "otheravgbounty": 100}
@@ -226,9 +226,16 @@ def test_a_multi_table_export_is_measured_against_the_truth(cli):
         [172_800, 96_000, 742_400, 50_000, 300_000], [566, 566, 429], bounties=[188, 134, 328, 100, 100]
     )
     run = cli("verify - --json", zipped(settings=with_others))
-    assert (run.status, json.loads(run.out)["checks"][0]["true"]) == (0, str(100 * true[0] / sum(true[:3])))
+    assert (run.status, json.loads(run.out)["checks"][0]["true"]) == (1, str(100 * true[0] / sum(true[:3])))
     assert "it is off by as much as" in cli("verify -", zipped(settings=with_others)).out
-    assert cli("verify - --tolerance 0.01", zipped(settings=with_others)).status == 1
+
+    def status(off, flags=""):
+        shares = [round(float(100 * equity / sum(true[:3])), 5) for equity in true[:3]]
+        figures = {"preHandEquity": [shares[0] + off, shares[1] - off, shares[2]], "bubbleFactors": []}
+        return cli(f"verify - {flags}", zipped(settings=with_others, equity=lambda old: old | figures)).status
+
+    assert [status(0.0019), status(0.0021), status(0.0021, "--tolerance 0.01")] == [0, 1, 0]
+    assert status(0.0019, "--tolerance 0.001") == 1
 
 
 def test_exports_that_cannot_be_used(cli, monkeypatch):

@@ -52,7 +52,7 @@ def _python():
                     position = "keyword" if each.kind is each.KEYWORD_ONLY else at
                     yield f"{title}({each.name}) {position}{' optional' * (each.default is not each.empty)}"
             elif dataclasses.is_dataclass(value):
-                properties = [key for key, each in vars(value).items() if isinstance(each, property)]
+                properties = [key for key, _ in inspect.getmembers(value, lambda each: isinstance(each, property))]
                 yield from (f"{title}.{key}" for key in [*value.__dataclass_fields__, *properties])
 
 

@@ -73,8 +73,8 @@ def test_a_model_too_rough_to_judge_by_passes_nothing(monkeypatch):
 
     monkeypatch.setattr("icmref.ruin.valuation.equities", rough)
     keys = THREE | {"model": "ruin"}
-    with pytest.raises(InputError, match="cannot be judged"):
-        verify.strategy(keys, engine.nash(THREE | {"payouts": []}).strategy)
+    audit = verify.strategy(keys, engine.nash(THREE | {"payouts": []}).strategy)
+    assert (audit.status, audit.coverage.judged) == ("undecided", 0)
     found = engine.nash(keys)
     assert "solves only its estimated values" in "".join(found.notes)
     assert "could also fail" in verify.strategy(keys, found.strategy).notes[-1]
@@ -166,7 +166,19 @@ from icmref.cli.main import main
 from icmref.engine.solver import equilibrium
 equilibrium._report = lambda search: search.steps == 20 and print("searching", file=sys.stderr, flush=True)
 main()"""
-    line = f"nash {FLAGS} --stacks 900,1700,600,1300,1100,800 --tolerance 0 --steps 10000000".split()
+    line = [
+        "nash",
+        "--stacks",
+        "900,1700,600,1300,1100,800",
+        "--blinds",
+        "50,100",
+        "--payouts",
+        "65,35",
+        "--tolerance",
+        "0",
+        "--steps",
+        "10000000",
+    ]
     with subprocess.Popen(
         [sys.executable, "-c", code, *line], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as run:

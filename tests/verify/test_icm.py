@@ -4,7 +4,17 @@ import pokerkit
 import pytest
 
 from icmref import InputError, reference, verify
-from icmref.verify import Cause, diagnosis, pushfolds, showdown_faults, tree_faults
+from icmref.verify import (
+    Cause,
+    diagnosis,
+    equities,
+    hand_values,
+    matrices,
+    place_faults,
+    ruin_games,
+    showdown_faults,
+    tree_faults,
+)
 from icmref.verify.faults import CATALOGUE
 
 PRIZES = [50, 30, 20]
@@ -101,9 +111,8 @@ def test_the_default_convention_is_named_when_the_other_was_asked_for():
 
 def test_every_cause_is_documented(pytestconfig):
     page = (pytestconfig.rootpath / "docs/verify.md").read_text(encoding="utf-8")
-    others = [
-        value for module in (diagnosis, showdown_faults, pushfolds, tree_faults) for value in vars(module).values()
-    ]
+    modules = (diagnosis, equities, hand_values, matrices, place_faults, ruin_games, showdown_faults, tree_faults)
+    others = [value for module in modules for value in vars(module).values()]
     causes = [
         *CATALOGUE,
         *tree_faults.OTHER_SPOTS,

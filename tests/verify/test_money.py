@@ -124,7 +124,7 @@ def test_a_batch_goes_on_past_bad_items_in_order(cli, tmp_path, jobs):
     *items, last = map(json.loads, run.out.splitlines())
     assert [item.get("agrees") for item in items] == [True, True, None, False, True, None, True]
     assert (items[1]["name"], items[3]["name"][-7:]) == ("good", "cases:4")
-    assert (run.status, last) == (2, {"summary": {"agree": 4, "disagree": 1, "bad": 2}})
+    assert (run.status, last) == (2, {"summary": {"agree": 4, "disagree": 1, "undecided": 0, "bad": 2}})
 
 
 def test_cases_stream_from_standard_input(cli):

@@ -11,9 +11,8 @@ from icmref.model.claim import Claim
 from icmref.model.table import Table
 from icmref.verify import equities
 from icmref.verify.claims import Claimed
-from icmref.verify.equities import judge_table
 from icmref.verify.faults import CATALOGUE
-from icmref.verify.verdict import judge
+from icmref.verify.precision import outcome_of
 
 PRIZES = [50, 30, 20]
 
@@ -54,7 +53,7 @@ def causes(*table, **options):
     ],
 )
 def test_a_claim_is_wrong_only_if_it_is_wrong_for_every_value_within_the_error(claim, true, error, tolerance, outcome):
-    assert judge(Claim.parse(claim, ""), F(true), F(error), tolerance and F(tolerance)) == outcome
+    assert outcome_of(Claim.parse(claim, ""), F(true), F(error), tolerance and F(tolerance)) == outcome
 
 
 def test_the_engines_error_is_relative_and_follows_the_unit():
@@ -74,7 +73,7 @@ def test_the_engines_error_is_relative_and_follows_the_unit():
 def test_one_unresolved_claim_among_others_calls_in_the_reference():
     table = [7919 * seat**3 + 104_729 for seat in range(12)], range(12, 0, -1)
     first, second = engine.icm(*table)[:2]
-    assert judge_table(Table.parse(*table), [f"{first:.2f}"], False, None)[0].accuracy == "bounded"
+    assert verify.icm(*table, [f"{first:.2f}"]).accuracy == "bounded"
     assert verify.icm(*table, [f"{first:.2f}", F(second)]).accuracy == "exact"
 
 
@@ -103,13 +102,16 @@ def test_exact_insists_on_the_reference(cli):
         ([500, 300, 200], None, "32.75% 38.39% 28.86%", "seats-out-of-order"),
         ([500, 300, 200], [100] * 3, "38.39% 32.75%", "bounties-ignored"),
         ([500, 300, 200], [100] * 3, "383.9 327.5", "bounties-ignored"),
-        ([0], [100] * 3, "0.0% 0.0%", "bounties-ignored"),
         ([500, 300, 200, 250, 0], None, "30.71% 26.20%", "percent-of-all-prizes"),
         ([500, 300, 200, 90], None, "41.39% 35.75% 31.86%", "surplus-spread-equally"),
     ],
 )
 def test_a_cause_is_found_in_either_unit(payouts, bounties, claims, cause):
     assert causes([5, 3, 2], payouts, claims.split(), bounties=bounties) == [cause]
+
+
+def test_zeros_may_be_prizes_of_nothing_without_their_bounties():
+    assert causes([5, 3, 2], [0], ["0.0%", "0.0%"], bounties=[100] * 3) == ["all-zero", "bounties-ignored"]
 
 
 @pytest.mark.parametrize(
@@ -212,11 +214,11 @@ def notes(stacks, payouts, claims, **options):
         ("38.4 32.8", "1 of 3 players had no claim", "as a deal"),
         ("38.4 32.8 28.9000", "", "as a deal"),
         ("38.4 32.8 20.0", "", "as a deal"),
-        ("38.39 32.8 28.9", "by +0.09", "says little"),
+        ("38.39 32.8 28.9", "claim 2 is read as 32.80", "as a deal"),
         ("39.00 33.30 27.70", "", "within 2%"),
         ("38.4 32.8 28.85714", "", "as a deal"),
         ("10.0% 60.0% 30.0%", "", "sum to"),
-        ("38.39 1e2", "claim 2 says little", "claim 1"),
+        ("1e2", "claim 1 says little", "as a deal"),
     ],
 )
 def test_what_is_noted_of_claims(claims, said, unsaid):
@@ -280,7 +282,7 @@ SPOT = {"stacks": [9, 9], "blinds": [1, 2], "ranges": {"open": "random", "call":
         ({"op": "deal", "input": {"stacks": [1, 1], "payouts": [2]}, "claim": ["1.00", "1.00"]}, True),
         ({"op": "pushfold", "input": SPOT, "claim": {"AA": "5.5"}, "unit": "bb"}, True),
         ({"op": "pushfold", "input": SPOT | {"payouts": [18]}, "claim": {"AA": "61.1"}, "percent": True}, True),
-        ({"op": "ruin", "input": {}, "claim": [1]}, "cannot be verified"),
+        ({"op": "odds", "input": {}, "claim": [1]}, "unknown op"),
         (7, "a case is a path"),
         (InputError("it was unreadable"), "it was unreadable"),
     ],
@@ -301,7 +303,7 @@ def test_a_percentages_error_is_a_hundred_times_its_share(monkeypatch):
     for truth in ("quick_icm", "exact_icm"):
         monkeypatch.setattr(equities, truth, lambda table: Answer([F(3), F(1)], "subsets", "bounded", 0.5))
     outcomes = [verify.icm([3, 1], [4], [claim], percent=True).checks[0].outcome for claim in ("87.50", "87.52")]
-    assert outcomes == ["unresolved", "wrong"]
+    assert outcomes == ["undecided", "wrong"]
 
 
 def test_differences_of_just_two_percent_still_look_sampled():

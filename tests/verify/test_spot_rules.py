@@ -14,7 +14,7 @@ from icmref.formats.sheet import Printed, Sheet
 from icmref.model.models import MODELS
 from icmref.model.spot_keys import parse_spot
 from icmref.model.table import Table
-from icmref.verify import exports, place_faults, strategies, tree_faults
+from icmref.verify import exports, matrices, place_faults, strategies, tree_faults
 from icmref.verify.case import Case
 from icmref.verify.judging import judge_case
 
@@ -46,7 +46,7 @@ def test_pot_shares_are_percent_if_any_is_above_one():
 
 
 def test_one_wrong_share_among_right_ones_is_explained_and_halves_are_weights():
-    assert names(verify.showdown(["AcAs", "KhKd"], ["81", "18.55"])) == ["ties-ignored"]
+    assert names(verify.showdown(["AcAs", "KhKd"], ["81.1", "18.5"])) == ["ties-ignored"]
     unweighted = f"{float(engine.showdown(['AA', 'QQ,22']).equities[0]):.5f}"
     assert names(verify.showdown(["AA", "QQ@50,22"], [unweighted])) == ["weights-ignored"]
 
@@ -226,7 +226,7 @@ def test_faults_in_a_place_matrix_apply_where_they_can():
         ["icm-as-ruin"],
     )
     assert applying([2, 4, 6.5], True) == ["icm-as-ruin"]
-    assert applying([1, 2, 3], False) == ["forgets-earlier-finishers"]
+    assert applying([1, 2, 3], False) == ["forgets-earlier-finishers", "independent-finishers"]
 
 
 def export(model="icm", equities=("56.25", "43.75"), factors=(), payouts=(50, 30), tolerance=None):
@@ -251,23 +251,21 @@ def test_an_export_that_cannot_be_judged(changes, message):
 def test_an_exports_models():
     assert export("chipev", ["75", "25"])
     notes = export("mtticm", ["56.5", "43.25"]).notes
-    assert [note.partition("as much as ")[2] for note in notes] == ["0.5 in equities, in points of percent"]
+    assert [note.partition("as much as ")[2] for note in notes] == ["0.5 in equities, in points of percent", ""]
     assert export(factors=[[-1, 1], [1, -1]]).notes == ("bubble factors are the engine's, to six digits",)
     flat = export(equities=["50", "50"], factors=[[-1, 1], [1, -1]], payouts=(5, 5))
-    assert [note.split(",")[0] for note in flat.notes[:2]] == [
-        f"not checked: bubble factor {pair}" for pair in ("1 vs 2", "2 vs 1")
-    ]
+    assert flat.unjudged == (verify.Unjudged(2, "of the bubble factors, where there is too little to gain"),)
 
 
 def test_an_exports_figures_allow_for_the_error_of_the_truth(monkeypatch):
     # Each equity may be off by 0.08, so a share of their total of 80 may be by 0.3 points.
     monkeypatch.setattr(exports, "quick_icm", lambda table: Answer([F(45), F(35)], "subsets", "bounded", 0.08))
     assert [export(equities=[claim, "43.75"]).checks[0].outcome for claim in ("56.549", "56.551")] == [
-        "unresolved",
+        "undecided",
         "wrong",
     ]
     for true, within, beyond in ((0.5, "0.50000099", "0.50000102"), (-10.0, "-10.0000099", "-10.0000102")):
-        monkeypatch.setattr(exports.bubble, "of_table", lambda table, seats, true=true: np.array([[np.nan, true]] * 2))
+        monkeypatch.setattr(matrices.bubble, "of_table", lambda table, seats, true=true: np.array([[np.nan, true]] * 2))
         outcomes = [export(factors=[[-1, claim]] * 2).checks[2].outcome for claim in (within, beyond)]
         assert outcomes == ["unresolved", "wrong"]
 

@@ -254,19 +254,23 @@ def tallies(spot: Spot, lines: Sequence[Line], hands: Sequence[Range], samples: 
         pool.shutdown(cancel_futures=True)
 
 
-def half_width(spot: Spot, found: PushFold, samples: int) -> float:
-    """An interval that holds for all values at once, by Maurer and Pontil's empirical Bernstein inequality."""
-    chances = np.array([value.chances for value in found.hands.values() if value])
-    if not len(chances):
-        return 0.0
+def half_widths(spot: Spot, found: PushFold, samples: int, hands_covered: int) -> dict[str, float]:
+    """For each hand that occurs, an interval on its values, by Maurer and Pontil's empirical Bernstein inequality.
+
+    The intervals of `hands_covered` hands all hold at once.
+    """
+    occurring = {name: value.chances for name, value in found.hands.items() if value}
+    if not occurring:
+        return {}
+    chances = np.array(list(occurring.values()))
     equity = np.array([leaf.equities[spot.decision.seat] for leaf in found.leaves])
     after_push = np.array([leaf.push for leaf in found.leaves])
     # Each hand has two values, each can miss on two sides, and the inequality spends its chance twice.
-    log = math.log(8 * len(chances) / _MISS_CHANCE)
+    log = math.log(8 * hands_covered / _MISS_CHANCE)
     widths = []
     for action in (after_push, ~after_push):
         weights, values = chances[:, action], equity[action]
         means = weights @ values
-        variance = (weights * (values - means[:, None]) ** 2).sum(axis=1).max()
-        widths.append(math.sqrt(2 * variance * log / (samples - 1)) + 7 * np.ptp(values) * log / (3 * (samples - 1)))
-    return float(max(widths))
+        variances = (weights * (values - means[:, None]) ** 2).sum(axis=1)
+        widths.append(np.sqrt(2 * variances * log / (samples - 1)) + 7 * np.ptp(values) * log / (3 * (samples - 1)))
+    return dict(zip(occurring, np.max(widths, axis=0).tolist(), strict=True))

@@ -27,6 +27,12 @@ def _typical_ends(spot: Spot) -> list[End]:
     return [End.all_in(spot.forced), *(End.all_in([*spot.forced, seat]) for seat in joining)]
 
 
+def largest_swing(spot: Spot) -> float:
+    """The most that one seat can win: from its worst to its best ending with one or two players all in."""
+    found = valued(spot, _typical_ends(spot), plain_values).equities
+    return float(np.ptp(found.values, axis=0).max())
+
+
 def at_stake(spot: Spot) -> float:
     """Half the sum of the seats' swings in equity, under ICM or chip EV. It is at most the pool, and 0 for no swing."""
     found = valued(spot, _typical_ends(spot), plain_values).equities

@@ -68,15 +68,26 @@ def _answer(walked: _Walked, names: Sequence[str], endings: Valued) -> PushFold:
     equity = np.array([leaf.equities[spot.decision.seat] for leaf in leaves])
     after_push = np.array([leaf.push for leaf in leaves])
     worth = np.array([np.where(after_push, equity, 0), np.where(after_push, 0, equity)])
+    a_line = _ROUNDINGS_A_LINE + (_ROUNDINGS_OF_THREE if len(spot.stacks) > 2 else 0)
+    roundings = a_line * len(walked.lines) + len(leaves)
+    error = endings.equities.error + roundings * UNIT_ROUNDOFF * float(worth.max())
     hands: dict[str, HandValue | None] = dict.fromkeys(names)
     for name, chances, occurs in zip(names, walked.chances, walked.occurs, strict=True):
         if occurs:
             push, fold = (worth @ chances).tolist()
-            hands[name] = HandValue(push, fold, chances)
-    a_line = _ROUNDINGS_A_LINE + (_ROUNDINGS_OF_THREE if len(spot.stacks) > 2 else 0)
-    roundings = a_line * len(walked.lines) + len(leaves)
-    error = endings.equities.error + roundings * UNIT_ROUNDOFF * float(worth.max())
+            hands[name] = HandValue(push, fold, chances, error)
     return PushFold(hands, leaves, "exact counts", endings.equities.accuracy, error, ())
+
+
+def _with_intervals(spot: Spot, found: PushFold, samples: int) -> PushFold:
+    """The values of a sample, with its interval added to their errors."""
+    occurring = {name: value for name, value in found.hands.items() if value}
+    together = sampling.half_widths(spot, found, samples, len(occurring))
+    # A hand's own interval is as wide as it is in a whole grid, however few hands were asked for.
+    each = sampling.half_widths(spot, found, samples, len(CLASSES))
+    widened = {name: replace(value, error=value.error + each[name]) for name, value in occurring.items()}
+    error = found.error + max(together.values(), default=0)
+    return replace(found, hands={**found.hands, **widened}, method="sampling", accuracy="sampled", error=error)
 
 
 def _with_notes(walked: _Walked, found: PushFold) -> PushFold:
@@ -99,8 +110,7 @@ def at_decision(spot: Spot, hands: Mapping[str, Range], samples: int, seed: int)
         walked = _counted(spot, every_line, asked)
     found = _answer(walked, list(hands), valued(spot, (line.end for line in every_line)))
     if is_sampled(spot):
-        width = sampling.half_width(spot, found, samples)
-        found = replace(found, method="sampling", accuracy="sampled", error=found.error + width)
+        found = _with_intervals(spot, found, samples)
     return _with_notes(walked, found)
 
 

@@ -5,7 +5,7 @@ computed for that table, and each nodes/N.json one decision of the tree.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import PurePosixPath
@@ -13,10 +13,12 @@ from typing import Any, NamedTuple
 
 from icmref.formats import exact_json, files
 from icmref.formats.exact_json import as_object
+from icmref.formats.hrc.node_files import NodeFiles
 from icmref.formats.hrc.nodes import PARTS, read_strategy
 from icmref.formats.hrc.structures import prizes_of, progressive_of
 from icmref.formats.picking import pick_one
 from icmref.formats.sheet import Printed, Sheet
+from icmref.model.claim import Unjudged
 from icmref.model.numbers import amount, amounts
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.wording import quote
@@ -53,9 +55,7 @@ def read_export(names: Sequence[str], read: Callable[[str], bytes], pick: str | 
     node_files = _node_files(names, folder)
     if not node_files or not sheet.printed:
         return sheet
-    # Read one at a time, since the first node often shows that the rest of a large tree is of no use.
-    nodes = ((name, document(name)) for name in node_files)
-    return _with_strategy(sheet, sheet.printed, nodes)
+    return _with_nodes(sheet, sheet.printed, NodeFiles(node_files, document))
 
 
 def _export_folder(names: Sequence[str], pick: str | None) -> PurePosixPath:
@@ -76,22 +76,22 @@ def _node_files(names: Sequence[str], folder: PurePosixPath) -> list[str]:
     return [f"nodes/{number}.json" for number in numbers]
 
 
-def _with_strategy(sheet: Sheet, printed: Printed, nodes: Iterable[tuple[str, object]]) -> Sheet:
+def _with_nodes(sheet: Sheet, printed: Printed, nodes: NodeFiles) -> Sheet:
     """The sheet with the strategy in its nodes, or else with the reason why there is none.
 
     A tree that cannot be audited is no obstacle to using the rest of the export.
     """
+    printed = replace(printed, in_nodes=nodes.values)
     try:
         if sheet.not_a_spot:
             raise UnsupportedError(sheet.not_a_spot)
-        strategy, max_all_in = read_strategy(sheet.as_spot(), nodes)
+        strategy, max_all_in = read_strategy(sheet.as_spot(), nodes.of_the_tree())
     except UnsupportedError as error:
-        unchecked = [f"the strategies and EVs in its nodes ({error})", *printed.unchecked]
-        return replace(sheet, printed=replace(printed, unchecked=unchecked))
+        notes = [f"not checked: the strategies and EVs in its nodes ({error})", *printed.notes]
+        return replace(sheet, printed=replace(printed, notes=notes))
     except InputError as error:
         return replace(sheet, printed=replace(printed, damage=str(error)))
-    printed = replace(printed, strategy=strategy, unchecked=["the EVs in its nodes", *printed.unchecked])
-    return replace(sheet, printed=printed, spot={**sheet.spot, "max_all_in": max_all_in})
+    return replace(sheet, printed=replace(printed, strategy=strategy), spot={**sheet.spot, "max_all_in": max_all_in})
 
 
 def read_settings(settings: object, equity: object = None) -> Sheet:
@@ -151,9 +151,9 @@ def _obstacle(hand: dict[str, Any], level: _Level) -> str | None:
 
 
 def _printed(model_name: str, equity: object) -> Printed:
-    """The figures in an equity.json, and the names of those that cannot be checked."""
+    """The figures in an equity.json, and those that cannot be checked."""
     if equity is None:
-        return Printed(model_name, equities=(), bubble_factors=(), unchecked=())
+        return Printed(model_name, equities=(), bubble_factors=())
     document = as_object(equity, "equity.json")
     equities = document.get("preHandEquity") or []
     factors = document.get("bubbleFactors") or []
@@ -161,11 +161,10 @@ def _printed(model_name: str, equity: object) -> Printed:
     if not isinstance(equities, list) or not is_matrix:
         raise InputError("equity.json: preHandEquity must be a list, and bubbleFactors a list of lists")
 
-    unchecked = []
+    unread = []
     unit = document.get("equityUnit")
     if equities and unit != _KNOWN_UNIT:
+        unread.append(Unjudged(len(equities), f"in preHandEquity, whose unit {quote(str(unit))} is unknown"))
         equities = []
-        unchecked.append(f"preHandEquity, whose unit {quote(str(unit))} is unknown")
-    if "conversionFactors" in document:
-        unchecked.append("conversionFactors")
-    return Printed(model_name, equities=equities, bubble_factors=factors, unchecked=unchecked)
+    notes = ["not checked: conversionFactors, which only define units"] if "conversionFactors" in document else []
+    return Printed(model_name, equities, factors, unread, notes)

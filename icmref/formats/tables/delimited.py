@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from icmref.formats.columns import amounts_in, claims_in
-from icmref.formats.numerals import Column, Mark, tidy
-from icmref.formats.sheet import Hints, Sheet
+from icmref.formats.numerals import Column, Mark, is_number, tidy
+from icmref.formats.sheet import Hints, OtherColumn, Sheet
 from icmref.formats.tables import places, totals
-from icmref.formats.tables.header import Header, find_header, given_header, is_title
+from icmref.formats.tables.header import Header, find_header, given_header, is_title, kind_of_claim
 from icmref.formats.tables.rows import Layout, Row, split_rows
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_PLAYERS
@@ -104,6 +104,7 @@ def _read_players(rows: Sequence[Row], layout: Layout, header: Header) -> Sheet:
         stacks=stacks,
         payouts=payouts,
         claims=_claims_by_seat(claims, claimers, players),
+        other_columns=_other_columns(players, header),
         names=layout.cells(players, "player"),
         bounties=_bounties(players, layout, likely),
         percent_payouts=_has_percentages(prizes),
@@ -167,6 +168,21 @@ def _bounties(players: Sequence[Row], layout: Layout, likely: Mark | None) -> li
     bounties = amounts_in(layout.numbers(hunted, "bounty"), likely)
     by_row = {row.number: bounty for row, bounty in zip(hunted, bounties, strict=True)}
     return [by_row.get(row.number, Fraction(0)) for row in players]
+
+
+def _other_columns(players: Sequence[Row], header: Header) -> list[OtherColumn]:
+    """The columns that hold numbers and play no role, but for one that only counts the rows."""
+    if header.is_given:
+        return []
+    others = []
+    for position, heading in enumerate(header.row.cells):
+        if position in header.positions.values():
+            continue
+        cells = [row.cell(position) for row in players]
+        counts_rows = all(cell == str(number) for number, cell in enumerate(cells, 1))
+        if not counts_rows and any(map(is_number, cells)):
+            others.append(OtherColumn(heading, cells, kind_of_claim(heading)))
+    return others
 
 
 def _notes(header: Header) -> list[str]:

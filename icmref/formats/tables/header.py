@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from icmref.formats.numerals import is_number, tidy
 from icmref.formats.tables.rows import Row, split_rows
@@ -19,6 +19,9 @@ _ROLE_WORDS = {
     "bounty": ("bounty", "bountie", "bountyvalue", "bountyamount", "ko"),
     "claimed": ("claimed", "claim", "claimedequity", "icm", "icmvalue", "icmequity", "equity", "ev"),
 }
+# The headings of columns that are no part of a table, but that `verify` may take as claims.
+_DEAL_WORDS = ("deal", "dealamount", "dealvalue", "icmdeal", "chop", "icmchop", "proposed", "proposal")
+_PLACE_CHANCE = re.compile(r"(?:p|place)?(?P<place>[1-9][0-9]?)(?:st|nd|rd|th)?(?:place)?")
 # Where several columns could play one of these roles, the first does. For any other role that is an error.
 _LABEL_ROLES = ("player", "place")
 # Equities are the same at any scale of chips, but not of money.
@@ -59,6 +62,11 @@ class Header(NamedTuple):
     row: Row
     positions: dict[str, int]
 
+    @property
+    def is_given(self) -> bool:
+        """Whether --columns has named the columns."""
+        return self.row.number == 0
+
     def heading(self, role: str) -> str:
         """The text above this role's column, which is empty if there is no such column."""
         return self.row.cell(self.positions.get(role))
@@ -68,6 +76,21 @@ def _word(heading: str) -> str:
     """The heading in the singular, without case, marks or remarks: `Chip Counts ($)` becomes `chipcount`."""
     lower = tidy(heading[:_LONGEST_HEADING]).lower()
     return _DECORATION.sub("", lower).removesuffix("s")
+
+
+def place_headed(heading: str) -> int | None:
+    """The place, from 1, whose chances a heading such as `2nd` or `place 2` stands above."""
+    found = _PLACE_CHANCE.fullmatch(_word(heading.replace("(", " ")))
+    return int(found["place"]) if found else None
+
+
+def kind_of_claim(heading: str) -> Literal["claimed", "deal", "place"] | None:
+    """What a column that plays no role seems to claim, if anything."""
+    if _word(heading) in _ROLE_WORDS["claimed"]:
+        return "claimed"
+    if _word(heading) in _DEAL_WORDS:
+        return "deal"
+    return "place" if place_headed(heading) else None
 
 
 def _best_fits(row: Row, role: str) -> list[int]:

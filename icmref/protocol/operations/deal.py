@@ -1,6 +1,7 @@
 """The operation `deal`: ICM equities in whole units of money, which add up."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from icmref.compare import deals
+from icmref.formats.documents import read_document
 from icmref.model.answer import Answer
 from icmref.model.fields import fields
 from icmref.model.table import Table
@@ -21,6 +23,7 @@ from icmref.protocol.pools import prize_pool
 from icmref.support.wording import fixed_text
 
 if TYPE_CHECKING:
+    from icmref.verify.case import Case
     from icmref.verify.verdict import Cause
 
 # Amounts that need more decimals than any currency has are written as fractions.
@@ -88,6 +91,13 @@ class Deal(Operation[Terms]):
         if np.isclose(numbers.found.sum(), numbers.true.sum(), rtol=ROUNDING_FLOOR, atol=0):
             return ()
         return (Cause("does-not-add-up", "fault", "the amounts do not sum to the money that is shared"),)
+
+    def claim_case(self, asked: object, claim: object, defaults: "Case") -> "Case":
+        given = fields(asked, ["stacks", "payouts"], ["keep", "unit"])
+        sheet = read_document({"stacks": given["stacks"], "payouts": given["payouts"]})
+        return replace(
+            defaults, kind="deal", sheet=sheet, claim=claim, keep=given.get("keep", 0), coin=given.get("unit")
+        )
 
 
 DEAL_OP = Deal()

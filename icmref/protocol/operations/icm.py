@@ -1,6 +1,7 @@
 """The operation `icm`: each player's equity."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,7 @@ from icmref import reference
 from icmref.budgeted.tables import icm_of
 from icmref.engine.arrays import Floats, floats
 from icmref.engine.equities import equity
+from icmref.formats.documents import read_document
 from icmref.model.answer import Answer
 from icmref.model.fields import fields
 from icmref.model.table import Table
@@ -22,6 +24,7 @@ from icmref.protocol.table_flags import table_flags
 from icmref.support.errors import UnsupportedError
 
 if TYPE_CHECKING:
+    from icmref.verify.case import Case
     from icmref.verify.claims import Claimed
     from icmref.verify.verdict import Cause
 
@@ -90,6 +93,10 @@ class Icm(Operation[Table]):
         from icmref.verify import diagnosis
 
         return diagnosis.causes(self.parse(attempt.asked), true, claimed)
+
+    def claim_case(self, asked: object, claim: object, defaults: "Case") -> "Case":
+        kind = defaults.of if defaults.of in ("places", "bubble-factors") else "equities"
+        return replace(defaults, kind=kind, sheet=read_document(asked), claim=claim)
 
 
 ICM_OP = Icm()

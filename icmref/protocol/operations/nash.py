@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 import numpy as np
 
 from icmref import engine
+from icmref.formats.sheet import Sheet
 from icmref.model.betting import decisions
 from icmref.model.equilibrium import Equilibrium
 from icmref.model.fields import fields
-from icmref.model.spot_keys import OPTIONAL_KEYS, REQUIRED_KEYS
+from icmref.model.spot_keys import OPTIONAL_KEYS, REQUIRED_KEYS, parse_spot
 from icmref.model.strategy import free_decisions, whole_game
 from icmref.protocol.grading import Attempt, Grade
 from icmref.protocol.messages import Input, Result, brief, flat
@@ -24,6 +25,7 @@ from icmref.protocol.spot_operation import SpotOperation
 from icmref.support.errors import InputError, UnsupportedError
 
 if TYPE_CHECKING:
+    from icmref.verify.case import Case
     from icmref.verify.verdict import Audit
 
 _LIMIT_KEYS = ("tolerance", "steps")
@@ -147,6 +149,11 @@ class Nash(SpotOperation[Search]):
             if wrong is not None:
                 return wrong
         return Grade("right", error=float(audit.exploitability) / attempt.pool)
+
+    def claim_case(self, asked: object, claim: object, defaults: "Case") -> "Case":
+        """The claim is a strategy. The input's limits are those of a search, and do not bear on its audit."""
+        sheet = Sheet.of_spot(parse_spot(self.parse(asked).spot))
+        return replace(defaults, kind="strategy", sheet=sheet, strategy=claim)
 
 
 NASH_OP = Nash()

@@ -1,12 +1,14 @@
 """The operation `places`: each player's chance of each place, under ICM."""
 
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from icmref import reference
 from icmref.engine.arrays import floats
 from icmref.engine.equities import places
+from icmref.formats.documents import read_document
 from icmref.model.answer import Answer
 from icmref.model.fields import fields
 from icmref.model.table import parse_stacks
@@ -14,6 +16,9 @@ from icmref.protocol import drawing
 from icmref.protocol.matrix_operation import MatrixOperation
 from icmref.protocol.messages import Input
 from icmref.protocol.table_flags import table_flags
+
+if TYPE_CHECKING:
+    from icmref.verify.case import Case
 
 Stacks = tuple[Fraction, ...]
 
@@ -45,6 +50,9 @@ class Places(MatrixOperation[Stacks]):
 
     def flags(self, asked: Input, inherited: frozenset[str]) -> frozenset[str]:
         return table_flags(asked)
+
+    def claim_case(self, asked: object, claim: object, defaults: "Case") -> "Case":
+        return replace(defaults, kind="places", sheet=read_document(asked), claim=claim)
 
 
 PLACES_OP = Places()

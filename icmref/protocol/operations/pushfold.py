@@ -1,12 +1,14 @@
 """The operation `pushfold`: what going all in and folding are worth to each hand, at one decision of a spot."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from icmref import engine, reference
 from icmref.engine.arrays import Floats
+from icmref.formats.sheet import Sheet
 from icmref.model.answer import Answer
 from icmref.model.fields import fields
 from icmref.model.pushfold import PushFold
@@ -17,6 +19,7 @@ from icmref.protocol.messages import Input, Result
 from icmref.protocol.spot_operation import SpotOperation
 
 if TYPE_CHECKING:
+    from icmref.verify.case import Case
     from icmref.verify.claims import Claimed
     from icmref.verify.verdict import Cause
 
@@ -84,6 +87,11 @@ class PushOrFold(SpotOperation[Query]):
         for cause, values in tree_faults.imitations(spot, engine.push_fold(spot, possible_hands)):
             if claimed.fit(values.ravel()):
                 yield cause
+
+    def claim_case(self, asked: object, claim: object, defaults: "Case") -> "Case":
+        query = self.parse(asked)
+        sheet = Sheet.of_spot(parse_spot(query.spot))
+        return replace(defaults, kind="values", sheet=sheet, claim=claim, **query.sampling)
 
 
 PUSH_FOLD_OP = PushOrFold()

@@ -1,12 +1,17 @@
 """The operation `ruin`: each player's chance of each place, under gambler's ruin."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from random import Random
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from icmref import ruin
+from icmref.formats.documents import read_document
+from icmref.formats.matrices import is_row
 from icmref.model.fields import fields
+from icmref.model.models import RUIN
+from icmref.model.numbers import listed
 from icmref.model.ruin import Solution
 from icmref.model.table import Table
 from icmref.protocol import drawing
@@ -14,7 +19,13 @@ from icmref.protocol.matrix_operation import MatrixOperation
 from icmref.protocol.messages import Input, Result
 from icmref.support.errors import InputError
 
+if TYPE_CHECKING:
+    from icmref.verify.case import Case
+
 _OPTIONAL_KEYS = ("method", "payouts", "bet", "digits", "error", "seed", "orders", "zero_stacks")
+# Those that say what the table is, and which game is solved. `digits` and `orders` only say what is printed.
+_TABLE_KEYS = ("stacks", "payouts", "zero_stacks")
+_GAME_KEYS = ("method", "bet", "error")
 # The exact method solves a game of such stacks at once.
 _LARGEST_DRAWN_STACK = 5
 
@@ -96,6 +107,23 @@ class Ruin(MatrixOperation[Game]):
     def transformed(self, asked: Input, random: Random) -> Input:
         """The seats in another order. The stacks keep their scale, since the walk depends on it."""
         return drawing.reseated(asked, "stacks", random)
+
+    def claim_case(self, asked: object, claim: object, defaults: "Case") -> "Case":
+        """The claim is the equities if there are payouts and it is one number a player, and otherwise the places."""
+        game = self.parse(asked)
+        sheet = read_document({key: value for key, value in game.keywords.items() if key in _TABLE_KEYS})
+        if defaults.spot_flags.model not in (None, RUIN.name):
+            raise InputError(f"the op ruin contradicts --model {defaults.spot_flags.model}")
+        entries = listed(claim, "claim")
+        is_one_each = len(entries) <= len(sheet.stacks) and not any(map(is_row, entries))
+        return replace(
+            defaults,
+            kind="equities" if game.table and is_one_each and defaults.of is None else "places",
+            sheet=replace(sheet, spot={"model": RUIN.name}),
+            claim=entries,
+            ruin={**defaults.ruin, **{key: value for key, value in game.keywords.items() if key in _GAME_KEYS}},
+            seed=game.keywords.get("seed", defaults.seed),
+        )
 
 
 RUIN_OP = Ruin()

@@ -1,6 +1,7 @@
 """The operation `showdown`: each range's share of the pot, and the count of each finishing order."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 from types import MappingProxyType
@@ -22,6 +23,7 @@ from icmref.protocol.simplifying import shorter
 from icmref.support.errors import InputError
 
 if TYPE_CHECKING:
+    from icmref.verify.case import Case
     from icmref.verify.claims import Claimed
     from icmref.verify.verdict import Cause
 
@@ -109,7 +111,7 @@ class Showdowns(Operation[Matchup]):
 
     def imitated(self, attempt: Attempt, claimed: "Claimed", true: Floats) -> Iterator["Cause"]:
         """The causes of wrong pot shares or, if those are right, of wrong counts."""
-        from icmref.verify import diagnosis, showdown_faults
+        from icmref.verify import rivals, showdown_faults
         from icmref.verify.claims import Claimed
 
         matchup = self.parse(attempt.asked)
@@ -123,7 +125,7 @@ class Showdowns(Operation[Matchup]):
             if shares.fit(values):
                 yield cause
         if shares.fit_reordered(true[:players]):
-            yield diagnosis.SEATS_OUT_OF_ORDER
+            yield rivals.SEATS_OUT_OF_ORDER
 
     def _miscounts(self, result: Result, showdown: Showdown, margin: float) -> Iterator["Cause"]:
         """The ways of counting that give the result's orderings."""
@@ -142,6 +144,9 @@ class Showdowns(Operation[Matchup]):
         if all("orderings" in result for result in results):
             return []
         return ["showdown results had no orderings, so only their equities were judged"]
+
+    def claim_case(self, asked: object, claim: object, defaults: "Case") -> "Case":
+        return replace(defaults, kind="showdown", matchup=self.parse(asked), claim=claim)
 
 
 SHOWDOWN_OP = Showdowns()

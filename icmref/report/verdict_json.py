@@ -1,0 +1,72 @@
+"""A verdict for `--json`. docs/verify.md, "JSON", lists the fields. Seats count from 1, as they do in messages."""
+
+from dataclasses import asdict
+from typing import Any
+
+from icmref.report.conclusion import Judged
+from icmref.report.verdict import claimed_text
+from icmref.verify.verdict import Audit, Check, Item, Verdict
+
+
+def _of_check(check: Check, is_exact: bool) -> dict[str, Any]:
+    fields: dict[str, Any] = {
+        "seat": check.seat + 1,
+        "claimed": claimed_text(check).replace(",", ""),
+        "true": check.true if is_exact else float(check.true),
+        "difference": check.difference if is_exact else float(check.difference),
+        "percent": check.percent,
+        "outcome": check.outcome,
+    }
+    if check.error:
+        fields["error"] = float(check.error)
+    if check.hand is not None:
+        fields["hand"] = check.hand
+    if check.of is not None:
+        fields["of"] = check.of
+    if check.column is not None:
+        fields["column"] = check.column + 1
+    return fields
+
+
+def _findings(verdict: Judged) -> dict[str, Any]:
+    """The fields that only this kind of verdict has."""
+    if isinstance(verdict, Audit):
+        costliest = verdict.costliest
+        return {
+            "exploitability": verdict.exploitability,
+            "tolerance": verdict.tolerance,
+            "gains": verdict.gains,
+            "equities": verdict.equities,
+            "leaks": [asdict(leak) for leak in verdict.leaks],
+            "costliest": costliest and {**asdict(costliest), "cost": costliest.cost},
+        }
+    if not isinstance(verdict, Verdict):
+        return {"mistakes": [asdict(mistake) for mistake in verdict.mistakes], "best": verdict.best}
+    checks = [_of_check(check, verdict.accuracy == "exact") for check in verdict.checks]
+    fields: dict[str, Any] = {"checks": checks, "surplus": verdict.surplus or 0}
+    if verdict.audit is not None:
+        fields["audit"] = of_verdict(verdict.audit)
+    return fields
+
+
+def of_verdict(verdict: Judged) -> dict[str, Any]:
+    """The verdict as one object."""
+    return {
+        "agrees": verdict.agrees,
+        "status": verdict.status,
+        "coverage": asdict(verdict.coverage),
+        "unjudged": [asdict(each) for each in verdict.unjudged],
+        **_findings(verdict),
+        "causes": [asdict(cause) for cause in verdict.causes],
+        "notes": verdict.notes,
+        "method": verdict.method,
+        "accuracy": verdict.accuracy,
+        "error": verdict.error or 0,
+    }
+
+
+def of_item(item: Item) -> dict[str, Any]:
+    """One case of a batch."""
+    if item.verdict is None:
+        return {"name": item.name, "rejected": item.error}
+    return {"name": item.name, **of_verdict(item.verdict)}

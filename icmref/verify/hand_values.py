@@ -1,0 +1,255 @@
+"""Judge a push/fold calculator's values: for each hand, that of a push, of a fold, or their difference."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from icmref.engine.arrays import Floats
+from icmref.formats.flags import Typed
+from icmref.formats.hand_values import HandClaims, from_mapping, read_hand_values
+from icmref.model.cards import CLASSES
+from icmref.model.claim import Claim, Unjudged
+from icmref.model.hands import parse_hands
+from icmref.model.numbers import listed
+from icmref.model.pushfold import PushFold
+from icmref.model.spot import Spot
+from icmref.model.units import InUnit, in_unit
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
+from icmref.verify import sampling, tree_faults
+from icmref.verify.case import Case, Judgement
+from icmref.verify.claims import are_percent, parse_claims
+from icmref.verify.diagnosis import PERCENT_OF_POOL
+from icmref.verify.figures import judge_figures, unclaimed
+from icmref.verify.precision import Rule, readings
+from icmref.verify.question import Attempt, Question, Rival, Truth
+from icmref.verify.verdict import Cause, Check, Verdict
+
+# What a claim may be of, as weights on a hand's push and fold values.
+QUANTITIES = {"push": (1, 0), "fold": (0, 1), "difference": (1, -1)}
+OTHER_QUANTITY = Cause("other-quantity", "convention", "the values are of another of push, fold and difference (--of)")
+SUITS_SWAPPED = Cause("suits-swapped", "fault", "suited and offsuit hands are exchanged, as in a transposed grid")
+_MIRRORS = {name: name.translate(str.maketrans("so", "os")) for name in CLASSES}
+
+
+class _Column(NamedTuple):
+    """One quantity's claims by position among the hands. `allowance` replaces their printed precision."""
+
+    of: str
+    claims: Mapping[int, Claim]
+    allowance: Fraction | None = None
+
+
+def _one_hand(text: str) -> str:
+    name, *others = parse_hands([text])
+    if others:
+        raise InputError(f"{quote(text)} is more than one hand; name one, such as AKs or AsKh")
+    return name
+
+
+def _given(case: Case, spot: Spot) -> HandClaims:
+    """The claims in a mapping, in a file, or in a list beside --hand."""
+    if isinstance(case.claim, Mapping):
+        return from_mapping(case.claim, case.of)
+    if case.claim is not None and not isinstance(case.claim, Typed):
+        raise InputError('claims map hands to values, as in {"AA": "44.30"}')
+    ceiling = in_unit(spot, case.spot_unit).spot.payouts or [sum(spot.stacks, Fraction(0))]
+    if case.claim_file and not case.hands:
+        if case.claim_file == case.subject().source == "-":
+            raise InputError("the spot and the claims cannot both come from standard input")
+        return read_hand_values(case.claim_file, case.of, case.decimal, ceiling)
+    values = listed(case.listed_claims(ceiling), "claim")
+    if len(values) != len(set(case.hands)) or len(values) != len(case.hands):
+        raise InputError(
+            f"--claim lists {len(values)} and --hand {len(set(case.hands))}: give one --hand for each claim, and write "
+            "4486.83 without a comma"
+        )
+    return from_mapping(dict(zip(case.hands, values, strict=True)), case.of)
+
+
+def _last_digits(claims: Mapping[int, Claim]) -> dict[int, Fraction]:
+    """The coarsest last digit that each of one source's claims may have."""
+    every = readings(list(claims.values()))
+    return {at: max(reading[index].unit for reading in every) for index, at in enumerate(claims)}
+
+
+def _subtracted(pushes: Mapping[int, Claim], folds: Mapping[int, Claim]) -> _Column:
+    """Push minus fold, for a file without that column. Two roundings of one kind move it by at most a last digit."""
+    if are_percent(pushes) != are_percent(folds) or not pushes.keys() & folds.keys():
+        raise InputError("there is no difference column, and no hand has a push and a fold in one unit")
+    claims = {
+        at: replace(push, value=push.value - folds[at].value, unit=min(push.unit, folds[at].unit))
+        for at, push in pushes.items()
+        if at in folds
+    }
+    return _Column("difference", claims, max(*_last_digits(pushes).values(), *_last_digits(folds).values()))
+
+
+def _chosen_columns(case: Case, parsed: Mapping[str, Mapping[int, Claim]]) -> tuple[list[_Column], list[Unjudged]]:
+    """The columns to judge, which are all unless one is asked for, and the numbers in the rest."""
+    if case.of is None:
+        return [_Column(of, claims) for of, claims in parsed.items()], []
+    if case.of in parsed:
+        column = _Column(case.of, parsed[case.of])
+    elif case.of == "difference" and {"push", "fold"} <= parsed.keys():
+        column = _subtracted(parsed["push"], parsed["fold"])
+        rest = len(parsed["push"]) + len(parsed["fold"]) - len(column.claims)
+        return [column], [Unjudged(rest, "since --of judges only one difference for each push and fold")]
+    else:
+        raise InputError(f"the claims have no {case.of} column; pass --of {next(iter(parsed))}")
+    others = [
+        Unjudged(len(claims), f"in the {of} column, because of --of") for of, claims in parsed.items() if of != case.of
+    ]
+    return [column], others
+
+
+def _truth(found: PushFold, positions: Mapping[int, str], of: str, scale: Fraction) -> Truth:
+    of_push, of_fold = QUANTITIES[of]
+    terms = abs(of_push) + abs(of_fold)
+    values, errors = {}, {}
+    for at, name in positions.items():
+        hand = found.hands[name]
+        if hand is not None:
+            values[at] = (of_push * Fraction(hand.push) + of_fold * Fraction(hand.fold)) * scale
+            errors[at] = terms * Fraction(hand.error) * scale
+    return Truth(values, errors, found.method, found.accuracy, terms * found.error * float(scale))
+
+
+def _attempts(values: sampling.Values, first: PushFold, of: str, scale: Fraction) -> Iterator[Attempt]:
+    names = list(first.hands)
+
+    def on_more_deals(samples: int, wanted: Sequence[int]) -> Truth:
+        positions = {at: names[at] for at in wanted}
+        return _truth(values.of(list(positions.values()), samples), positions, of, scale)
+
+    yield lambda wanted: _truth(first, dict(enumerate(names)), of, scale)
+    if first.accuracy == "sampled":
+        _, *later_rounds = values.rounds()
+        yield from (partial(on_more_deals, samples) for samples in later_rounds)
+
+
+def _restated(shown: InUnit, first: PushFold, column: _Column) -> Iterator[Rival]:
+    """The true values as another quantity, in another unit, or at the wrong hands."""
+    spot, scale, _ = shown
+    both = tree_faults.values(first)
+    own = both @ QUANTITIES[column.of]
+    if spot.payouts and not are_percent(column.claims):
+        yield Rival(PERCENT_OF_POOL, own * float(100 / spot.pool))
+    for of, weights in QUANTITIES.items():
+        if of != column.of:
+            yield Rival(OTHER_QUANTITY, both @ weights * float(scale))
+    names = list(first.hands)
+    mirrored = [_MIRRORS.get(name, name) for name in names]
+    if set(mirrored) == set(names):
+        yield Rival(SUITS_SWAPPED, own[[names.index(name) for name in mirrored]] * float(scale))
+
+
+def _judge_column(case: Case, shown: InUnit, values: sampling.Values, first: PushFold, column: _Column) -> Verdict:
+    spot, scale, _ = shown
+    names = list(first.hands)
+    for at in column.claims:
+        if first.hands[names[at]] is None:
+            raise InputError(f"{names[at]} cannot occur at this decision, so it has no value")
+
+    def imitated(kind: str) -> Iterator[Rival]:
+        for cause, both in tree_faults.imitations(spot, first, kind):
+            yield Rival(cause, both @ QUANTITIES[column.of] * float(scale))
+
+    def quick(true: Floats) -> Iterator[Rival]:
+        # With dead cards each other spot is enumerated, which is too slow for claims that agree.
+        yield from () if spot.dead else imitated("fault")
+
+    def further(true: Floats) -> Iterator[Rival]:
+        yield from imitated("fault") if spot.dead else ()
+        yield from imitated("convention")
+        yield from _restated(shown, first, column)
+
+    whole = sampling.whole_of(spot) * scale
+    players = spot.players if spot.payouts else len(spot.stacks)
+    margin = case.margin(are_percent(column.claims))
+    question = Question(
+        column.claims,
+        len(names),
+        Rule(whole, whole / players, column.allowance if margin is None else margin),
+        _attempts(values, first, column.of, scale),
+        names.__getitem__,
+        quick_rivals=quick,
+        further_rivals=further,
+    )
+    verdict, _ = judge_figures(question)
+    checks = tuple(replace(check, hand=names[check.seat], of=column.of) for check in verdict.checks)
+    return replace(verdict, checks=checks)
+
+
+def _contradicted(columns: Sequence[_Column]) -> set[int]:
+    """The positions of the hands whose claimed difference is not their claimed push minus their claimed fold."""
+    claims = {column.of: column.claims for column in columns}
+    if claims.keys() != QUANTITIES.keys() or len({are_percent(each) for each in claims.values()}) > 1:
+        return set()
+    pushes, folds, differences = (claims[of] for of in QUANTITIES)
+    digits = [_last_digits(each) for each in claims.values()]
+    found = set()
+    for at in pushes.keys() & folds.keys() & differences.keys():
+        rounding = sum(each[at] for each in digits) + abs(pushes[at].value) / 10**12
+        if abs(pushes[at].value - folds[at].value - differences[at].value) > rounding:
+            found.add(at)
+    return found
+
+
+def _joined(verdicts: Sequence[Verdict], contradicted: set[int]) -> Verdict:
+    """One verdict for all the columns. A cause is named if it reproduces every column that is wrong."""
+    checks: list[Check] = []
+    for verdict in verdicts:
+        for check in verdict.checks:
+            contradicts = check.of == "difference" and check.seat in contradicted
+            checks.append(replace(check, outcome="wrong") if contradicts else check)
+    wrong = [verdict for verdict in verdicts if verdict.status == "disagrees"]
+    causes = [cause for cause in (wrong[0].causes if wrong else ()) if all(cause in each.causes for each in wrong)]
+    notes = []
+    for verdict in verdicts:
+        prefix = f"in the {verdict.checks[0].of} column, " if len(verdicts) > 1 else ""
+        notes += [prefix + note for note in verdict.notes]
+    if contradicted:
+        hand = next(check.hand for check in checks if check.seat in contradicted)
+        notes.append(f"the claimed difference is not the claimed push minus the claimed fold, as for {hand}")
+    undecided = sum(not check.judged for check in checks)
+    reasons = [each.what for verdict in verdicts for each in verdict.unjudged]
+    return replace(
+        verdicts[0],
+        checks=tuple(checks),
+        causes=tuple(causes),
+        notes=tuple(notes),
+        error=max(verdict.error for verdict in verdicts),
+        unjudged=(Unjudged(undecided, reasons[0]),) if undecided else (),
+    )
+
+
+def judge_values(case: Case) -> Judgement:
+    """Judge hands' claimed values at one decision. Each column of a file is a source of its own."""
+    if case.of not in (None, *QUANTITIES):
+        raise InputError("a hand's claims are of a push, a fold or their difference")
+    spot = case.spot()
+    given = _given(case, spot)
+    names = [_one_hand(hand) for hand in given.hands]
+    if len(set(names)) < len(names):
+        raise InputError("a hand is claimed twice")
+    parsed = {of: parse_claims(cells, len(names), "hands", case.in_percent) for of, cells in given.columns.items()}
+    columns, left_out = _chosen_columns(case, parsed)
+
+    def shown_for(column: _Column) -> InUnit:
+        if are_percent(column.claims) and case.spot_unit not in (None, "percent"):
+            raise InputError(f"the claims have a percent sign, and the unit is {case.spot_unit}")
+        return in_unit(spot, "percent" if are_percent(column.claims) else case.spot_unit)
+
+    shown = shown_for(columns[0])
+    values = sampling.Values(case, shown.spot)
+    first = values.of(names, next(values.rounds()))
+    verdicts = [_judge_column(case, shown_for(column), values, first, column) for column in columns]
+    verdict = _joined(verdicts, _contradicted(columns))
+    claimed = {at: claim for column in columns for at, claim in column.claims.items()}
+    notes = (*first.notes, *verdict.notes, *unclaimed(claimed, len(names), "hands"))
+    verdict = replace(verdict, notes=notes, unjudged=(*verdict.unjudged, *left_out, *given.unread))
+    labels = [f"{check.hand} {check.of}" for check in verdict.checks]
+    return Judgement(verdict, decision=shown, heading="hand", labels=labels, abridged=not case.hands)

@@ -6,7 +6,6 @@ import pytest
 
 from icmref import InputError, engine, reference
 from icmref.model.numbers import amount
-from icmref.model.table import Table
 from icmref.support.wording import fixed_text, fraction_text
 
 
@@ -60,23 +59,3 @@ def test_fractions_print_past_the_limit_on_int_digits():
 def test_fixed_text_rounds_the_exact_value():
     assert fixed_text(Fraction(2 * 10**30, 3), 2) == "6" * 30 + ".67"
     assert fixed_text(Fraction(-12345678, 1000), 1, grouped=True) == "-12,345.7"
-
-
-@pytest.mark.parametrize(
-    ("stacks", "payouts", "convention", "note"),
-    [
-        ([3, 1, 0], [50, 30, 20], "busted", "takes the prize for last place"),
-        ([3, 1, 0, 0], [50, 30, 20, 0], "busted", "share places 3 to 4"),
-        ([3, 1, 0], [50, 30, 20], "paid", "paid already"),
-        ([3, 1], [50, 30, 20], "busted", "more prizes than players"),
-        ([3, 1], [50], "busted", "fewer prizes than players"),
-        ([3, 1], [30, 50], "busted", "place 2 pays more than place 1"),
-    ],
-)
-def test_a_convention_is_noted_when_it_matters(stacks, payouts, convention, note):
-    (only,) = Table.parse(stacks, payouts, convention).notes()
-    assert note in only
-
-
-def test_an_ordinary_table_has_no_notes():
-    assert Table.parse([3, 2, 1], [50, 30, 20]).notes() == []

@@ -69,6 +69,39 @@ def test_a_size_in_front_that_is_not_the_ranges_gets_a_warning():
     assert parse_range("5.9%, 22+").notes == ()
 
 
+@pytest.mark.parametrize(("size", "warnings"), [("49", 1), ("49.01", 0), ("50.99", 0), ("51", 1)])
+def test_a_size_in_front_may_be_off_by_less_than_one_point(size, warnings):
+    assert len(parse_range(f"{size}%, random:0.5").notes) == warnings
+
+
+def test_a_range_may_be_50000_characters_long():
+    assert parse_range("AA".ljust(50_000)).combos == 6
+    with pytest.raises(InputError, match="longer than 50,000 characters"):
+        parse_range("AA".ljust(50_001))
+
+
+@pytest.mark.parametrize(
+    ("text", "size"), [("AsKs", "1 combo, 0.1%"), ("AA:0.333", "2 combos, 0.2%"), ("AA:0.33", "1.98 combos, 0.1%")]
+)
+def test_a_size_is_counted_to_two_decimals(text, size):
+    assert range_size(parse_range(text)) == size
+
+
+def test_the_smallest_weight_in_the_smallest_group_is_printed_in_full():
+    least = "0.000000000000000001"
+    assert range_text(parse_range(f"[{least}]AA@{least}[/{least}]")) == "AA:0." + "0" * 39 + "1"
+
+
+def test_the_complement_plays_each_hand_as_often_as_the_range_does_not():
+    assert range_text(parse_range("random,AA:0.25,KK-22:0").complement) == "AA:0.75,KK-22"
+
+
+def test_frequencies_are_by_class_unless_its_combos_differ():
+    played = parse_range("AA:0.25,AsKs,AhKh:0.5").frequencies()
+    assert {name: often for name, often in played.items() if often} == {"AA": F(1, 4), "AsKs": 1, "AhKh": F(1, 2)}
+    assert (played["AcKc"], played["72o"], len(played)) == (0, 0, 168 + 4)
+
+
 def test_the_grid_has_suited_hands_above_the_diagonal():
     assert CLASSES[:2] + CLASSES[13:15] + CLASSES[-1:] == ("AA", "AKs", "AKo", "KK", "22")
 
@@ -82,6 +115,8 @@ def test_the_grid_has_suited_hands_above_the_diagonal():
         ("AQs-K8s", "position 1"),
         ("AQs-A8o", "position 1"),
         ("AA-A2", "position 1"),
+        ("AQs-AZs", "position 1"),
+        ("AZs-AQs", "position 1"),
         ("15%", "list them"),
         ("AA:2", "more than the whole"),
         ("AA@150", "more than the whole"),

@@ -43,6 +43,16 @@ def test_a_hand_that_cannot_occur_is_none_beside_those_that_can():
     assert (found.hands["AsKs"], found.hands["KsKh"].fold, found.accuracy, found.error) == (None, 7, "exact", 0)
 
 
+def test_a_hand_that_cannot_occur_is_none_even_if_no_other_is_asked_for():
+    assert reference.push_fold(seats(2, "active"), ["AsKs"]).hands == {"AsKs": None}
+
+
+def test_a_decision_whose_all_ins_cannot_be_dealt_together_is_refused():
+    spot = seats(3, "active") | {"decision": "BB vs BTN SB", "ranges": {"open": "AsAh", "call": "AsKs"}}
+    with pytest.raises(InputError, match="this decision cannot arise"):
+        reference.push_fold(spot, ["QsQh"])
+
+
 def test_full_card_removal_takes_six_seats():
     with pytest.raises(InputError, match="at most 6 seats"):
         reference.push_fold(seats(7, "full"), ["KsKh"])

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from icmref.model.cards import COMBOS, cards_text
+from icmref.model.cards import COMBOS, cards_text, parse_cards
 from icmref.reference import boards, ranking
 
 # The usual frequencies of poker hands, from high card to straight flush.
@@ -54,6 +54,12 @@ def test_all_7462_ranks_are_in_the_order_of_two_outside_evaluators():
     assert (np.diff([pokerkit.StandardHighHand(hand).entry.index for hand in rising]) > 0).all()
     if pokerfast.equity.available():
         assert (np.diff(pokerfast.equity.evaluate(rising)) > 0).all()
+
+
+def test_strengths_run_from_1_for_seven_high_to_7462_for_a_royal_flush():
+    boards.strengths.cache_clear()  # So that the numbering runs here, whichever test came first.
+    weakest, strongest = (ranking.score_five(parse_cards(hand, "")) for hand in ("7c5d4c3c2c", "AsKsQsJsTs"))
+    assert (boards.strengths()[weakest], boards.strengths()[strongest]) == (1, 7462)
 
 
 def test_a_straight_is_ranked_by_its_top_card_and_the_wheel_by_its_five():

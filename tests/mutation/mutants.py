@@ -9,7 +9,7 @@ import copy
 import gc
 import sys
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from importlib import import_module
 from pathlib import Path
 from types import FunctionType
@@ -147,6 +147,16 @@ def _evaluated(home, expression):
     return eval(compile(ast.Expression(expression), home.__file__, "eval"), vars(home))
 
 
+def _replace_defaults(home, old, new):
+    for function in FUNCTIONS:
+        if function.__module__ == home.__name__ and function.__defaults__:
+            function.__defaults__ = tuple(new if each is old else each for each in function.__defaults__)
+    for record in filter(is_dataclass, vars(home).values()):
+        for field in fields(record):
+            if field.default is old:
+                field.default = new
+
+
 def _assign(home, statement):
     """Give a constant this statement's value, in its own module and in those that import it."""
     name = _defined_name(statement)
@@ -155,11 +165,9 @@ def _assign(home, statement):
     for module in _our_modules():
         if vars(module).get(name) is old:
             setattr(module, name, new)
-    # Equal numbers and words may be one object, so only other values can be told apart as a function's default.
+    # Equal numbers and words may be one object, so only other values can be told apart as a default.
     if not isinstance(old, int | float | str):
-        for function in FUNCTIONS:
-            if function.__module__ == home.__name__ and function.__defaults__:
-                function.__defaults__ = tuple(new if each is old else each for each in function.__defaults__)
+        _replace_defaults(home, old, new)
 
 
 def _replace_code(home, mutant):

@@ -5,7 +5,7 @@ Derived in docs/ruin-methods.md, "Sampled".
 
 import math
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import permutations
@@ -77,6 +77,24 @@ def _sum_on_all_cores(tally_of_batch: Callable[[int], Integers], batches: int, p
     return np.asarray(sum(round_totals))
 
 
+def _pooled(chances: Sequence[Fraction], kinds: Sequence[Hashable]) -> list[Fraction]:
+    """Each chance replaced by the mean of all those of its kind, which symmetry makes equal.
+
+    They estimate one number, so their mean is within the error whenever they all are.
+    """
+    by_kind: dict[Hashable, list[Fraction]] = {}
+    for kind, chance in zip(kinds, chances, strict=True):
+        by_kind.setdefault(kind, []).append(chance)
+    return [sum(by_kind[kind], Fraction(0)) / len(by_kind[kind]) for kind in kinds]
+
+
+def _kinds(stacks: Sequence[Fraction], orders: Sequence[Order]) -> list[Hashable]:
+    """What each entry of a tally depends on: the stacks that it is about, and never the seats that hold them."""
+    of_places = [("place", stack, place) for stack in stacks for place in range(len(stacks))]
+    of_orders = [("order", *(stacks[player] for player in order)) for order in orders]
+    return [*of_places, *of_orders]
+
+
 def _with_first_place(sampled: list[Fraction], share: Fraction) -> tuple[list[Fraction], Fraction]:
     """One player's chances with first place set to their chip share, and how far the sampled top two fell short of it.
 
@@ -95,7 +113,8 @@ def solve(
 ) -> Outcome:
     """Chances that are all within `error` at once, with 99.9% confidence, by Hoeffding's inequality.
 
-    So is each player's mean of any one score by place that has a range of 1 from second place down.
+    So is each player's mean of any one score by place that has a range of 1 from second place down. Equal
+    stacks get equal chances.
     """
     players = len(stacks)
     shares = [stack / sum(stacks) for stack in stacks]
@@ -110,7 +129,8 @@ def solve(
 
     batches = _batches(players, error)
     counts = _sum_on_all_cores(tally_of_batch, batches, progress)
-    chances = [Fraction(int(count), batches * _BATCH) for count in counts]
+    frequencies = [Fraction(int(count), batches * _BATCH) for count in counts]
+    chances = _pooled(frequencies, _kinds(stacks, counted_orders))
 
     places = []
     shortfalls = []

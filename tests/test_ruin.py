@@ -289,3 +289,17 @@ def test_large_answers_have_short_reprs():
 def test_the_names_that_load_on_first_use_are_listed_and_no_others_are_found():
     assert {"compare", "scan", "solve"} <= set(dir(ruin))
     assert not hasattr(ruin, "nothing")
+
+
+@pytest.mark.parametrize("method", ["sampled", "fem"])
+def test_equal_stacks_get_equal_places_orders_and_equities(method):
+    found = ruin.solve([7, 3, 7], method, payouts=PRIZES, error=0.02, orders=True)
+    assert found.places[0] == found.places[2] != found.places[1]
+    assert found.equities[0] == found.equities[2]
+    assert all(chance == found.orders[tuple(2 - seat for seat in order)] for order, chance in found.orders.items())
+
+    true = ruin.solve([7, 3, 7], "conformal", orders=True)
+    assert np.abs(np.subtract(found.places, true.places)).max() <= found.error
+    assert found.orders == pytest.approx(true.orders, abs=found.error)
+    totals = [*np.sum(found.places, axis=0), *np.sum(found.places, axis=1), sum(found.orders.values())]
+    assert totals == pytest.approx([1] * 7, abs=1e-15 if method == "sampled" else 3 * found.error)

@@ -108,6 +108,7 @@ def test_the_tetrahedrons_estimate_covers_the_identities_everywhere(stacks):
     found = elements.solve(stacks)
     assert worst([row[0] for row in found.places], [stack / sum(stacks) for stack in stacks]) <= found.error
     assert found.error < (1e-5 if 20 * min(stacks) >= sum(stacks) else 1e-2)
+    assert found.places == [found.places[stacks.index(stack)] for stack in stacks]  # Equal stacks, equal chances.
 
 
 @given(st.lists(st.integers(1, 1000).map(F), min_size=3, max_size=3))

@@ -9,6 +9,7 @@ from icmref.cli.output import echo_json, read_sheet
 from icmref.cli.progress import progress
 from icmref.compare import deals
 from icmref.formats.flags import RuinFlags, TableFlags, typed_amount
+from icmref.model.models import ICM, RUIN
 from icmref.protocol.operations.deal import DEAL_OP
 from icmref.report import deal as report
 
@@ -29,7 +30,7 @@ def command(table_flags: TableFlags, keep: str | None, unit: str | None, ruin_fl
       icmref deal --stacks 5000,3000,2000 --payouts 500,300,200 --keep 50 --unit 5
     """
     decimal = table_flags.decimal
-    sheet = read_sheet(table_flags)
+    sheet = read_sheet(table_flags, only=[ICM] if as_json else [ICM, RUIN])
     kept = typed_amount(keep, "keep", decimal) or Fraction(0)
     table = deals.shared(sheet.table(), kept)
     coin = deals.parse_unit(table, typed_amount(unit, "the unit", decimal))

@@ -8,6 +8,7 @@ from icmref.cli.output import echo_json, read_sheet
 from icmref.compare.survey import survey
 from icmref.formats import lists
 from icmref.formats.flags import TableFlags
+from icmref.model.models import ICM
 from icmref.report import survey as report
 from icmref.support.errors import InputError
 
@@ -22,7 +23,7 @@ def _symbolic(table_flags: TableFlags) -> formulas.Formulas:
         raise InputError("--symbolic takes a zero stack as just busted; leave out those who have been paid")
     if table_flags.file is None and any(map(formulas.is_name, stacks + payouts)):
         return formulas.in_names(stacks, payouts)
-    return formulas.of_table(read_sheet(table_flags).table())
+    return formulas.of_table(read_sheet(table_flags, only=[ICM]).table())
 
 
 @click.command(cls=Command)
@@ -61,7 +62,7 @@ def command(
         else:
             click.echo(report.formulas(in_names))
         return
-    sheet = read_sheet(table_flags)
+    sheet = read_sheet(table_flags, only=[ICM])
     table = sheet.table()
     chosen = None if seats is None else lists.read_seats(seats, len(table.stacks))
     found = survey(table, seated=len(sheet.stacks), seats=chosen, exact=exact, digits=digits, all_places=all_places)

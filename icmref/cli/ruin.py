@@ -9,6 +9,7 @@ from icmref.cli.options import Command, json_option, output_path, ruin_options, 
 from icmref.cli.output import echo_json, read_sheet
 from icmref.cli.progress import progress
 from icmref.formats.flags import RuinFlags, TableFlags
+from icmref.model.models import RUIN
 from icmref.model.table import Table
 from icmref.protocol.operations.ruin import RUIN_OP
 from icmref.report import plots, text
@@ -41,7 +42,7 @@ def command(
     Example:
       icmref ruin --stacks 16900000,30100000,81700000 --payouts 50,30,20
     """
-    sheet = read_sheet(table_flags)
+    sheet = read_sheet(table_flags, only=[RUIN])
     table = sheet.table_or_unpaid()
     if mesh:
         _draw_mesh(table, mesh)

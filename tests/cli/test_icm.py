@@ -129,3 +129,27 @@ def test_a_terminal_without_unicode_still_gets_the_answer():
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     run = subprocess.run(command, input="player,chips,prize\n李,3,1\n".encode(), capture_output=True, env=environment)
     assert (run.returncode, b"\\u674e" in run.stdout) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "model", "way_out"),
+    [
+        ("icm", "ruin", "`icmref ruin FILE` takes it"),
+        ("icm --json", "weitzman", "`icmref compare FILE --model weitzman` takes it"),
+        ("icm --symbolic", "fgs", "`icmref nash FILE` takes it"),
+        ("ruin", "icm", "`icmref icm FILE` takes it"),
+        ("ruin", "riun", "the models are chips, icm"),
+        ("deal", "chips", "`icmref compare FILE --model chips` takes it"),
+    ],
+)
+def test_a_files_model_is_never_dropped_in_silence(cli, command, model, way_out):
+    table = {"stacks": [2, 1, 1], "payouts": [50, 30, 20]}
+    run = cli(f"{command} -", json.dumps(table | {"model": model}))
+    assert run.err.startswith(f'Note: the file\'s model "{model}" is not used')
+    assert way_out in run.err
+    assert (run.status, run.out) == (0, cli(f"{command} -", json.dumps(table)).out)
+
+
+@pytest.mark.parametrize(("command", "model"), [("icm", "icm"), ("ruin", "ruin"), ("deal", "ruin")])
+def test_a_commands_own_model_needs_no_note(cli, command, model):
+    assert cli(f"{command} -", json.dumps({"stacks": [2, 1, 1], "payouts": [5, 3], "model": model})).err == ""

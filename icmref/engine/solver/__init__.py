@@ -18,8 +18,8 @@ _MAX_CHART_STACK = 200
 def nash(spot: Mapping[str, object] | Spot, *, tolerance: Number | None = None, steps: int = STEPS) -> Equilibrium:
     """An equilibrium of the whole hand, with the exploitability that was measured. The spot's `locks` are held.
 
-    The search ends at `tolerance`, in the values' unit, or after `steps`; see `converged`. Ctrl-C raises `Interrupted`,
-    which holds the best strategy so far.
+    The search ends at `tolerance`, in the values' unit, or after `steps`; see `converged`. A tolerance that any play
+    would meet gives way to the default. Ctrl-C raises `Interrupted`, which holds the best strategy so far.
 
     >>> found = nash({"stacks": [10, 10], "blinds": [0.5, 1]})
     >>> round(found.equities[0] - 10, 7), found.strategy["BB vs SB"]["K9o"], found.exploitability < 1e-9

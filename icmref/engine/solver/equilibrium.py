@@ -33,7 +33,18 @@ def _conventions(game: Game) -> list[str]:
     return conventions(replace(spot, ranges={}), events)
 
 
-def _notes(search: Search, all_are_met: bool) -> Iterator[str]:
+def _notes_on_tolerance(search: Search, asked: float | None) -> Iterator[str]:
+    """What the tolerance means here. `asked` is the caller's own, if there is one."""
+    game = search.game
+    if game.decisions and targets.any_strategy_meets(game, search.limits.aim):
+        yield "nothing is at stake, so any strategy is as good as this one"
+    elif game.decisions and asked is not None and targets.any_strategy_meets(game, asked):
+        yield WarningNote("any play would meet that tolerance, which is all that can be won, so the default is used")
+    if game.spot.valuation.slow and 2 * game.endings.equities.error > search.limits.tolerance:
+        yield WarningNote("the model's own error is above the tolerance, so this solves only its estimated values")
+
+
+def _notes(search: Search, asked_tolerance: float | None, all_are_met: bool) -> Iterator[str]:
     game = search.game
     spot = game.spot
     yield from _conventions(game)
@@ -45,10 +56,7 @@ def _notes(search: Search, all_are_met: bool) -> Iterator[str]:
         yield "nobody has a decision in this hand"
     if not all_are_met:
         yield "some decisions or hands are never met; what they play changes no equity, and other play may do as well"
-    if game.decisions and game.spread <= search.limits.aim:
-        yield "nothing is at stake, so any strategy is as good as this one"
-    if spot.valuation.slow and 2 * game.endings.equities.error > search.limits.tolerance:
-        yield WarningNote("the model's own error is above the tolerance, so this solves only its estimated values")
+    yield from _notes_on_tolerance(search, asked_tolerance)
     if len(spot.stacks) > 2:
         yield "with three or more seats there may be other equilibria"
 
@@ -62,7 +70,7 @@ def _advantages(advantage: Floats, reach: Floats) -> dict[str, float | None]:
     return {hand: value if met else None for hand, value, met in zip(CLASSES, advantage.tolist(), is_met, strict=True)}
 
 
-def _answer(search: Search) -> Equilibrium:
+def _answer(search: Search, asked_tolerance: float | None) -> Equilibrium:
     game = search.game
     game.evaluate(search.best.strategy)
     strategy, advantages, reach = {}, {}, {}
@@ -85,7 +93,7 @@ def _answer(search: Search) -> Equilibrium:
         method=METHOD,
         accuracy="estimated",
         error=2 * endings.error + _ROUNDINGS * UNIT_ROUNDOFF * float(endings.values.max()),
-        notes=list(_notes(search, all_are_met)),
+        notes=list(_notes(search, asked_tolerance, all_are_met)),
     )
 
 
@@ -114,5 +122,5 @@ def solve(spot: Spot, tolerance: float | None, steps: int) -> Equilibrium:
     try:
         search.run()
     except KeyboardInterrupt:
-        raise Interrupted(_answer(search), spot.model) from None
-    return _answer(search)
+        raise Interrupted(_answer(search, tolerance), spot.model) from None
+    return _answer(search, tolerance)

@@ -25,15 +25,25 @@ def _share_tolerated(spot: Spot) -> float:
     return _THREE_SEATS if len(spot.stacks) == 3 else _MORE_SEATS
 
 
+def any_strategy_meets(game: Game, tolerance: float) -> bool:
+    """Whether the tolerance is as much as any seat can win, so that meeting it would say nothing."""
+    return tolerance >= game.spread
+
+
 def limits(game: Game, tolerance: float | None, steps: int) -> Limits:
-    """When a search of this game ends. A tolerance that the caller gives is also the aim."""
-    if tolerance is not None:
+    """When a search of this game ends. The tolerance never exceeds what a seat can win.
+
+    One that the caller gives is also the aim, but gives way to the default if any strategy would meet it.
+    """
+    if tolerance is not None and not any_strategy_meets(game, tolerance):
         return Limits(aim=tolerance, tolerance=tolerance, work=0, steps=steps)
     stake = at_stake(game.spot)
-    # Equal prizes leave nothing at stake, and values that differ only by their rounding.
-    aim = _ROUNDING * game.spread if stake else 2 * game.spread
+    if not stake:  # Equal prizes, say, leave values that differ only by their rounding.
+        return Limits(aim=game.spread, tolerance=game.spread, work=0, steps=steps)
+    aim = _ROUNDING * game.spread
+    tolerated = max(aim, _share_tolerated(game.spot) * stake)
     work = _WORK + _WORK_A_DECISION * len(game.decisions)
-    return Limits(aim=aim, tolerance=max(aim, _share_tolerated(game.spot) * stake), work=work, steps=steps)
+    return Limits(aim=aim, tolerance=min(tolerated, game.spread), work=work, steps=steps)
 
 
 def searched(spot: Spot, valuer: Valuer) -> Search:

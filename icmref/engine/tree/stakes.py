@@ -27,14 +27,26 @@ def _typical_ends(spot: Spot) -> list[End]:
     return [End.all_in(spot.forced), *(End.all_in([*spot.forced, seat]) for seat in joining)]
 
 
+def _contested_ends(spot: Spot) -> list[End]:
+    """The typical ends and, beside a seat that posting puts all in, each two others, who may play for far more."""
+    ends = _typical_ends(spot)
+    if spot.forced and len(spot.forced) + 2 <= spot.max_all_in:
+        free = [seat for seat in range(len(spot.stacks)) if seat not in spot.forced]
+        ends += [End.all_in([*spot.forced, *pair]) for pair in combinations(free, 2)]
+    return ends
+
+
 def largest_swing(spot: Spot) -> float:
-    """The most that one seat can win: from its worst to its best ending with one or two players all in."""
-    found = valued(spot, _typical_ends(spot), plain_values).equities
+    """The most that one seat can win: from its worst to its best ending in which up to two choose to go all in."""
+    found = valued(spot, _contested_ends(spot), plain_values).equities
     return float(np.ptp(found.values, axis=0).max())
 
 
 def at_stake(spot: Spot) -> float:
-    """Half the sum of the seats' swings in equity, under ICM or chip EV. It is at most the pool, and 0 for no swing."""
+    """Half the sum of the seats' swings in equity, under ICM or chip EV.
+
+    It is at most the pool, and is 0 only where no seat can win more than rounding.
+    """
     found = valued(spot, _typical_ends(spot), plain_values).equities
     seats = len(spot.stacks)
     swings = np.ptp(found.values, axis=0)
@@ -43,4 +55,8 @@ def at_stake(spot: Spot) -> float:
         uncontested = found.values[:seats]
         one_pot = float(np.ptp(uncontested, axis=0).max())
         stake = min(stake, _POTS * one_pot)
-    return stake if stake > _NOISE * seats * found.error else 0.0
+    noise = _NOISE * seats * found.error
+    if stake > noise:
+        return stake
+    # Beside very deep stacks the blinds are lost in rounding, and an all-in is still for real money.
+    return noise if largest_swing(spot) > noise else 0.0

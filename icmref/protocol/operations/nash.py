@@ -15,6 +15,7 @@ from icmref.formats.sheet import Sheet
 from icmref.model.betting import decisions
 from icmref.model.equilibrium import Equilibrium
 from icmref.model.fields import fields
+from icmref.model.spot import Spot
 from icmref.model.spot_keys import OPTIONAL_KEYS, REQUIRED_KEYS, parse_spot
 from icmref.model.strategy import free_decisions, whole_game
 from icmref.protocol.grading import Attempt, Grade
@@ -40,35 +41,51 @@ class Search(NamedTuple):
     limits: dict[str, Any]
 
 
-def _audit(attempt: Attempt) -> "Audit | None":
-    """The audit of the result's strategy, or None if no decision is free. A tolerance can only widen its default."""
-    from icmref import verify
+class _Allowance(NamedTuple):
+    """What the user's own tolerance comes to, and the most that a seat can win."""
 
-    strategy = attempt.result.get("strategy")
-    if not isinstance(strategy, dict):
-        raise InputError('the result has no "strategy" object')
-    game = whole_game(attempt.asked)
-    if not free_decisions(game):
-        return None
-    audit = verify.strategy(game, strategy)
-    declared = attempt.tolerance.absolute + attempt.tolerance.of_pool * attempt.pool
-    return replace(audit, tolerance=max(audit.tolerance, declared))
+    declared: float
+    most_to_win: float
+
+    @classmethod
+    def of(cls, attempt: Attempt, game: Spot) -> "_Allowance":
+        from icmref.engine.tree.stakes import largest_swing
+
+        declared = attempt.tolerance.absolute + attempt.tolerance.of_pool * attempt.pool
+        return cls(declared, largest_swing(game))
+
+    @property
+    def passes_any_play(self) -> bool:
+        return self.declared > 0 and self.declared >= self.most_to_win
+
+    def on_gains(self, default: float) -> float:
+        """The audit's tolerance. The user's can only widen the default, and counts only if some play would fail it."""
+        return default if self.passes_any_play else max(default, self.declared)
+
+    def on_equities(self, default: float, pool: float) -> float:
+        """How far off an equity may be, from the audit's default tolerance."""
+        for_sampling = min(_EQUITY_ROOM * self.on_gains(default), self.most_to_win)
+        # Code that rounds needs its tolerance even where little can be won.
+        for_rounding = self.declared if self.declared < pool else 0.0
+        return max(for_sampling, for_rounding)
 
 
-def _exploitable(audit: "Audit", pool: float) -> Grade:
+def _exploitable(audit: "Audit", allowance: _Allowance, pool: float) -> Grade:
     gain = float(audit.exploitability)
     detail = f"one that a best response beats by {gain:.4g}, where the tolerance is {audit.tolerance:.4g}"
+    if allowance.passes_any_play:
+        detail += f" (any play would pass with {allowance.declared:.4g}, so that is not used)"
     if audit.leaks:
         worst = audit.leaks[0]
         detail += f"; {worst.hand} at {worst.decision} loses most"
     return Grade("wrong", detail, gain / pool, audit.causes)
 
 
-def _wrong_equities(equities: object, audit: "Audit", pool: float) -> Grade | None:
-    """The grade of equities that are not those of the audited strategy, or None if they are about right."""
+def _wrong_equities(equities: object, audit: "Audit", room: float, pool: float) -> Grade | None:
+    """The grade of equities that are not those of the audited strategy, or None if they are within `room` of them."""
     claimed = np.array(flat(equities, like=list(audit.equities)))
     gaps = np.abs(claimed - np.array(audit.equities, float))
-    if (gaps <= _EQUITY_ROOM * audit.tolerance + audit.error).all():
+    if (gaps <= room + audit.error).all():
         return None
     detail = f"a sound strategy with the equities {brief(equities)}, and it gives {brief(audit.equities)}"
     error = float(np.nan_to_num(gaps).max()) / pool
@@ -138,14 +155,23 @@ class Nash(SpotOperation[Search]):
 
     def grade(self, attempt: Attempt) -> Grade:
         """The strategy must lose little. Equities, if it comes with any, must be about those of that strategy."""
-        audit = _audit(attempt)
-        if audit is None:
+        from icmref import verify
+
+        strategy = attempt.result.get("strategy")
+        if not isinstance(strategy, dict):
+            raise InputError('the result has no "strategy" object')
+        game = whole_game(attempt.asked)
+        if not free_decisions(game):
             return Grade("right")
+        allowance = _Allowance.of(attempt, game)
+        by_default = verify.strategy(game, strategy)
+        audit = replace(by_default, tolerance=allowance.on_gains(by_default.tolerance))
         if not audit.agrees:
-            return _exploitable(audit, attempt.pool)
+            return _exploitable(audit, allowance, attempt.pool)
         equities = attempt.result.get("equities")
         if equities is not None:
-            wrong = _wrong_equities(equities, audit, attempt.pool)
+            room = allowance.on_equities(by_default.tolerance, attempt.pool)
+            wrong = _wrong_equities(equities, audit, room, attempt.pool)
             if wrong is not None:
                 return wrong
         return Grade("right", error=float(audit.exploitability) / attempt.pool)

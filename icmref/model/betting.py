@@ -1,5 +1,6 @@
 """The rules of a push/fold hand, which build its betting tree: each seat in turn goes all in or folds."""
 
+from collections.abc import Collection
 from fractions import Fraction
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -76,6 +77,15 @@ def decisions(spot: Spot) -> list[Decision]:
     """Every decision of the hand at which there is a choice: seat by seat, and those that face fewer bets first."""
     found = [turn.decision for turn in choices(tree_of(spot))]
     return sorted(found, key=lambda decision: (decision.seat, len(decision.bets), decision.bets))
+
+
+def cap_binds(spot: Spot, players: Collection[int]) -> bool:
+    """Whether, on the way to the end with these players all in, the cap folds a seat that has chips to act with."""
+    if len(players) < spot.max_all_in:
+        return False
+    able_to_act = [seat for seat in range(len(spot.stacks)) if seat not in spot.forced]
+    # The cap is reached by the last all-in, so the last seat to act has a choice only if it is one of the players.
+    return bool(able_to_act) and able_to_act[-1] not in players
 
 
 def check_decision(spot: Spot, decision: Decision) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from icmref.model.betting import cap_binds
 from icmref.model.lines import COUNTED_HANDS, Line
 from icmref.model.notes import WarningNote
 from icmref.model.pushfold import Leaf
@@ -98,16 +99,11 @@ def conventions(spot: Spot, events: Events) -> list[str]:
     ]
 
 
-def _folds_at_the_cap(spot: Spot, line: Line) -> bool:
-    """Whether the last seat to act folds because too many are all in."""
-    return len(line.end.players) == spot.max_all_in and bool(line.steps) and not line.steps[-1].bets
-
-
 def decision_notes(spot: Spot, lines: Sequence[Line], leaves: Sequence[Leaf]) -> list[str]:
     """The notes for the spot's decision, from which play goes on by these lines to these leaves."""
     events = Events.of(
         [(leaf.places, leaf.stacks) for leaf in leaves],
-        cap=any(_folds_at_the_cap(spot, line) for line in lines),
+        cap=any(cap_binds(spot, line.end.players) for line in lines),
         three_way_after_a_fold=any(line.action == FOLD and len(line.end.players) == COUNTED_HANDS for line in lines),
     )
     return conventions(spot, events)

@@ -6,10 +6,12 @@ that ending times the decider's equity there. Each chance is a ratio of counts o
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from math import comb
 
+from icmref.model.cap import warnings_from_decision
 from icmref.model.cards import BOARD_CARDS, DECK
 from icmref.model.conventions import decision_notes
 from icmref.model.lines import COUNTED_HANDS, Line, Step, history, lines
@@ -146,4 +148,5 @@ def solve(spot: Spot, hands: Iterable[tuple[str, Range]], worth: pots.Worth) -> 
     values = {name: value(hand) for name, hand in hands}
     if not any(values.values()) and others and not deck.deals(others):
         raise InputError(NO_HAND)
-    return PushFold(values, leaves, showdowns.METHOD, "exact", 0.0, decision_notes(spot, every_line, leaves))
+    found = PushFold(values, leaves, showdowns.METHOD, "exact", 0.0, ())
+    return replace(found, notes=[*decision_notes(spot, every_line, leaves), *warnings_from_decision(spot, found)])

@@ -8,6 +8,7 @@ from icmref.engine.arrays import UNIT_ROUNDOFF, Floats
 from icmref.engine.solver import targets
 from icmref.engine.solver.game import Game
 from icmref.engine.solver.search import Search
+from icmref.model.cap import warnings_per_hand
 from icmref.model.cards import CLASSES
 from icmref.model.conventions import Events, conventions
 from icmref.model.equilibrium import METHOD, Equilibrium, Interrupted
@@ -48,6 +49,7 @@ def _notes(search: Search, asked_tolerance: float | None, all_are_met: bool) -> 
     game = search.game
     spot = game.spot
     yield from _conventions(game)
+    yield from warnings_per_hand(spot, game.cap_chance())
     if any(looked_up(spot.locks, key) is None for key in spot.ranges):
         yield "the spot's ranges are not used; lock a decision to hold it to one"
     if spot.locks:

@@ -12,7 +12,7 @@ from icmref.engine.solver.evaluation import HANDS, TWO_WAY_ORDERS, State, Tables
 from icmref.engine.solver.plan import ORDERS, Plan, plan_of
 from icmref.engine.tree.endings import valued
 from icmref.engine.valuation.positions import Valuer, model_values
-from icmref.model.betting import decisions
+from icmref.model.betting import cap_binds, decisions
 from icmref.model.spot import Spot
 
 # The share of all hands that the first strategy plays, by how many players are all in already.
@@ -113,8 +113,16 @@ class Game:
         self.work += len(self._plan.decision) + rows_read
         return float(self.gains.max())
 
-    def equities(self) -> Floats:
-        """Each seat's equity under the strategy that was last recounted."""
+    def _ending_chances(self) -> Floats:
         chances = np.zeros(len(self.endings.positions))
         evaluation.ending_chances(self._tables, self._plan, self._state, chances)
-        return np.asarray(chances @ self.endings.equities.values)
+        return chances
+
+    def equities(self) -> Floats:
+        """Each seat's equity under the strategy that was last recounted."""
+        return np.asarray(self._ending_chances() @ self.endings.equities.values)
+
+    def cap_chance(self) -> float:
+        """The chance that the cap on all-ins folds a seat by force, under the strategy that was last recounted."""
+        capped = [cap_binds(self.spot, ending.end.players) for ending in self.endings.endings]
+        return float(self._ending_chances()[capped].sum())

@@ -9,9 +9,10 @@ import numpy as np
 from icmref.engine.arrays import UNIT_ROUNDOFF, Floats
 from icmref.engine.showdowns import counts, enumeration
 from icmref.engine.showdowns.tables import TABLE_HANDS
-from icmref.engine.tree import counting, sampling
+from icmref.engine.tree import cap, counting, sampling
 from icmref.engine.tree.endings import Valued, valued
-from icmref.model.betting import decisions
+from icmref.model.betting import cap_binds, decisions
+from icmref.model.cap import warnings_from_decision, warnings_per_hand
 from icmref.model.cards import CLASSES
 from icmref.model.conventions import decision_notes
 from icmref.model.hands import parse_hands
@@ -50,10 +51,9 @@ class Met(NamedTuple):
     reach: Floats
 
 
-def _counted(spot: Spot, every_line: Sequence[Line], hands: Sequence[Range]) -> _Walked:
+def _counted(counter: counting.Counter, spot: Spot, every_line: Sequence[Line]) -> _Walked:
     known = history(spot)
-    enumeration.admit(counting.enumeration_seconds(spot, every_line, hands))
-    counter = counting.Counter(hands, spot.dead)
+    enumeration.admit(counting.enumeration_seconds(spot, every_line, counter.hands))
     occurs = counter.deals(known)[:, 0]
     if not occurs.any() and known and not counts.in_doubles(tuple(step.held for step in known), spot.dead).any():
         raise InputError(NO_HAND)
@@ -90,8 +90,28 @@ def _with_intervals(spot: Spot, found: PushFold, samples: int) -> PushFold:
     return replace(found, hands={**found.hands, **widened}, method="sampling", accuracy="sampled", error=error)
 
 
-def _with_notes(walked: _Walked, found: PushFold) -> PushFold:
-    return replace(found, notes=decision_notes(walked.spot, walked.lines, found.leaves))
+def _counter_of_classes(spot: Spot) -> counting.Counter:
+    return counting.Counter(list(parse_hands(None).values()), spot.dead)
+
+
+def _cap_warnings(counter: counting.Counter, walked: _Walked, found: PushFold) -> list[str]:
+    """The warning on the cap, per hand dealt where the ranges tell that. None where the cap cannot touch these values.
+
+    The counter's hands are those of `found`.
+    """
+    spot = walked.spot
+    if not any(cap_binds(spot, line.end.players) for line in walked.lines):
+        return []
+    if not cap.has_whole_strategy(spot):
+        return warnings_from_decision(spot, found)
+    if list(found.hands) != list(CLASSES):
+        counter = _counter_of_classes(spot)
+    return warnings_per_hand(spot, cap.chance_per_hand(counter, spot))
+
+
+def _with_notes(counter: counting.Counter, walked: _Walked, found: PushFold) -> PushFold:
+    conventions = decision_notes(walked.spot, walked.lines, found.leaves)
+    return replace(found, notes=[*conventions, *_cap_warnings(counter, walked, found)])
 
 
 def is_sampled(spot: Spot) -> bool:
@@ -103,20 +123,21 @@ def at_decision(spot: Spot, hands: Mapping[str, Range], samples: int, seed: int)
     """The values of these named hands at the spot's decision."""
     every_line = lines(spot)
     asked = list(hands.values())
+    counter = counting.Counter(asked, spot.dead)
     if is_sampled(spot):
         tallies = sampling.tallies(spot, every_line, asked, samples, seed)
         walked = _Walked(spot, every_line, tallies / samples, tallies.sum(axis=1).astype(np.float64))
     else:
-        walked = _counted(spot, every_line, asked)
+        walked = _counted(counter, spot, every_line)
     found = _answer(walked, list(hands), valued(spot, (line.end for line in every_line)))
     if is_sampled(spot):
         found = _with_intervals(spot, found, samples)
-    return _with_notes(walked, found)
+    return _with_notes(counter, walked, found)
 
 
 def at_every_decision(spot: Spot) -> dict[Decision, Met]:
     """The values of all classes at each decision that the spot's ranges reach. The first holds the notes for all."""
-    counter = counting.Counter(list(parse_hands(None).values()), spot.dead)
+    counter = _counter_of_classes(spot)
     every = []
     for decision in progress.tracked(_TASK, decisions(spot)):
         here = replace(spot, decision=decision)
@@ -130,5 +151,5 @@ def at_every_decision(spot: Spot) -> dict[Decision, Met]:
     met: dict[Decision, Met] = {}
     for walked in every:
         found = _answer(walked, CLASSES, endings)
-        met[walked.spot.decision] = Met(found if met else _with_notes(walked, found), walked.occurs)
+        met[walked.spot.decision] = Met(found if met else _with_notes(counter, walked, found), walked.occurs)
     return met

@@ -150,6 +150,19 @@ def test_a_totals_row_is_known_by_its_sums(text):
     assert list(parse_table(text).stacks) == [5, 3]
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Total 10\n", "row 1 is a total with no prizes above it"),
+        ("Prizes\n\nTotal 10\n", "row 3 is a total with no prizes above it"),
+        ("---\n---\n", "there are no values"),
+    ],
+)
+def test_a_list_of_prizes_without_any_is_bad_input(cli, text, message):
+    run = cli("icm --stacks 2,1 --payouts -", text)
+    assert (run.status, message in run.err) == (2, True), run.err
+
+
 def test_claims_keep_their_zeros_and_may_skip_seats():
     assert lists.read_claims("38.390,_,28.8%", "--claim", None, [50]) == ["38.390", None, "28.8%"]
     assert lists.read_claims("1265/28 129/4", "--claim", None, [50]) == ["1265/28", "129/4"]

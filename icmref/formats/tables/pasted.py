@@ -101,12 +101,13 @@ def read_prizes(text: str, decimal: Mark | None) -> Sheet:
         payouts = lists.read_amounts(text, "the list", "payout", decimal)
         return Sheet(stacks=(), payouts=payouts, percent_payouts="%" in text)
     lines, notes = _entries(text, drop_ranks=False)
-    has_total = mentions_total(lines[-1].label)
     prizes = _amounts(lines, "prize", decimal)
     total = None
-    if has_total:
-        lines.pop()
+    if mentions_total(lines[-1].label):
+        total_line = lines.pop()
         total = prizes.pop()
+        if not prizes:
+            raise InputError(f"row {total_line.row} is a total with no prizes above it; list the prize for each place")
 
     if any(line.label for line in lines):
         prizes = places.by_place([line.label for line in lines], prizes, [line.row for line in lines])
@@ -125,6 +126,8 @@ def _is_one_line_of_numbers(text: str) -> bool:
 def _entries(text: str, drop_ranks: bool) -> tuple[list[_Line], list[str]]:
     """The lines of the list, and a note for each line above it that was taken for a title."""
     texts = {row: line.strip() for row, line in enumerate(text.split("\n"), 1) if line.strip(_FILLER)}
+    if not texts:
+        raise InputError("there are no values")
     if len(texts) > _MAX_LINES:
         raise UnsupportedError(f"there are more than {MAX_PLAYERS:,} rows")
     lines = [_split(row, line, drop_ranks) for row, line in texts.items()]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from icmref.model.answer import Accuracy
+from icmref.model.numbers import amount, whole
 from icmref.model.range_text import range_text
 from icmref.model.ranges import Range
 from icmref.support.reprs import ShortRepr
@@ -12,11 +13,19 @@ from icmref.support.reprs import ShortRepr
 METHOD = "regret matching and Newton steps"
 # The most strategies that a search tries unless it is told otherwise. Nearly every spot needs under a thousand.
 STEPS = 30_000
+_MAX_STEPS = 10_000_000
 SHOWN_DECIMALS = 4
 # Where hands are sorted into two kinds, one that goes all in at least this often counts as going all in.
 USUALLY = 0.5
 
 Strategy = Mapping[str, Mapping[str, float]]
+
+
+def parse_limits(tolerance: object = None, steps: object = STEPS) -> tuple[float | None, int]:
+    """When a search stops: at this exploitability, or None for the default, and after at most so many steps."""
+    most_steps = whole(steps, "steps", 1, _MAX_STEPS)
+    margin = None if tolerance is None else float(amount(tolerance, "the tolerance"))
+    return margin, most_steps
 
 
 def shown_range(frequencies: Mapping[str, float]) -> Range:

@@ -113,6 +113,44 @@ def test_a_failure_that_needs_earlier_requests_is_marked(cli):
     assert any("passes in a fresh process" in note for note in summary["notes"])
 
 
+def test_a_replay_is_held_to_the_declared_convention_too(cli):
+    Path("plain.py").write_text("from icmref.reference import finish_probabilities as f")
+    options = ["--op", "places", "--convention", "places-transposed", "--cases", "0", "--max-players", "3"]
+    summary = check(cli, "--python", "plain:f", *options)
+    assert summary["counts"]["places"]["wrong"] > 0
+    assert [note for note in summary["notes"] if "fresh process" in note] == []
+
+
+def one_reply(cli, op, asked, reply):
+    """The counts for one request, to which a program gives this reply."""
+    case = json.dumps({"op": op, "input": asked})
+    return check(cli, "--case", case, *program(f"print(json.dumps({{'id': id, **{reply}}}), flush=True)"))["counts"][op]
+
+
+@pytest.mark.parametrize(("equities", "kind"), [(["2/9", "1/9"], "right"), (["1/9", "2/9"], "wrong")])
+def test_a_case_may_pay_a_fraction(cli, equities, kind):
+    asked = {"stacks": [2, 1], "payouts": ["1/3"]}
+    assert one_reply(cli, "icm", asked, {"result": {"equities": equities}}) == {kind: 1}
+
+
+ALWAYS_ALL_IN = {"result": {"strategy": {"SB": "22+,Ax,Kx,Qx,Jx,Tx,9x,8x,7x,6x,5x,4x,3x", "BB vs SB": "22+,Ax"}}}
+
+
+@pytest.mark.parametrize(
+    ("limits", "reply", "kind"),
+    [
+        ({"steps": 500}, {"rejected": "no"}, "refused a valid case"),
+        ({"steps": 500}, ALWAYS_ALL_IN, "wrong"),
+        ({"tolerance": 1e-3}, ALWAYS_ALL_IN, "wrong"),
+        ({"tolerance": 5}, ALWAYS_ALL_IN, "right"),  # No sane range gives away half a stack.
+        ({"steps": 0}, {"rejected": "no"}, "right"),
+        ({"tolerance": -1}, ALWAYS_ALL_IN, "accepted an invalid one"),
+    ],
+)
+def test_a_nash_case_may_say_when_to_stop(cli, limits, reply, kind):
+    assert one_reply(cli, "nash", {"stacks": [10, 10], "blinds": [1, 2], **limits}, reply) == {kind: 1}
+
+
 def test_code_that_knows_nothing_of_bounties_passes_with_a_warning(cli):
     plain = adapter(cli, lambda text: text.replace('"bounties" in given or ', ""))
     summary = check(cli, "--op", "icm", "--cases", "0", "--max-players", "4", *plain)

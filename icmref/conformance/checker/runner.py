@@ -10,6 +10,7 @@ from icmref.conformance.checker.patience import Patience, asking_order
 from icmref.conformance.checker.questions import Question
 from icmref.conformance.checker.replies import NoReplyError
 from icmref.conformance.checker.settings import Settings
+from icmref.protocol.grading import Restated
 from icmref.protocol.registry import OPERATIONS
 from icmref.support import progress
 from icmref.verify.diagnosis import BOUNTIES_IGNORED
@@ -30,12 +31,17 @@ class Runner:
         self._ask = ask
         self._settings = settings
         self._patience = Patience()
+        # By the question's id. A finding holds its question as restated, and that question may be put again.
+        self._restatements: dict[str, Restated] = {}
 
     def _restated(self, question: Question) -> Question:
         """The question with the answer that the declared conventions give."""
         if not self._settings.conventions or question.expected is None:
             return question
-        restated = OPERATIONS[question.op].restated(question.input, question.expected, self._settings.conventions)
+        restated = self._restatements.get(question.id)
+        if restated is None:
+            restated = OPERATIONS[question.op].restated(question.input, question.expected, self._settings.conventions)
+            self._restatements[question.id] = restated
         return replace(question, expected=restated.expected, pool=restated.pool)
 
     def _with_allowances(self, wrong: Finding) -> Finding:

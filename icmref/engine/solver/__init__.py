@@ -5,13 +5,12 @@ The functions here load the compiled code only once their input is checked.
 
 from collections.abc import Mapping, Sequence
 
-from icmref.model.equilibrium import STEPS, Chart, Equilibrium
-from icmref.model.numbers import Number, amount, whole
+from icmref.model.equilibrium import STEPS, Chart, Equilibrium, parse_limits
+from icmref.model.numbers import Number, whole
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import parse_spot
 from icmref.model.strategy import whole_game
 
-_MAX_STEPS = 10_000_000
 _MAX_CHART_STACK = 200
 
 
@@ -26,8 +25,7 @@ def nash(spot: Mapping[str, object] | Spot, *, tolerance: Number | None = None, 
     (-0.0453708, 1.0, True)
     """
     game = whole_game(spot)
-    most_steps = whole(steps, "steps", 1, _MAX_STEPS)
-    margin = None if tolerance is None else float(amount(tolerance, "the tolerance"))
+    margin, most_steps = parse_limits(tolerance, steps)
     from icmref.engine.solver import equilibrium
 
     return equilibrium.solve(game, margin, most_steps)

@@ -13,7 +13,7 @@ import numpy as np
 from icmref import engine
 from icmref.formats.sheet import Sheet
 from icmref.model.betting import decisions
-from icmref.model.equilibrium import Equilibrium
+from icmref.model.equilibrium import Equilibrium, parse_limits
 from icmref.model.fields import fields
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import OPTIONAL_KEYS, REQUIRED_KEYS, parse_spot
@@ -48,11 +48,13 @@ class _Allowance(NamedTuple):
     most_to_win: float
 
     @classmethod
-    def of(cls, attempt: Attempt, game: Spot) -> "_Allowance":
+    def of(cls, attempt: Attempt, search: Search, game: Spot) -> "_Allowance":
+        """The allowance from the check's tolerance or the one at which the input says to stop, whichever is larger."""
         from icmref.engine.tree.stakes import largest_swing
 
         declared = attempt.tolerance.absolute + attempt.tolerance.of_pool * attempt.pool
-        return cls(declared, largest_swing(game))
+        to_stop_at, _ = parse_limits(**search.limits)
+        return cls(max(declared, to_stop_at or 0.0), largest_swing(game))
 
     @property
     def passes_any_play(self) -> bool:
@@ -135,7 +137,9 @@ class Nash(SpotOperation[Search]):
         return []
 
     def expected(self, asked: Input) -> Result:
-        decisions(whole_game(asked))  # Raises for a spot that has no game to solve.
+        search = self.parse(asked)
+        decisions(whole_game(search.spot))  # Raises for a spot that has no game to solve.
+        parse_limits(**search.limits)
         return {"strategy": "any that cannot be exploited"}
 
     def fixed_questions(self) -> Iterable[FixedQuestion]:
@@ -160,10 +164,11 @@ class Nash(SpotOperation[Search]):
         strategy = attempt.result.get("strategy")
         if not isinstance(strategy, dict):
             raise InputError('the result has no "strategy" object')
-        game = whole_game(attempt.asked)
+        search = self.parse(attempt.asked)
+        game = whole_game(search.spot)
         if not free_decisions(game):
             return Grade("right")
-        allowance = _Allowance.of(attempt, game)
+        allowance = _Allowance.of(attempt, search, game)
         by_default = verify.strategy(game, strategy)
         audit = replace(by_default, tolerance=allowance.on_gains(by_default.tolerance))
         if not audit.agrees:

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from icmref import ruin
+from icmref.cli import csv_flag
 from icmref.cli.options import Command, json_option, output_path, ruin_options, spot_options, table_options
 from icmref.cli.output import echo_json, echo_notes, read_sheet
 from icmref.cli.progress import progress
@@ -18,15 +19,12 @@ from icmref.model.table import Table
 from icmref.report import models as by_model
 from icmref.report import plots, text
 from icmref.report import ruin as by_ruin
-from icmref.support.atomic import write_atomically
 from icmref.support.errors import InputError
 
 _SCAN_PLAYERS = 3
 
 
-def _scan(
-    table_flags: TableFlags, players: int, chips: int, plot: Path | None, csv: Path | None, as_json: bool
-) -> None:
+def _scan(table_flags: TableFlags, players: int, chips: int, plot: Path | None, csv: str | None, as_json: bool) -> None:
     prizes = table_flags.changes().payouts
     if prizes is None:
         raise InputError("a scan needs --payouts")
@@ -35,32 +33,35 @@ def _scan(
         scan = ruin.scan(players, chips, prizes.payouts)
         if plot:
             plots.heat_map(scan, plot)
-        if csv:
-            write_atomically(csv, by_ruin.scan_csv(scan))
+    csv_flag.write(csv, scan)
     if as_json:
         echo_json(by_ruin.scan_json(scan))
-    else:
+    elif csv != csv_flag.STANDARD_OUTPUT:
         click.echo(by_ruin.scan(scan))
 
 
-def _table_under_ruin(table: Table, flags: RuinFlags, decimal: Mark | None, plot: Path | None, as_json: bool) -> None:
+def _table_under_ruin(
+    table: Table, flags: RuinFlags, decimal: Mark | None, plot: Path | None, csv: str | None, as_json: bool
+) -> None:
     labels = text.labels(table.names, len(table.stacks))
     options = flags.keywords(decimal)
     with progress("Solving"):
         found = ruin.compare(table.stacks, table.payouts_with_bounties, zero_stacks=table.zero_stacks, **options)
     if plot:
         plots.bars(found, labels, plot)
+    csv_flag.write(csv, found, table)
     if as_json:
         echo_json(by_ruin.comparison_json(found), table.notes())
-    else:
+    elif csv != csv_flag.STANDARD_OUTPUT:
         click.echo(by_ruin.comparison(table, labels, found))
 
 
-def _table_under(model: Model, table: Table, as_json: bool) -> None:
+def _table_under(model: Model, table: Table, csv: str | None, as_json: bool) -> None:
     by_icm, other = tables.beside_icm(model, table)
+    csv_flag.write(csv, tables.as_rows(model, table, by_icm, other), table)
     if as_json:
         echo_json(by_model.table_json(model, by_icm, other), table.notes())
-    else:
+    elif csv != csv_flag.STANDARD_OUTPUT:
         click.echo(by_model.of_table(table, model, by_icm, other))
 
 
@@ -85,7 +86,7 @@ def _hand(sheet: Sheet, flags: SpotFlags, decimal: Mark | None, as_json: bool) -
 @click.option("--players", type=int, metavar="N", help="The players in a scan: 3 (default), 4 or 5.")
 @click.option("--chips", type=int, metavar="N", help="The chips in a scan.")
 @click.option("--plot", type=output_path, help="Draw a table as bars, or a scan as a heat map (.png, .svg or .pdf).")
-@click.option("--csv", type=output_path, help="Write every state of a scan.")
+@csv_flag.option
 @json_option
 def command(
     table_flags: TableFlags,
@@ -95,7 +96,7 @@ def command(
     players: int | None,
     chips: int | None,
     plot: Path | None,
-    csv: Path | None,
+    csv: str | None,
     as_json: bool,
 ) -> int:
     """ICM beside gambler's ruin, or another model.
@@ -116,6 +117,7 @@ def command(
         raise InputError(
             "--scan, --plot, --method, --bet, --error and --seed are for a table under ruin, without blinds"
         )
+    csv_flag.check(csv, table_flags, as_json)
     if plot:
         plots.check(plot)
     if scan:
@@ -132,14 +134,16 @@ def command(
             )
         _scan(table_flags, _SCAN_PLAYERS if players is None else players, chips, plot, csv, as_json)
         return 0
-    if players is not None or chips is not None or csv:
-        raise InputError("--players, --chips and --csv go with --scan")
+    if players is not None or chips is not None:
+        raise InputError("--players and --chips go with --scan")
     sheet = read_sheet(table_flags)
     wants_the_table = plot or replace(ruin_flags, seed=0) != RuinFlags()
     if flags_of_a_hand or (spot_flags.model and "blinds" in sheet.spot and not wants_the_table):
+        if csv is not None:
+            raise InputError("--csv is for a table or a scan, and this is a hand with blinds; use --json")
         return _hand(sheet, spot_flags, table_flags.decimal, as_json)
     if model is RUIN:
-        _table_under_ruin(sheet.table(), ruin_flags, table_flags.decimal, plot, as_json)
+        _table_under_ruin(sheet.table(), ruin_flags, table_flags.decimal, plot, csv, as_json)
     else:
-        _table_under(model, sheet.table(), as_json)
+        _table_under(model, sheet.table(), csv, as_json)
     return 0

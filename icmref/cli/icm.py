@@ -3,6 +3,7 @@
 import click
 
 from icmref.budgeted import formulas
+from icmref.cli import csv_flag
 from icmref.cli.options import Command, json_option, table_options
 from icmref.cli.output import echo_json, read_sheet
 from icmref.compare.survey import survey
@@ -34,6 +35,7 @@ def _symbolic(table_flags: TableFlags) -> formulas.Formulas:
 @click.option("--places", "all_places", is_flag=True, help="Print the place matrix for more than 10 players too.")
 @click.option("--seats", metavar="LIST", help="Bubble factors among these seats of a larger field, such as 1-9.")
 @click.option("--decimals", type=click.IntRange(0, 100), metavar="N", help="Decimals shown for each equity.")
+@csv_flag.option
 @json_option
 def command(
     table_flags: TableFlags,
@@ -43,6 +45,7 @@ def command(
     all_places: bool,
     seats: str | None,
     decimals: int | None,
+    csv: str | None,
     as_json: bool,
 ) -> None:
     """Equities, places, bubble factors and risk premiums.
@@ -55,6 +58,11 @@ def command(
     """
     if [exact, symbolic, digits is not None].count(True) > 1:
         raise InputError("choose one of --exact, --digits and --symbolic")
+    csv_flag.check(csv, table_flags, as_json)
+    if symbolic and csv is not None:
+        raise InputError("--csv writes numbers, so it takes no --symbolic")
+    if seats is not None and csv == csv_flag.STANDARD_OUTPUT:
+        raise InputError("the rows hold no bubble factors, so --csv - takes no --seats; give --csv a file")
     if symbolic:
         in_names = _symbolic(table_flags)
         if as_json:
@@ -66,7 +74,8 @@ def command(
     table = sheet.table()
     chosen = None if seats is None else lists.read_seats(seats, len(table.stacks))
     found = survey(table, seated=len(sheet.stacks), seats=chosen, exact=exact, digits=digits, all_places=all_places)
+    csv_flag.write(csv, found.as_places(), table)
     if as_json:
         echo_json(report.as_json(found))
-    else:
+    elif csv != csv_flag.STANDARD_OUTPUT:
         click.echo(report.readable(found, decimals))

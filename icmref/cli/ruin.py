@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from icmref import ruin
+from icmref.cli import csv_flag
 from icmref.cli.options import Command, json_option, output_path, ruin_options, table_options
 from icmref.cli.output import echo_json, read_sheet
 from icmref.cli.progress import progress
@@ -30,9 +31,16 @@ def _draw_mesh(table: Table, path: Path) -> None:
 @click.option("--digits", type=int, metavar="N", help="Significant digits, from method markov or conformal.")
 @click.option("--orders", is_flag=True, help="Add the chance of each elimination order, for up to 4 players.")
 @click.option("--mesh", type=output_path, help="Draw the mesh that method fem uses (.png, .svg or .pdf).")
+@csv_flag.option
 @json_option
 def command(
-    table_flags: TableFlags, ruin_flags: RuinFlags, digits: int | None, orders: bool, mesh: Path | None, as_json: bool
+    table_flags: TableFlags,
+    ruin_flags: RuinFlags,
+    digits: int | None,
+    orders: bool,
+    mesh: Path | None,
+    csv: str | None,
+    as_json: bool,
 ) -> None:
     """Places and equities under gambler's ruin.
 
@@ -42,6 +50,7 @@ def command(
     Example:
       icmref ruin --stacks 16900000,30100000,81700000 --payouts 50,30,20
     """
+    csv_flag.check(csv, table_flags, as_json)
     sheet = read_sheet(table_flags, only=[RUIN])
     table = sheet.table_or_unpaid()
     if mesh:
@@ -55,7 +64,8 @@ def command(
             zero_stacks=table.zero_stacks,
             **ruin_flags.keywords(table_flags.decimal),
         )
+    csv_flag.write(csv, solution, table)
     if as_json:
         echo_json(RUIN_OP.result(solution), table.notes() if sheet.payouts else [])
-    else:
+    elif csv != csv_flag.STANDARD_OUTPUT:
         click.echo(report.solution(table, text.labels(table.names, len(table.stacks)), solution, digits))

@@ -13,6 +13,7 @@ from icmref.compare.best_known import engine_icm, exact_icm
 from icmref.engine.arrays import floats
 from icmref.engine.equities import bubble, places
 from icmref.model.answer import Answer
+from icmref.model.places import Places
 from icmref.model.seats import MAX_SEATS
 from icmref.model.table import Table, check_matrix_size
 from icmref.support.errors import UnsupportedError
@@ -35,6 +36,10 @@ class Survey:
     def risk_premiums(self) -> Matrix:
         """The chance of winning that a call needs, over the half that it needs in chips."""
         return [[_risk_premium(factor) for factor in row] for row in self.bubble_factors]
+
+    def as_places(self) -> Places:
+        """The part that has rows: the chances of each place, if there are any, and the equities."""
+        return Places(self.table.stacks, self.places, self.equities)
 
 
 def _risk_premium(factor: Fraction | float | None) -> Fraction | float | None:

@@ -1,14 +1,16 @@
 """The answers of the gambler's-ruin model, alone and beside ICM."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from icmref.model.answer import Accuracy
+from icmref.model.rows import Row, Tabular, of_comparison, of_scan, of_solution, scan_columns
 from icmref.support.reprs import ShortRepr
 
 METHODS = ("exact", "markov", "fem", "conformal", "sampled")
@@ -20,12 +22,12 @@ _SAFE_DIVISOR = 10
 
 
 @dataclass(frozen=True, repr=False)
-class Solution(ShortRepr):
+class Solution(ShortRepr, Tabular):
     """Gambler's ruin for one table.
 
     `places` is [player][place]. `bet` is the chips that change hands in one flip, or None for the limit of small bets.
     `orders` maps players, from the first out to the winner, to the chance of that order. `error` is absolute, on any
-    place or order, and `equity_error` on any equity.
+    place or order, and `equity_error` on any equity. `stacks` label the rows, and are no part of the answer.
     """
 
     places: list[list[Value]]
@@ -36,36 +38,43 @@ class Solution(ShortRepr):
     equities: list[Value] | None = None
     equity_error: float | Decimal | None = None
     orders: dict[tuple[int, ...], Value] | None = None
+    stacks: tuple[Fraction, ...] = field(default=(), repr=False, compare=False)
+
+    def __iter__(self) -> Iterator[Row]:
+        return of_solution(self)
 
 
 @dataclass(frozen=True)
 class Gap:
-    """One quantity under both models. `error` covers the errors of both."""
+    """One quantity under both models. `error` covers the errors of both.
+
+    `difference` is ICM minus ruin. `relative` is that over the ruin value, or None where that value is too uncertain to
+    divide by. They are fields and not properties, since pandas makes columns of a dataclass's fields alone.
+    """
 
     icm: float
     ruin: float
     error: float
+    difference: float = field(init=False, repr=False, compare=False)
+    relative: float | None = field(init=False, repr=False, compare=False)
 
-    @property
-    def difference(self) -> float:
-        """ICM minus ruin."""
-        return self.icm - self.ruin
-
-    @property
-    def relative(self) -> float | None:
-        """The difference over the ruin value, or None where that value is too uncertain to divide by."""
-        if self.ruin > _SAFE_DIVISOR * self.error:
-            return self.difference / self.ruin
-        return None
+    def __post_init__(self) -> None:
+        difference = self.icm - self.ruin
+        can_divide = self.ruin > _SAFE_DIVISOR * self.error
+        object.__setattr__(self, "difference", difference)
+        object.__setattr__(self, "relative", difference / self.ruin if can_divide else None)
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison(ShortRepr):
+class Comparison(ShortRepr, Tabular):
     """ICM beside gambler's ruin: `places[player][place]`, `equities[player]`, and how ruin was solved."""
 
     places: list[list[Gap]]
     equities: list[Gap]
     solution: Solution
+
+    def __iter__(self) -> Iterator[Row]:
+        return of_comparison(self)
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,7 +89,7 @@ class Extreme(ShortRepr):
 
 
 @dataclass(frozen=True, repr=False)
-class Scan(ShortRepr):
+class Scan(ShortRepr, Tabular):
     """The first player's prospects at every state of a game, up to the order of the other stacks.
 
     `stacks` is [state][player]. `icm` and `ruin` are [state][place]. `error` bounds the error of any chance.
@@ -92,3 +101,10 @@ class Scan(ShortRepr):
     prizes: list[float]
     error: float
     extremes: list[Extreme]
+
+    def __iter__(self) -> Iterator[Row]:
+        return of_scan(self)
+
+    def columns(self) -> dict[str, Any]:
+        """The same table by column, which is far quicker and smaller for many states. A constant one is one value."""
+        return scan_columns(self, slice(None))

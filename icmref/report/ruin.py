@@ -29,8 +29,6 @@ _NOISE = 1e-3
 _WITHIN_ERROR = "~"
 # The players whose comparison fits a screen.
 _ONE_SCREEN = 4
-# A scan's CSV is made this many rows at a time, to bound the memory.
-_CSV_ROWS = 20_000
 
 
 def _number(value: Value, error: float | Decimal, most_decimals: int) -> str:
@@ -233,24 +231,6 @@ def scan(found: Scan) -> str:
             f"Chances are {text.accuracy('markov', 'bounded', found.error)}.",
         ],
     )
-
-
-def scan_csv(found: Scan) -> Iterator[bytes]:
-    """A CSV file with a row for every state, in pieces."""
-    states, players = found.stacks.shape
-    header = []
-    for name in ("stack", "icm_place", "ruin_place"):
-        header += [f"{name}_{number}" for number in range(1, players + 1)]
-    header += ["icm_equity", "ruin_equity"]
-    yield (",".join(header) + "\n").encode()
-    for first in range(0, states, _CSV_ROWS):
-        piece = slice(first, first + _CSV_ROWS)
-        by_icm = found.icm[piece]
-        by_ruin = found.ruin[piece]
-        columns = [*found.stacks[piece].T, *by_icm.T, *by_ruin.T, by_icm @ found.prizes, by_ruin @ found.prizes]
-        rows = zip(*(column.tolist() for column in columns), strict=True)
-        lines = [",".join(f"{value:.16g}" for value in row) + "\n" for row in rows]
-        yield "".join(lines).encode()
 
 
 def _gap_json(gap: Gap) -> dict[str, float | None]:

@@ -175,6 +175,7 @@ def solve(
 
     is_walk = chosen in WALK_METHODS and question.has_whole_stacks
     solution = _without_equities(outcome, chosen, bet_size if is_walk else None, question.digits)
+    solution = replace(solution, stacks=table.stacks)
     if payouts is None:
         return solution
     equities, equity_error = _equities(table, outcome, question.digits)

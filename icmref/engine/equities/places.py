@@ -3,12 +3,13 @@
 import numpy as np
 
 from icmref.engine import arrays
-from icmref.engine.arrays import Floats, Spots
-from icmref.engine.equities import numpy_subsets
+from icmref.engine.arrays import Amounts, Floats, Spots
+from icmref.engine.equities import equity, numpy_subsets
 from icmref.engine.equities.equity import CHECK_FINENESS, SAFETY, SHARED_ROUNDING
 from icmref.model.answer import Answer
-from icmref.model.table import check_matrix_size
-from icmref.support.errors import UnsupportedError
+from icmref.model.places import Places
+from icmref.model.table import Table, ZeroStacks, check_matrix_size
+from icmref.support.errors import InputError, UnsupportedError
 
 # 800 MB of doubles.
 MAX_BATCH_ENTRIES = 100_000_000
@@ -59,3 +60,27 @@ def answer(stacks: Floats) -> Answer[Floats]:
     finer = _chances(stacks, CHECK_FINENESS)
     change = float(np.abs(values - finer).max())
     return Answer(values, "division", "estimated", SAFETY * change + SHARED_ROUNDING)
+
+
+def places(
+    stacks: Amounts,
+    payouts: Amounts | None = None,
+    *,
+    zero_stacks: ZeroStacks = "busted",
+    bounties: Amounts | None = None,
+) -> Places:
+    """One table's chances of each place, and its equities if there are payouts, with their errors and as rows.
+
+    >>> row = places([2, 1, 1]).rows()[0]
+    >>> row["seat"], row["place"], row["value"], row["accuracy"]
+    (1, 1, 0.5, 'bounded')
+    """
+    if payouts is None and bounties is not None:
+        raise InputError("bounties change only the equities, which need payouts")
+    table = Table.parse(stacks, [0] if payouts is None else payouts, zero_stacks, bounties)
+    chips = arrays.floats(table.stacks)
+    chances = answer(chips)
+    if payouts is None:
+        return Places(table.stacks, chances)
+    prizes = arrays.floats(table.payouts_with_bounties)
+    return Places(table.stacks, chances, equity.answer(chips, prizes, table.zero_stacks, compiled=False))

@@ -12,6 +12,7 @@ from icmref.conformance.checker.judging import Finding
 from icmref.conformance.checker.questions import Question, fresh, golden_questions
 from icmref.conformance.checker.runner import Runner
 from icmref.conformance.checker.settings import Settings
+from icmref.model import frames
 from icmref.protocol.grading import RELATIVE_TOLERANCE, Tolerance
 from icmref.protocol.messages import brief
 from icmref.protocol.operations.icm import ICM_OP
@@ -103,7 +104,10 @@ def assert_icm(
 ) -> None:
     """Hold `function(stacks, payouts)` to the exact reference, as `assert_case` does."""
     __tracebackhide__ = True
-    asked = {"stacks": list(stacks), "payouts": list(payouts)}
+    asked = {
+        "stacks": list(frames.as_list(stacks, "the stacks")),
+        "payouts": list(frames.as_list(payouts, "the payouts")),
+    }
     for amount in asked["stacks"] + asked["payouts"]:
         if not isinstance(amount, Real) or not math.isfinite(amount):
             raise InputError("stacks and payouts must be finite numbers")

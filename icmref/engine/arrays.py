@@ -7,6 +7,7 @@ from typing import Any, TypeAlias, TypeGuard
 import numpy as np
 from numpy.typing import NDArray
 
+from icmref.model import frames
 from icmref.model.numbers import Number, amount, amounts, check_count
 from icmref.support.errors import InputError
 from icmref.support.limits import MAX_EXPONENT
@@ -49,6 +50,12 @@ def floats(values: Sequence[Fraction]) -> Floats:
     return np.array([value.numerator / value.denominator for value in values])
 
 
+def _without_labels(values: Any) -> object:
+    """A DataFrame or a Series as an array if it holds machine numbers, and otherwise as lists."""
+    array = values.to_numpy()
+    return array if array.dtype.kind in _REAL_KINDS else frames.as_rows(values)
+
+
 def _as_doubles(values: object) -> Floats | None:
     """The values as doubles, if they are machine numbers in a regular shape. Others must be parsed one by one."""
     if isinstance(values, np.ndarray):
@@ -82,6 +89,8 @@ def _check_range(values: Floats, noun: str) -> None:
 
 def vector(values: object, noun: str) -> Floats:
     """One list of valid amounts. An error calls each of them a `noun`."""
+    if frames.is_pandas(values) and not frames.is_frame(values):
+        values = _without_labels(values)
     array = _as_doubles(values)
     if array is None or array.ndim != 1:
         return floats(amounts(values, noun))
@@ -95,7 +104,7 @@ def _is_batch(stacks: object) -> TypeGuard[Iterable[object]]:
     if isinstance(stacks, np.ndarray):
         return stacks.ndim > 1 and len(stacks) > 0
     if isinstance(stacks, list | tuple) and stacks:
-        return isinstance(stacks[0], list | tuple | np.ndarray)
+        return isinstance(stacks[0], list | tuple | np.ndarray) or frames.is_pandas(stacks[0])
     return False
 
 
@@ -120,6 +129,10 @@ def _check_chips(stacks: Floats) -> None:
 
 def spots(stacks: object) -> Floats:
     """One spot's valid stacks, or a batch with one spot a row. Every spot has chips."""
+    if frames.is_one_column(stacks):  # A column of chips is one table, and no batch of lone players.
+        stacks = frames.as_list(stacks, "the stacks")
+    elif frames.is_pandas(stacks):
+        stacks = _without_labels(stacks)
     array = _as_doubles(stacks)
     if array is not None and array.ndim <= 2:
         check_count(array.shape[-1], "stack")

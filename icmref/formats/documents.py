@@ -7,9 +7,10 @@ from typing import Any
 
 from icmref.formats import exact_json, files
 from icmref.formats.sheet import SHARED_KEYS, Sheet
+from icmref.model import frames
 from icmref.model.claim import Unjudged
 from icmref.model.fields import fields
-from icmref.model.numbers import amount, amounts, listed
+from icmref.model.numbers import amount, amounts, is_left_out, listed
 from icmref.model.spot_keys import OPTIONAL_KEYS
 from icmref.model.table import parse_zero_stacks
 from icmref.support.errors import InputError
@@ -28,11 +29,11 @@ def load_toml(text: str) -> dict[str, Any]:
 
 
 def _amounts(given: Mapping[str, Any], key: str, noun: str) -> tuple[Fraction, ...]:
-    return amounts(given[key], noun) if given.get(key) else ()
+    return () if is_left_out(given.get(key)) else amounts(given[key], noun)
 
 
 def _names(given: Mapping[str, Any], players: int) -> list[str]:
-    names = given.get("players", [""] * players)
+    names: list[str] = frames.as_list(given.get("players", [""] * players), "the players")
     if not isinstance(names, list) or len(names) != players or not all(isinstance(name, str) for name in names):
         raise InputError(f'"players" must list one name for each of the {players:,} stacks')
     return names
@@ -41,6 +42,8 @@ def _names(given: Mapping[str, Any], players: int) -> list[str]:
 def read_document(document: object) -> Sheet:
     """A table or a spot. The keys that only a spot has are checked when it is used as one."""
     given = fields(document, [], _KEYS)
+    if "ranges" in given:
+        given["ranges"] = frames.as_filled_mapping(given["ranges"], "ranges")
     stacks = amounts(given["stacks"], "stack") if "stacks" in given else ()
     return Sheet(
         stacks=stacks,

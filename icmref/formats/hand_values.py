@@ -11,6 +11,7 @@ from icmref.formats.columns import claims_in
 from icmref.formats.hand_layouts import Entry, find_entries
 from icmref.formats.lists import BLANKS
 from icmref.formats.numerals import Column, Mark
+from icmref.model import frames
 from icmref.model.claim import Unjudged
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.wording import quote
@@ -54,7 +55,8 @@ def read_hand_values(source: str, of: str | None, decimal: Mark | None, ceiling:
 
 def from_mapping(claims: Mapping[Any, object], of: str | None) -> HandClaims:
     """The claims where each hand maps to one value, or to a value for each quantity as in a `pushfold` result."""
-    by_hand = [value if isinstance(value, Mapping) else {of or _DEFAULT_QUANTITY: value} for value in claims.values()]
+    given = [frames.as_filled_mapping(value, "the claims") for value in claims.values()]
+    by_hand = [value if isinstance(value, Mapping) else {of or _DEFAULT_QUANTITY: value} for value in given]
     columns = {}
     for quantity in _QUANTITIES:
         column = [values.get(quantity) for values in by_hand]
@@ -65,6 +67,15 @@ def from_mapping(claims: Mapping[Any, object], of: str | None) -> HandClaims:
     others = Counter(str(key) for values in by_hand for key in values if key not in _QUANTITIES)
     unread = [Unjudged(count, f"under the key {quote(key)}, which is not read") for key, count in others.items()]
     return HandClaims(list(map(str, claims)), columns, unread)
+
+
+def from_pandas(claims: Any, of: str | None) -> HandClaims:
+    """The claims in a Series by hand, or in a DataFrame with a row for each hand and a column for each quantity."""
+    if not all(isinstance(label, str) for label in claims.index):
+        raise InputError('the claims must have the hands as their index, as after set_index("hand")')
+    if frames.is_one_column(claims) and str(claims.columns[0]).lower() not in _QUANTITIES:
+        claims = claims.iloc[:, 0]
+    return from_mapping(frames.as_mapping(claims, "the claims"), of)
 
 
 def _one_column(entries: Sequence[Entry], decimal: Mark | None, ceiling: Sequence[Fraction]) -> dict[str, object]:

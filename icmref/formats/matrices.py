@@ -11,6 +11,7 @@ from icmref.formats.columns import claims_in
 from icmref.formats.numerals import Column, Mark, is_number, tidy
 from icmref.formats.sheet import OtherColumn
 from icmref.formats.tables.header import place_headed
+from icmref.model import frames
 from icmref.model.numbers import listed
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
@@ -37,7 +38,7 @@ class Shape(NamedTuple):
 
 def is_placeholder(entry: object) -> bool:
     """Whether an entry on the diagonal only fills the space."""
-    return entry is None or bool(_PLACEHOLDER.fullmatch(str(entry)))
+    return entry is None or frames.is_na(entry) or bool(_PLACEHOLDER.fullmatch(str(entry)))
 
 
 def is_row(value: object) -> bool:
@@ -58,7 +59,7 @@ def _in_rows(entries: Sequence[object], shape: Shape) -> Rows:
 
 def flattened(given: object, shape: Shape) -> list[object]:
     """Every entry, row by row, from rows or from a flat list. It is None where a row stops short."""
-    items = listed(given, "claim")
+    items = listed(frames.as_rows(given), "claim")
     rows = [listed(row, "claim") for row in items] if all(map(is_row, items)) else _in_rows(items, shape)
     if len(rows) > shape.size:
         raise InputError(f"there are {len(rows):,} rows of claims for {shape.size:,} players")

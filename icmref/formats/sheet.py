@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from icmref.formats import files
 from icmref.formats.numerals import Mark
+from icmref.model import frames
 from icmref.model.claim import Unjudged
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import keys_of, parse_spot
@@ -85,13 +86,13 @@ class Sheet:
 
     @classmethod
     def of_table(cls, table: Table) -> "Sheet":
-        """The sheet that gives this table."""
+        """The sheet that gives this table, which a caller may have built by hand."""
         return cls(
-            stacks=table.stacks,
-            payouts=table.payouts,
-            names=table.names,
+            stacks=frames.as_list(table.stacks, "the stacks"),
+            payouts=frames.as_list(table.payouts, "the payouts"),
+            names=frames.as_list(table.names, "the names"),
             zero_stacks=table.zero_stacks,
-            bounties=table.bounties,
+            bounties=frames.as_list(table.bounties, "the bounties"),
             progressive=table.progressive,
         )
 

@@ -6,6 +6,7 @@ A card is 4 * rank + suit, with ranks from 0 (deuce) to 12 (ace). A combo is two
 import re
 from itertools import combinations
 
+from icmref.model import frames
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
 
@@ -82,6 +83,7 @@ def _matched_card(match: re.Match[str]) -> int:
 
 def parse_cards(text: object, place: str) -> tuple[int, ...]:
     """Distinct cards from `AsKd`, `As Kd`, `10h,9h` or a list of such texts."""
+    text = frames.as_list(text, place)
     if isinstance(text, list | tuple) and all(isinstance(card, str) for card in text):
         text = " ".join(text)
     if not isinstance(text, str):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 
+from icmref.model.frames import NARROW_FLOATS
 from icmref.model.numbers import as_written
 from icmref.support.errors import InputError
 from icmref.support.limits import MAX_CLAIM_DIGITS, MAX_EXPONENT
@@ -32,6 +33,9 @@ class Claim:
         if isinstance(value, str) and value.rstrip().endswith("%"):
             value = value.rstrip().removesuffix("%")
             percent = True
+        # Widened to a double, the float32 44.3 would claim to be 44.29999923706055, to the last digit.
+        if type(value).__name__ in NARROW_FLOATS:
+            value = str(value)
         written = as_written(value, place, MAX_CLAIM_DIGITS)
         exact = Fraction(written)
         if abs(exact) > _LARGEST:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from icmref.model import frames
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.wording import quote
 
@@ -18,6 +19,7 @@ def _check_version(version: object) -> None:
 def fields(document: object, required: Collection[str], optional: Collection[str] = ()) -> dict[str, Any]:
     """The document's keys and values. An unknown key is refused, since ignoring it could change the answer."""
     known = [*required, *optional]
+    document = frames.as_filled_mapping(document, "the Series")
     if not isinstance(document, Mapping):
         raise InputError(f"expected an object with {', '.join(required or known[:2])}")
     # Looked at first, since a later version may well have other keys.

@@ -1,5 +1,6 @@
 """The hands that values are asked for: classes such as `AKs`, and combos such as `AsKh`."""
 
+from icmref.model import frames
 from icmref.model.cards import CLASS_COMBOS, cards_text
 from icmref.model.range_notation import parse_range
 from icmref.model.range_text import range_text
@@ -31,7 +32,7 @@ def parse_hands(hands: object) -> dict[str, Range]:
     """Each hand by its name. A range stands for its hands, and None for all 169 classes."""
     if hands is None:
         return {name: Range.of(combos) for name, combos in CLASS_COMBOS.items()}
-    texts = [hands] if isinstance(hands, str) else hands
+    texts = [hands] if isinstance(hands, str) else frames.as_list(hands, "the hands")
     if not isinstance(texts, list | tuple) or not texts:
         raise InputError('hands must be a list, such as ["AA", "AsKh"]')
     found = {}

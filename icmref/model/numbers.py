@@ -8,6 +8,7 @@ from itertools import islice
 from numbers import Integral, Rational, Real
 from typing import TypeAlias
 
+from icmref.model import frames
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_DIGITS, MAX_EXPONENT, MAX_PLAYERS
 from icmref.support.wording import quote
@@ -92,6 +93,7 @@ def whole(value: object, place: str, least: int, most: int) -> int:
 
 def listed(values: object, noun: str) -> list[object]:
     """The items of an ordered, nonempty collection of at most MAX_PLAYERS."""
+    values = frames.as_list(values, f"the {noun}s")
     if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
         raise InputError(f"the {noun}s must be a list of numbers")
     try:
@@ -100,6 +102,12 @@ def listed(values: object, noun: str) -> list[object]:
         raise InputError(f"the {noun}s must be a list of numbers") from None
     check_count(len(items), noun)
     return items
+
+
+def is_left_out(values: object) -> bool:
+    """Whether an optional list is missing or empty. An array or a Series has a size, and no truth value."""
+    size = getattr(values, "size", None)
+    return not values if size is None else bool(size == 0)
 
 
 def check_count(count: int, noun: str) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from icmref.model import frames
 from icmref.model.answer import Accuracy
 from icmref.model.cards import BOARD_CARDS, DECK, cards_text, parse_cards
 from icmref.model.numbers import listed
@@ -34,6 +35,9 @@ class Matchup:
     @classmethod
     def parse(cls, ranges: object, board: object = "", dead: object = "") -> "Matchup":
         """A valid matchup from text."""
+        ranges = frames.as_list(ranges, "the ranges")
+        board = frames.as_list(board, "the board")
+        dead = frames.as_list(dead, "the dead cards")
         if not isinstance(ranges, list | tuple):
             raise InputError('the ranges must be a list, such as ["AA", "TT+,AQs+"]')
         texts = listed(ranges, "range")

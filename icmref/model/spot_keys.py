@@ -6,9 +6,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from icmref.model import frames
 from icmref.model.cards import BOARD_CARDS, DECK, cards_text, parse_cards
 from icmref.model.fields import fields
-from icmref.model.numbers import amount, amounts, whole
+from icmref.model.numbers import amount, amounts, is_left_out, whole
 from icmref.model.range_notation import parse_range
 from icmref.model.ranges import Range
 from icmref.model.seats import MAX_SEATS
@@ -47,14 +48,14 @@ OPTIONAL_KEYS = (
 
 def _optional_amounts(given: Mapping[str, Any], key: str, noun: str) -> tuple[Fraction, ...]:
     """The amounts under a key that may be missing, or hold an empty list."""
-    values = given.get(key, ())
+    values = frames.as_list(given.get(key, ()), f"the {noun}s")
     is_empty = isinstance(values, list | tuple) and not values
     return () if is_empty else amounts(values, noun)
 
 
 def _bounties(given: Mapping[str, Any], seats: int, others: int) -> tuple[Fraction, ...]:
     """A bounty for every player, or none. The other tables' may be left out, and are then zero."""
-    if not given.get("bounties"):
+    if is_left_out(given.get("bounties")):
         return ()
     heads = amounts(given["bounties"], "bounty")
     if len(heads) == seats:
@@ -129,8 +130,9 @@ def parse_ranges(
     spot: Spot, texts: object, noun: str = "range", parse: Callable[[object, str], Range] = parse_range
 ) -> dict[RangeKey, Range]:
     """Ranges by decision, from a mapping of names to text. `noun` is what messages call one of them."""
+    all_of_them = "a strategy" if noun == "strategy" else f"{noun}s"
+    texts = frames.as_filled_mapping(texts, all_of_them)
     if not isinstance(texts, Mapping):
-        all_of_them = "a strategy" if noun == "strategy" else f"{noun}s"
         raise InputError(f'{all_of_them} must map decisions to ranges, such as {{"BB vs SB": "22+,A2s+"}}')
     ranges: dict[RangeKey, Range] = {}
     for name, text in texts.items():

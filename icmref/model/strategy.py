@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
+from icmref.model import frames
 from icmref.model.betting import check_decision, decisions
 from icmref.model.cards import CLASSES
 from icmref.model.equilibrium import SHOWN_DECIMALS
@@ -69,12 +71,21 @@ def _frequency(value: object, place: str) -> Fraction:
 
 def _played(given: object, place: str) -> Range:
     """One decision's hands, from a range or from a frequency for each class."""
+    given = frames.as_filled_mapping(given, place)
     if not isinstance(given, Mapping):
         return parse_range(given, place)
     for hand in given:
         if hand not in CLASSES:
             raise InputError(f"{place}: {quote(str(hand))} is not one of the 169 hands, such as AA, AKs or AKo")
     return Range.of_classes({hand: _frequency(often, f"{place}, {hand},") for hand, often in given.items()})
+
+
+def _by_decision(strategy: Any) -> object:
+    """A DataFrame of frequencies as a mapping by decision. The hands may head its rows or its columns."""
+    if not frames.is_frame(strategy):
+        return strategy
+    hands_head_the_rows = any(label in CLASSES for label in strategy.index)
+    return frames.as_mapping(strategy.T if hands_head_the_rows else strategy, "the strategy")
 
 
 def _check_keeps_locks(spot: Spot) -> None:
@@ -95,7 +106,7 @@ def with_strategy(document: Mapping[str, object] | Spot, strategy: object) -> Sp
     if strategy is None:
         _check_whole_classes(spot, spot.ranges, "range")
         return spot
-    spot = replace(spot, ranges=parse_ranges(spot, strategy, "strategy", _played))
+    spot = replace(spot, ranges=parse_ranges(spot, _by_decision(strategy), "strategy", _played))
     _check_whole_classes(spot, spot.ranges, "range")
     _check_keeps_locks(spot)
     return spot

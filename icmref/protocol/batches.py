@@ -12,6 +12,7 @@ from icmref.formats import case_lines, exact_json, files, reading
 from icmref.formats.documents import read_document
 from icmref.formats.flags import Changes, SpotFlags, TableFlags
 from icmref.formats.sheet import Hints
+from icmref.model import frames
 from icmref.model.fields import fields
 from icmref.model.numbers import Number
 from icmref.protocol.registry import operation_named
@@ -83,6 +84,7 @@ def _item(name: str, given: object, options: Options) -> Item:
         if isinstance(given, InputError):
             raise given
         document = exact_json.loads(files.decode(given)) if isinstance(given, bytes) else given
+        document = frames.as_filled_mapping(document, "the case")
         if isinstance(document, Mapping):
             if "id" in document:
                 name = printable(str(document["id"]))[:_NAME_LENGTH]
@@ -160,7 +162,8 @@ def batch(
 ) -> Iterator[Item]:
     """An Item for each case, in order and as soon as it is ready. A bad case gives an Item with an error.
 
-    A case is a file's path, a mapping with `op`, `input` and `claim`, or one line of JSON as bytes.
+    A case is a file's path, a mapping with `op`, `input` and `claim`, or one line of JSON as bytes. A DataFrame has
+    a case in each row.
 
     >>> [bool(item.verdict) for item in batch([{"input": {"stacks": [3, 1], "payouts": [4]}, "claim": [3, 1]}])]
     [True]
@@ -169,5 +172,8 @@ def batch(
     def name(number: int, case: object) -> str:
         return files.label(os.fspath(case)) if isinstance(case, str | os.PathLike) else f"case {number}"
 
+    if frames.is_frame(cases) and not frames.is_one_column(cases):
+        cases = frames.as_records(cases, "the cases")
+    cases = frames.as_list(cases, "the cases")
     named = ((name(number, case), case) for number, case in enumerate(cases, 1))
     return judge_named(named, Options(Case(percent=percent, tolerance=tolerance, strict=strict)), executor)

@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from icmref.engine.arrays import Floats
+from icmref.model import frames
 from icmref.model.claim import Claim
 from icmref.model.numbers import listed
 from icmref.support.errors import InputError
@@ -25,7 +26,7 @@ def parse_claims(claim: object, count: int, noun: str, percent: bool) -> dict[in
         raise InputError(f"there are {len(values):,} claims for {count:,} {noun}")
     claims = {}
     for at, value in enumerate(values):
-        if value is not None:
+        if value is not None and not frames.is_na(value):
             claims[at] = Claim.parse(value, f"claim {at + 1}", percent)
     if not claims:
         raise InputError("there are no claims")

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from icmref.engine.arrays import Floats
 from icmref.formats.flags import Typed
-from icmref.formats.hand_values import HandClaims, from_mapping, read_hand_values
+from icmref.formats.hand_values import HandClaims, from_mapping, from_pandas, read_hand_values
+from icmref.model import frames
 from icmref.model.cards import CLASSES
 from icmref.model.claim import Claim, Unjudged
 from icmref.model.hands import parse_hands
@@ -50,7 +51,9 @@ def _one_hand(text: str) -> str:
 
 
 def _given(case: Case, spot: Spot) -> HandClaims:
-    """The claims in a mapping, in a file, or in a list beside --hand."""
+    """The claims in a mapping or a pandas object, in a file, or in a list beside --hand."""
+    if frames.is_labelled(case.claim):
+        return from_pandas(case.claim, case.of)
     if isinstance(case.claim, Mapping):
         return from_mapping(case.claim, case.of)
     if case.claim is not None and not isinstance(case.claim, Typed):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from icmref.formats.flags import Typed
+from icmref.model import frames
 from icmref.model.models import RUIN
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
@@ -41,8 +42,15 @@ _TABLE_FLAGS = {"model", "other_stacks"}
 _PLAY_FLAGS = {"ranges", "locks", "decision"}
 
 
+def _claims_by_hand(case: Case) -> bool:
+    """Whether the claim maps hands to values. A Series' labels cannot tell, since a player may be called AJ."""
+    if frames.is_labelled(case.claim):
+        return case.sheet is not None and "ranges" in case.sheet.spot
+    return isinstance(case.claim, Mapping)
+
+
 def _is_of_one_decision(case: Case) -> bool:
-    return bool(case.hands or case.of or case.claim_range is not None or isinstance(case.claim, Mapping))
+    return bool(case.hands or case.of or case.claim_range is not None or _claims_by_hand(case))
 
 
 def _needs_a_spot(case: Case) -> bool:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from icmref import ruin
 from icmref.formats.documents import read_document
 from icmref.formats.matrices import is_row
+from icmref.model import frames
 from icmref.model.fields import fields
 from icmref.model.models import RUIN
 from icmref.model.numbers import listed
@@ -114,13 +115,13 @@ class Ruin(MatrixOperation[Game]):
         sheet = read_document({key: value for key, value in game.keywords.items() if key in _TABLE_KEYS})
         if defaults.spot_flags.model not in (None, RUIN.name):
             raise InputError(f"the op ruin contradicts --model {defaults.spot_flags.model}")
-        entries = listed(claim, "claim")
+        entries = listed(frames.as_rows(claim) if frames.is_block(claim) else claim, "claim")
         is_one_each = len(entries) <= len(sheet.stacks) and not any(map(is_row, entries))
         return replace(
             defaults,
             kind="equities" if game.table and is_one_each and defaults.of is None else "places",
             sheet=replace(sheet, spot={"model": RUIN.name}),
-            claim=entries,
+            claim=claim if frames.is_frame(claim) else entries,  # As places, one column is first place alone.
             ruin={**defaults.ruin, **{key: value for key, value in game.keywords.items() if key in _GAME_KEYS}},
             seed=game.keywords.get("seed", defaults.seed),
         )

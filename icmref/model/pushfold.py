@@ -42,11 +42,19 @@ class HandValue(ShortRepr):
         return self.push - self.fold
 
 
+@dataclass(frozen=True)
+class Sample:
+    """How many deals each hand's chances come from, and the absolute error of any leaf's equity for the decider."""
+
+    deals: int
+    leaf_error: float
+
+
 @dataclass(frozen=True, repr=False)
 class PushFold(ShortRepr):
     """Values in the payouts' unit, or in chips. A hand that cannot occur at the decision maps to None.
 
-    `error` is absolute, on any push or fold value.
+    `error` is absolute, on any push or fold value. `sample` is None unless the chances are sampled.
     """
 
     hands: Mapping[str, HandValue | None]
@@ -55,6 +63,7 @@ class PushFold(ShortRepr):
     accuracy: Accuracy
     error: float
     notes: Sequence[str]
+    sample: Sample | None = None
 
 
 def best_range(found: PushFold) -> Range:

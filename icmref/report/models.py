@@ -19,7 +19,6 @@ from icmref.protocol.operations.icm import ICM_OP
 from icmref.protocol.operations.nash import NASH_OP
 from icmref.report import icm, text
 from icmref.report.nash import Solved, percent_played
-from icmref.support.wording import fixed_text
 
 
 def _how(model: Model, answer: Answer[Floats]) -> str:
@@ -33,7 +32,12 @@ def of_table(table: Table, model: Model, by_icm: Answer[Floats], other: Answer[F
     decimals = text.equity_decimals(table.pool, len(labels))
     rows = []
     for label, stack, ours, theirs in zip(labels, table.stacks, by_icm.values, other.values, strict=True):
-        figures = [f"{ours:,.{decimals}f}", f"{theirs:,.{decimals}f}", f"{ours - theirs:+z,.{decimals}f}"]
+        difference = text.supported(ours - theirs, by_icm.error + other.error, decimals)
+        figures = [
+            text.supported(ours, by_icm.error, decimals),
+            text.supported(theirs, other.error, decimals),
+            difference if difference.startswith("-") else f"+{difference}",
+        ]
         rows.append([label, text.given(stack), *figures])
     return text.paragraphs(
         text.columns(["player", "chips", "ICM", model.title, f"ICM - {model.title}"], rows),
@@ -73,7 +77,7 @@ def of_spot(found: Changes) -> str:
     changes = [_change_row(change, found) for change in found.changes]
     players = []
     for before, after, cost in zip(plain.players(), other.players(), found.cost, strict=True):
-        shown_cost = fixed_text(Fraction(cost), other.decimals + 2, grouped=True)
+        shown_cost = other.equity_text(cost)
         players.append([*before[:3], after[2], shown_cost])
     change_header = ["decision", "ICM %", f"{title} %", f"{title}, against ICM"]
     return text.paragraphs(

@@ -71,6 +71,15 @@ class Solved:
         total = Fraction(sum(self.found.equities)) * self.scale
         return text.equity_decimals(total, len(self.spot.stacks))
 
+    @property
+    def error(self) -> float:
+        """The error of any equity, gain or push minus fold, in the unit that is shown."""
+        return self.found.error * self.scale
+
+    def equity_text(self, value: float) -> str:
+        """An equity, or a change in one, in the unit that is shown and with the digits that the error supports."""
+        return text.supported(value * self.scale, self.error, self.decimals + _EXTRA_EQUITY_DECIMALS)
+
     def size(self, value: float) -> str:
         """A gain or an error, rounded up, in the unit that is shown."""
         return text.error_text(value * self.scale) if value else "0"
@@ -81,13 +90,12 @@ class Solved:
 
     def players(self) -> list[PlayerRow]:
         """A row for each seat."""
-        decimals = self.decimals + _EXTRA_EQUITY_DECIMALS
         rows = []
         for seat, name in enumerate(self.spot.seats):
             row = PlayerRow(
                 seat=name,
                 chips=text.given(self.spot.stacks[seat]),
-                equity=fixed_text(self.found.equities[seat] * self.scale, decimals, grouped=True),
+                equity=self.equity_text(self.found.equities[seat]),
                 gain=self.size(self.found.gains[seat]),
             )
             rows.append(row)
@@ -130,7 +138,7 @@ def _cell(solved: Solved, decision: str, hand: str) -> Cell:
         return Cell(NO_VALUE, COLOURS["impossible"])
     often = solved.found.strategy[decision][hand]
     decimals = solved.decimals - DECIMALS_DROPPED
-    shown = mixed_cell(often) or f"{advantage * solved.scale:+,.{decimals}f}"
+    shown = mixed_cell(often) or text.signed(advantage * solved.scale, solved.error, decimals)
     return Cell(shown, COLOURS[side_played(often)])
 
 

@@ -6,7 +6,7 @@ dicts below give.
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from html import escape
 from importlib.resources import files
@@ -14,8 +14,8 @@ from string import Template
 from typing import NotRequired, TypedDict
 
 from icmref.model.pushfold import HandValue, Leaf
-from icmref.report import nash, tree
-from icmref.report.pushfold import View, describe, stack_texts
+from icmref.report import nash, text, tree
+from icmref.report.pushfold import View, describe, figures, stack_texts
 
 # A large tree has a million chances, and this many digits still give every figure that is shown.
 _CHANCE_DIGITS = 8
@@ -50,14 +50,22 @@ class _LeafData(TypedDict):
 
 
 class _HandData(TypedDict):
-    """The line above a hand's tree, and its chance of each leaf."""
+    """The line above a hand's tree, and its chance of each leaf, from which the script works out each row.
+
+    A sampled row's digits depend on its own error, so the rows then come as text too: those that the hand reaches, each
+    before those beneath it.
+    """
 
     title: str
     chances: list[float]
+    rows: NotRequired[list[list[str]]]
 
 
 class _DecisionData(TypedDict):
-    """All that is shown of one decision. `buttons` and `conclusions` are markup. A hand that cannot occur is None."""
+    """All that is shown of one decision. `buttons` and `conclusions` are markup. A hand that cannot occur is None.
+
+    `decimals` are those of an equity, and are negative for whole tens, hundreds and so on.
+    """
 
     name: str
     buttons: str
@@ -106,10 +114,19 @@ def _short(chance: Fraction | float) -> float:
     return float(f"{number:.{_CHANCE_DIGITS}g}")
 
 
-def _hand_data(view: View, hand: str, value: HandValue | None) -> _HandData | None:
+def _rows(view: View, outcomes: Sequence[tree.Outcome]) -> Iterator[list[str]]:
+    for outcome in outcomes:
+        yield figures(view, outcome)
+        yield from _rows(view, outcome.branches)
+
+
+def _hand_data(view: View, hand: str, value: HandValue | None, shape: Sequence[tree.Branch]) -> _HandData | None:
     if value is None:
         return None
-    return _HandData(title=view.title(hand, value), chances=[_short(chance) for chance in value.chances])
+    data = _HandData(title=view.title(hand, value), chances=[_short(chance) for chance in value.chances])
+    if view.found.sample:
+        data["rows"] = list(_rows(view, tree.outcomes(view.spot, view.found, value, shape)))
+    return data
 
 
 def _leaf_data(view: View, leaf: Leaf) -> _LeafData:
@@ -129,14 +146,15 @@ def _branch_data(branch: tree.Branch) -> _BranchData:
 
 def _decision_data(view: View, conclusions: Sequence[str], played: Mapping[str, float] | None = None) -> _DecisionData:
     """One decision's grid, the lines beneath it, and the data for every hand's tree."""
+    shape = tree.branches(view.spot, view.found)
     return _DecisionData(
         name=view.spot.name(view.spot.decision),
         buttons=_buttons(view, played),
         conclusions=_paragraphs(conclusions),
-        hands={hand: _hand_data(view, hand, value) for hand, value in view.found.hands.items()},
+        hands={hand: _hand_data(view, hand, value, shape) for hand, value in view.found.hands.items()},
         leaves=[_leaf_data(view, leaf) for leaf in view.found.leaves],
-        tree=[_branch_data(branch) for branch in tree.branches(view.spot, view.found)],
-        decimals=view.decimals,
+        tree=[_branch_data(branch) for branch in shape],
+        decimals=text.supported_decimals(view.error, view.decimals),
     )
 
 
@@ -176,7 +194,7 @@ def of_decision(view: View) -> bytes:
         view,
         title=f"Push or fold: {view.spot.name(view.spot.decision)}",
         heading=[summary],
-        details=[*details, *view.footer()],
+        details=[*details, *view.tree_footer()],
         decisions=[_decision_data(view, view.conclusions())],
     )
 

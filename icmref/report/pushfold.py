@@ -1,5 +1,6 @@
 """The report of `icmref pushfold` for the terminal: the spot as it was understood, and a grid or some hands' trees."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -21,6 +22,8 @@ _CHANCE_DECIMALS = 4
 _TINY_CHANCE = 1e-6
 # A split pot can leave a third of a chip, so the stacks at an ending are rounded.
 _STACK_DECIMALS = 2
+# Stands for a sampled figure whose interval supports no digit.
+_UNKNOWN = "?"
 
 # The spot as it was understood.
 
@@ -103,34 +106,35 @@ class View:
 
     @cached_property
     def decimals(self) -> int:
-        """How many decimals a value is shown to. The most that the decider can end with sets them."""
+        """The most decimals that a value is shown to. The most that the decider can end with sets them."""
         decider = self.spot.decision.seat
         largest = max(float(leaf.equities[decider]) for leaf in self.found.leaves)
         return text.decimals_for(largest * self.scale)
 
-    def number(self, value: Fraction | float, decimals: int | None = None) -> str:
-        """One of the answer's values, in the unit that is shown."""
-        if decimals is None:
-            decimals = self.decimals
-        return fixed_text(value * self.scale, decimals, grouped=True)
+    @cached_property
+    def error(self) -> float:
+        """The error of any push or fold, in the unit that is shown."""
+        return self.found.error * self.scale
 
-    def signed(self, value: Fraction | float, decimals: int | None = None) -> str:
-        """The value as `number` gives it, with a sign that it keeps even where it rounds to zero."""
-        if value < 0:
-            return "-" + self.number(-value, decimals)
-        return "+" + self.number(value, decimals)
+    def number(self, value: Fraction | float) -> str:
+        """One of the answer's values, in the unit that is shown."""
+        return text.supported(value * self.scale, self.error, self.decimals)
+
+    def _difference(self, value: HandValue, decimals: int) -> str:
+        """Push minus fold, which has the error of both."""
+        return text.signed(value.difference * self.scale, 2 * self.error, decimals)
 
     def title(self, hand: str, value: HandValue) -> str:
         """The line that heads a hand's tree, in the terminal and on the page."""
         push = self.number(value.push)
         fold = self.number(value.fold)
-        return f"{hand}: push {push}, fold {fold}, difference {self.signed(value.difference)}"
+        return f"{hand}: push {push}, fold {fold}, difference {self._difference(value, self.decimals)}"
 
     def cell_text(self, value: HandValue | None) -> str:
         """A hand's push minus fold, as a grid shows it."""
         if value is None:
             return NO_VALUE
-        return self.signed(value.difference, self.decimals - DECIMALS_DROPPED)
+        return self._difference(value, self.decimals - DECIMALS_DROPPED)
 
     def side(self, value: HandValue | None) -> Side:
         """Whether the hand is a push, a fold, too close to call, or impossible."""
@@ -160,6 +164,14 @@ class View:
         """The lines that say what the values are."""
         return footer_of(self.spot, self.found, self.scale, self.unit)
 
+    def tree_footer(self) -> list[str]:
+        """The footer of a report that has trees."""
+        if not self.found.sample:
+            return self.footer()
+        values, *notes = self.footer()
+        digits = f"Each figure in a tree has the digits that its own interval supports; {_UNKNOWN} means too few deals."
+        return [values, digits, *notes]
+
 
 def grid(view: View, paint: Paint) -> str:
     """The report of all 169 hands: push minus fold for each, and the range that follows."""
@@ -185,19 +197,54 @@ def _percent(chance: Fraction | float) -> str:
     return fixed_text(100 * chance, _CHANCE_DECIMALS)
 
 
+def _sampled_percent(chance: Fraction | float, error: float) -> str:
+    """A sampled chance. One that would read as impossible or as certain, and may not be, is shown by a bound."""
+    if not error:
+        return _percent(chance)
+    percent = 100 * float(chance)
+    margin = 100 * error
+    decimals = text.supported_decimals(margin, _CHANCE_DECIMALS)
+    last_digit = 10.0**-decimals
+    least = math.floor((percent - margin) / last_digit) * last_digit
+    most = math.ceil((percent + margin) / last_digit) * last_digit
+    if least <= 0 and most >= 100:
+        return _UNKNOWN
+    rounded = round(percent, decimals)
+    if rounded == 0:
+        return f"<{text.to_decimals(most, decimals)}"
+    if rounded == 100:
+        return f">{text.to_decimals(least, decimals)}"
+    return text.to_decimals(rounded, decimals)
+
+
+def _sampled_equity(view: View, equity: Fraction | float, error: float) -> str:
+    """A branch's equity. A 0 that is only what its error leaves would read as a bust, so it is not shown."""
+    shown = text.supported(equity * view.scale, error * view.scale, view.decimals)
+    if text.is_zero(shown) and text.supported_decimals(error * view.scale, view.decimals) < view.decimals:
+        return _UNKNOWN
+    return shown
+
+
+def figures(view: View, outcome: tree.Outcome) -> list[str]:
+    """One row's chance, chance within its parent, equity and chance of busting, as text."""
+    errors = outcome.errors
+    if errors is None:
+        equity = view.number(outcome.equity)
+        return [_percent(outcome.chance), _percent(outcome.chance_given_parent), equity, _percent(outcome.bust)]
+    return [
+        _sampled_percent(outcome.chance, errors.chance),
+        _sampled_percent(outcome.chance_given_parent, errors.chance_given_parent),
+        _sampled_equity(view, outcome.equity, errors.equity),
+        _sampled_percent(outcome.bust, errors.bust),
+    ]
+
+
 def _tree_rows(view: View, outcomes: Sequence[tree.Outcome], indent: str = "") -> Iterator[list[str]]:
     """A row for each outcome, with those of its branches indented beneath it."""
     no_stacks = ["" for _ in view.spot.seats]
     for outcome in outcomes:
         stacks = no_stacks if outcome.stacks is None else stack_texts(outcome.stacks)
-        yield [
-            indent + outcome.label,
-            _percent(outcome.chance),
-            _percent(outcome.chance_given_parent),
-            view.number(outcome.equity),
-            _percent(outcome.bust),
-            *stacks,
-        ]
+        yield [indent + outcome.label, *figures(view, outcome), *stacks]
         yield from _tree_rows(view, outcome.branches, indent + "  ")
 
 
@@ -220,4 +267,4 @@ def trees(view: View) -> str:
     """The report of the hands that were asked for: each one's values and outcome tree."""
     shape = tree.branches(view.spot, view.found)
     hands = [_hand_tree(view, hand, shape) for hand in view.found.hands]
-    return text.paragraphs(describe(view.spot, view.names), *hands, view.footer())
+    return text.paragraphs(describe(view.spot, view.names), *hands, view.tree_footer())

@@ -1,6 +1,5 @@
 """The reports of `icmref ruin` and `icmref compare`."""
 
-import math
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -10,11 +9,13 @@ from typing import Any, NamedTuple
 from icmref.model.ruin import Comparison, Extreme, Gap, Scan, Solution, Value
 from icmref.model.table import Table
 from icmref.report import icm, text
-from icmref.support.wording import fixed_text, fraction_text
+from icmref.support.wording import fraction_text
 
 # The most decimals of a chance, alone and beside ICM's.
 _DECIMALS = 10
 _COMPARED_DECIMALS = 6
+# The most decimals of a difference in percent.
+_RELATIVE_DECIMALS = 2
 # Ruin's equities show this many decimals more than ICM's do.
 _EXTRA_EQUITY_DECIMALS = 2
 # A value takes an exponent if decimals would show no more than this many of its digits, and more are known.
@@ -25,6 +26,8 @@ _EXPONENT_WIDTH = 3
 _FRACTION_LIMIT = 10**12
 # A difference under this share of its error is mere rounding, and is shown as zero.
 _NOISE = 1e-3
+# An error under this share of both models' values is that of a bounded method, and is in proportion to each value.
+_MERE_ROUNDING = 2e-10
 # Stands for the relative size of a difference that is no larger than its error.
 _WITHIN_ERROR = "~"
 # The players whose comparison fits a screen.
@@ -37,17 +40,14 @@ def _number(value: Value, error: float | Decimal, most_decimals: int) -> str:
         return f"{value:g}"
     error = float(error)
     size = abs(float(value))
-    decimals = most_decimals
-    if error:
-        known_decimals = max(0, math.ceil(-math.log10(error)))
-        decimals = min(decimals, known_decimals)
+    decimals = text.supported_decimals(error, most_decimals)
     is_small = size < 10.0 ** (_FEW_DIGITS - min(decimals, _COMPARED_DECIMALS))
     is_well_known = size > 10**_FEW_DIGITS * error
     if not (is_small and is_well_known):
-        return fixed_text(value, decimals, grouped=True)
-    known_digits = int(math.log10(size / error)) if error else most_decimals
+        return text.to_decimals(value, decimals)
     room = max(1, most_decimals - _EXPONENT_WIDTH)
-    return f"{float(value):.{min(room, known_digits)}e}"
+    mantissa_error = 10 * error / size  # A mantissa is under 10.
+    return f"{float(value):.{text.supported_decimals(mantissa_error, room)}e}"
 
 
 def model(solution: Solution) -> list[str]:
@@ -133,14 +133,17 @@ class _GapRow(NamedTuple):
     relative: str
 
 
-def _difference_text(gap: Gap, most_decimals: int) -> str:
-    """ICM minus ruin, with a sign unless it shows as zero."""
-    difference = gap.difference if abs(gap.difference) > gap.error * _NOISE else 0.0
-    shown = _number(difference, gap.error, most_decimals)
-    shows_as_zero = set(shown) <= {"0", "."}
-    if shows_as_zero or shown.startswith("-"):
+def _with_plus(shown: str) -> str:
+    """A number's text with a sign, unless it shows as zero."""
+    if text.is_zero(shown) or shown.startswith("-"):
         return shown
     return f"+{shown}"
+
+
+def _difference_text(gap: Gap, most_decimals: int) -> str:
+    """ICM minus ruin."""
+    difference = gap.difference if abs(gap.difference) > gap.error * _NOISE else 0.0
+    return _with_plus(_number(difference, gap.error, most_decimals))
 
 
 def _relative_text(gap: Gap, most_decimals: int) -> str:
@@ -150,8 +153,11 @@ def _relative_text(gap: Gap, most_decimals: int) -> str:
         return _WITHIN_ERROR
     if gap.relative is None:
         return "-"
-    shown = f"{100 * gap.relative:+,.2f}%"
-    return "0.00%" if shown in ("+0.00%", "-0.00%") else shown
+    error = 0.0
+    if gap.error > _MERE_ROUNDING * (gap.icm + gap.ruin):  # It is then in both the difference and the divisor.
+        error = gap.error * (1 + abs(gap.relative)) / (gap.ruin - gap.error)
+    shown = text.supported(100 * gap.relative, 100 * error, _RELATIVE_DECIMALS)
+    return f"{_with_plus(shown)}%"
 
 
 def _gap_row(label: str, quantity: str, gap: Gap, most_decimals: int) -> _GapRow:

@@ -88,23 +88,45 @@ def equity_decimals(pool: Fraction, players: int) -> int:
 def supported_decimals(error: Fraction | float | Decimal, wanted: int) -> int:
     """The decimals to show of a value with this error: as many as are wanted, down to the error's first digit.
 
-    A negative count stands for whole tens, hundreds and so on.
+    A negative count stands for whole tens, hundreds and so on. Every report takes its digits from this one rule.
     """
-    if not error:
+    size = float(error)
+    if not size:
         return wanted
-    exact = Fraction(error)
-    return min(wanted, -math.floor(math.log10(exact.numerator) - math.log10(exact.denominator)))
+    # Through its text: the double nearest 1e-6 is a little less than that, and would start a digit later.
+    first_digit = Decimal(str(size)).adjusted()
+    return min(wanted, -first_digit)
 
 
 def to_decimals(value: Fraction | float, decimals: int) -> str:
     """The value with its thousands grouped, rounded to a count of decimals that may be negative."""
-    return fixed_text(round(Fraction(value), decimals), max(0, decimals), grouped=True)
+    if decimals >= 0:
+        return fixed_text(value, decimals, grouped=True)
+    return fixed_text(round(Fraction(value), decimals), 0, grouped=True)
+
+
+def supported(value: Fraction | float, error: Fraction | float | Decimal, wanted: int) -> str:
+    """The value to the decimals that are wanted, or to fewer if its error supports no more."""
+    return to_decimals(value, supported_decimals(error, wanted))
+
+
+def is_zero(shown: str) -> bool:
+    """Whether a number's text has no digit but 0."""
+    return set(shown) <= {"0", "."}
+
+
+def signed(value: Fraction | float, error: Fraction | float, wanted: int) -> str:
+    """The value as `supported` gives it, with a sign. It loses that only if its error leaves no digit but 0."""
+    size = supported(-value if value < 0 else value, error, wanted)
+    if is_zero(size) and supported_decimals(error, wanted) < wanted:
+        return size
+    return f"-{size}" if value < 0 else f"+{size}"
 
 
 def significant(value: float, error: float) -> str:
     """The value to six significant digits, or to fewer if its error supports no more."""
     wanted = _EQUITY_DIGITS - 1 - math.floor(math.log10(abs(value))) if value else 0
-    return to_decimals(value, supported_decimals(error, max(0, wanted)))
+    return supported(value, error, max(0, wanted))
 
 
 def error_text(error: float | Decimal) -> str:

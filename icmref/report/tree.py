@@ -6,9 +6,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from icmref.model.pushfold import HandValue, Leaf, PushFold
 from icmref.model.spot import Spot
+from icmref.report import branch_errors
+from icmref.report.branch_errors import Errors, Share
 from icmref.report.showdown import finish
 
 
@@ -30,6 +33,7 @@ class Outcome:
 
     `chance` is given the push or the fold that the branch lies under. `equity` and `bust`, the chance of ending without
     chips, are the decider's, given the branch. Only a single ending has `stacks`, which are every seat's afterwards.
+    `errors` is None unless the chances are sampled.
     """
 
     label: str
@@ -39,6 +43,7 @@ class Outcome:
     bust: Fraction | float
     stacks: Sequence[Fraction] | None
     branches: Sequence["Outcome"]
+    errors: Errors | None
 
 
 def _next_all_in(spot: Spot, leaf: Leaf, after: int) -> int | None:
@@ -94,30 +99,52 @@ def branches(spot: Spot, found: PushFold) -> list[Branch]:
     ]
 
 
-def outcomes(
-    spot: Spot, found: PushFold, value: HandValue, parts: Sequence[Branch], above: Fraction | float = 1
-) -> list[Outcome]:
-    """Those of the branches that this hand can reach, with its figures. `above` is the chance of their parent."""
+class _Parent(NamedTuple):
+    """The chance of the branch that others lie under, and whether the rules alone make that 1."""
+
+    chance: Fraction | float
+    is_certain: bool
+
+
+def _outcome(
+    spot: Spot, found: PushFold, value: HandValue, part: Branch, parent: _Parent, *, is_only_way: bool
+) -> Outcome | None:
+    """The branch with this hand's figures, or None if the hand cannot reach it."""
     decider = spot.decision.seat
-    reached = []
-    for part in parts:
-        endings = [(value.chances[position], found.leaves[position]) for position in part.leaves]
-        chance = sum(weight for weight, _ in endings)
-        if not chance:
-            continue
-        weighted_equity = sum(weight * leaf.equities[decider] for weight, leaf in endings)
-        busting = [weight for weight, leaf in endings if not leaf.stacks[decider]]
-        outcome = Outcome(
-            label=part.label,
-            chance=chance,
-            chance_given_parent=chance / above,
-            equity=weighted_equity / chance,
-            bust=sum(busting, Fraction(0)) / chance,
-            stacks=None if part.branches else found.leaves[part.leaves[0]].stacks,
-            branches=outcomes(spot, found, value, part.branches, above=chance),
-        )
-        reached.append(outcome)
-    return reached
+    endings = [(value.chances[position], found.leaves[position]) for position in part.leaves]
+    chance = sum(weight for weight, _ in endings)
+    if not chance:
+        return None
+    here = _Parent(chance, is_certain=parent.is_certain and is_only_way)
+    chance_given_parent = chance / parent.chance
+    errors = None
+    if found.sample:
+        overall = Share(float(chance), here.is_certain)
+        of_parent = Share(float(chance_given_parent), is_only_way)
+        errors = branch_errors.sampled(found.sample, decider, endings, overall, of_parent)
+
+    weighted_equity = sum(weight * leaf.equities[decider] for weight, leaf in endings)
+    busting = [weight for weight, leaf in endings if not leaf.stacks[decider]]
+    has_one_way_on = len(part.branches) == 1
+    below = [_outcome(spot, found, value, branch, here, is_only_way=has_one_way_on) for branch in part.branches]
+    return Outcome(
+        label=part.label,
+        chance=chance,
+        chance_given_parent=chance_given_parent,
+        equity=weighted_equity / chance,
+        bust=sum(busting, Fraction(0)) / chance,
+        stacks=None if part.branches else found.leaves[part.leaves[0]].stacks,
+        branches=[outcome for outcome in below if outcome],
+        errors=errors,
+    )
+
+
+def outcomes(spot: Spot, found: PushFold, value: HandValue, actions: Sequence[Branch]) -> list[Outcome]:
+    """The tree's `branches` with this hand's figures, less those that it cannot reach."""
+    # Chances are given the action, so each action is certain.
+    root = _Parent(chance=1, is_certain=True)
+    reached = [_outcome(spot, found, value, action, root, is_only_way=True) for action in actions]
+    return [outcome for outcome in reached if outcome]
 
 
 def _as_json(outcome: Outcome) -> dict[str, object]:
@@ -132,8 +159,6 @@ def _as_json(outcome: Outcome) -> dict[str, object]:
     }
 
 
-def for_hand(
-    spot: Spot, found: PushFold, value: HandValue, parts: Sequence[Branch], above: Fraction | float = 1
-) -> Iterator[dict[str, object]]:
+def for_hand(spot: Spot, found: PushFold, value: HandValue, actions: Sequence[Branch]) -> Iterator[dict[str, object]]:
     """The hand's `outcomes` as --json prints them."""
-    return map(_as_json, outcomes(spot, found, value, parts, above))
+    return map(_as_json, outcomes(spot, found, value, actions))

@@ -1,6 +1,5 @@
 """Full card removal beyond three seats: deal whole hands, play them out, and count the endings."""
 
-import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -13,14 +12,13 @@ from icmref.engine.showdowns import orders, strength
 from icmref.engine.showdowns.deck import BOARD_CARDS, CARD_COUNT, COMBO_CARDS, COMBO_INDEX, COMBO_MASKS, SUIT_COUNT
 from icmref.engine.showdowns.strength import MULTISETS_BELOW, PAIR_INDEX, Strengths
 from icmref.model.lines import Line, history
-from icmref.model.pushfold import NO_HAND, PushFold
+from icmref.model.pushfold import NO_HAND
 from icmref.model.ranges import Range
 from icmref.model.spot import Spot
 from icmref.model.tree import PUSH
 from icmref.support import jobs, progress
 from icmref.support.errors import InputError, UnsupportedError
 
-_MISS_CHANCE = 1e-3
 # Known hands are drawn until none clash. A hand that needs more tries than this, on average, is refused...
 _MAX_TRIES = 2000
 # ...where the average is taken as if this many samples had come first, so that early bad luck refuses nothing.
@@ -252,25 +250,3 @@ def tallies(spot: Spot, lines: Sequence[Line], hands: Sequence[Range], samples: 
         return np.array([future.result() for future in progress.tracked("Sampling deals", started)])
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def half_widths(spot: Spot, found: PushFold, samples: int, hands_covered: int) -> dict[str, float]:
-    """For each hand that occurs, an interval on its values, by Maurer and Pontil's empirical Bernstein inequality.
-
-    The intervals of `hands_covered` hands all hold at once.
-    """
-    occurring = {name: value.chances for name, value in found.hands.items() if value}
-    if not occurring:
-        return {}
-    chances = np.array(list(occurring.values()))
-    equity = np.array([leaf.equities[spot.decision.seat] for leaf in found.leaves])
-    after_push = np.array([leaf.push for leaf in found.leaves])
-    # Each hand has two values, each can miss on two sides, and the inequality spends its chance twice.
-    log = math.log(8 * hands_covered / _MISS_CHANCE)
-    widths = []
-    for action in (after_push, ~after_push):
-        weights, values = chances[:, action], equity[action]
-        means = weights @ values
-        variances = (weights * (values - means[:, None]) ** 2).sum(axis=1)
-        widths.append(np.sqrt(2 * variances * log / (samples - 1)) + 7 * np.ptp(values) * log / (3 * (samples - 1)))
-    return dict(zip(occurring, np.max(widths, axis=0).tolist(), strict=True))

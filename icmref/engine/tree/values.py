@@ -9,7 +9,7 @@ import numpy as np
 from icmref.engine.arrays import UNIT_ROUNDOFF, Floats
 from icmref.engine.showdowns import counts, enumeration
 from icmref.engine.showdowns.tables import TABLE_HANDS
-from icmref.engine.tree import cap, counting, sampling
+from icmref.engine.tree import cap, counting, intervals, sampling
 from icmref.engine.tree.endings import Valued, valued
 from icmref.model.betting import cap_binds, decisions
 from icmref.model.cap import warnings_from_decision, warnings_per_hand
@@ -17,7 +17,7 @@ from icmref.model.cards import CLASSES
 from icmref.model.conventions import decision_notes
 from icmref.model.hands import parse_hands
 from icmref.model.lines import Line, history, lines
-from icmref.model.pushfold import NO_HAND, HandValue, PushFold
+from icmref.model.pushfold import NO_HAND, HandValue, PushFold, Sample
 from icmref.model.ranges import Range
 from icmref.model.seats import MAX_SEATS
 from icmref.model.spot import Spot
@@ -82,12 +82,14 @@ def _answer(walked: _Walked, names: Sequence[str], endings: Valued) -> PushFold:
 def _with_intervals(spot: Spot, found: PushFold, samples: int) -> PushFold:
     """The values of a sample, with its interval added to their errors."""
     occurring = {name: value for name, value in found.hands.items() if value}
-    together = sampling.half_widths(spot, found, samples, len(occurring))
+    together = intervals.half_widths(spot, found, samples, len(occurring))
     # A hand's own interval is as wide as it is in a whole grid, however few hands were asked for.
-    each = sampling.half_widths(spot, found, samples, len(CLASSES))
+    each = intervals.half_widths(spot, found, samples, len(CLASSES))
     widened = {name: replace(value, error=value.error + each[name]) for name, value in occurring.items()}
     error = found.error + max(together.values(), default=0)
-    return replace(found, hands={**found.hands, **widened}, method="sampling", accuracy="sampled", error=error)
+    hands = {**found.hands, **widened}
+    sample = Sample(deals=samples, leaf_error=found.error)
+    return replace(found, hands=hands, method="sampling", accuracy="sampled", error=error, sample=sample)
 
 
 def _counter_of_classes(spot: Spot) -> counting.Counter:

@@ -56,6 +56,12 @@ def test_without_the_deciders_range_the_figure_is_for_its_likeliest_hand_and_act
     assert "in 1.5% of the hands in which BTN goes all in here with 72o" in warnings(found)[0]
 
 
+def test_a_rare_cap_from_the_decision_on_has_no_warning():
+    # Beside AA, 7 of 1,225 combos are KK+.
+    spot = {"stacks": [20] * 3, "blinds": [1, 2], "max_all_in": 2, "ranges": {"SB": "none", "call": "KK+"}}
+    assert warnings(engine.push_fold(spot, ["AA"])) == []
+
+
 def test_a_fold_may_be_the_action_that_leads_to_the_cap():
     ranges = {"BTN": "random:0.5", "SB": "none", "SB vs BTN": "random:0.4", "call": "none"}
     found = engine.push_fold(FOUR | {"max_all_in": 2, "ranges": ranges}, ["AA"])

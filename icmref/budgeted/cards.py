@@ -9,7 +9,7 @@ from icmref.model.betting import decisions
 from icmref.model.cards import CLASSES
 from icmref.model.equilibrium import Certificate
 from icmref.model.hands import parse_hands
-from icmref.model.lines import lines
+from icmref.model.lines import hands_that_count, lines
 from icmref.model.models import CHIPS
 from icmref.model.pushfold import PushFold
 from icmref.model.showdown import HEADS_UP_DIGEST, MAX_HANDS, Matchup, Showdown
@@ -60,7 +60,7 @@ def showdown(ranges: Sequence[str], *, board: str = "", dead: str = "") -> Showd
 
 
 def push_fold(spot: Mapping[str, object] | Spot, hands: Sequence[str] | None = None) -> PushFold:
-    """The exact value of going all in and of folding, for each hand (by default all 169) at the spot's decision.
+    """The exact value of each action, for each hand (by default all 169) at the spot's decision.
 
     >>> spot = {"stacks": [1500] * 4, "blinds": [50, 100], "decision": "BB vs SB", "ranges": {"SB": "KhKd"}}
     >>> push_fold(spot, ["AcAs"]).hands["AcAs"].fold
@@ -70,8 +70,11 @@ def push_fold(spot: Mapping[str, object] | Spot, hands: Sequence[str] | None = N
     asked = parse_hands(hands)
     if game.card_removal == "full" and len(game.stacks) > MAX_HANDS:
         raise UnsupportedError(f"the reference takes full card removal for at most {MAX_HANDS} seats; use the engine")
+    every_line = lines(game)
+    if max(hands_that_count(game, line) for line in every_line) > MAX_HANDS:
+        raise UnsupportedError(f"the reference takes at most {MAX_HANDS} hands that count at once; use the engine")
     worth = _exact_model(game)
-    _admit(forecasts.of_push_fold(game, lines(game), list(asked.values()), worth, jobs.DAY))
+    _admit(forecasts.of_push_fold(game, every_line, list(asked.values()), worth, jobs.DAY))
     return pushfold.solve(game, progress.tracked(_TASK, list(asked.items())), worth)
 
 
@@ -97,6 +100,8 @@ def exploitability(spot: Mapping[str, object] | Spot, strategy: Mapping[str, obj
     game = with_strategy(spot, strategy)
     if len(game.stacks) > 2:
         raise UnsupportedError(f"the reference certifies strategies for 2 seats, not {len(game.stacks)}")
+    if not game.is_push_fold:
+        raise UnsupportedError("the reference certifies strategies of pure push/fold; use the engine")
     worth = _exact_model(game)
     for decision in decisions(game):
         game.range_for(decision)  # A missing range is reported before the table is built.

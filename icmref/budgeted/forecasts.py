@@ -7,7 +7,7 @@ from random import Random
 from timeit import repeat
 
 from icmref.model.cards import BOARD_CARDS, DECK
-from icmref.model.lines import COUNTED_HANDS, Line, history
+from icmref.model.lines import Line, hands_that_count, held_by_seat, history
 from icmref.model.ranges import Range
 from icmref.model.showdown import Matchup
 from icmref.model.spot import Spot
@@ -20,8 +20,8 @@ _SECONDS_A_HAND = 4e-5
 _SECONDS_A_BOARD = 1.5e-8
 # So many random deals show how many are lost to clashes.
 _TRIALS = 300
-# Three players can finish in 13 orders, and most lines of a large tree have three.
-_ENDINGS_A_LINE = 13
+# In how many orders so many players can finish, ties included.
+_ORDERS = (1, 1, 3, 13, 75, 541, 4683)
 
 
 def _deal_count(matchup: Matchup) -> float:
@@ -49,11 +49,12 @@ def of_showdown(matchup: Matchup) -> float:
 
 
 def _counted_at_the_end(spot: Spot, line: Line, hand: Range) -> tuple[Range, ...]:
-    steps = [*history(spot), *line.steps]
-    if spot.card_removal == "full":
-        return (hand, *(step.held for step in steps))
-    in_the_pot = (hand, *(step.hands for step in steps if step.bets))
-    return in_the_pot[-COUNTED_HANDS:]
+    decider = spot.decision.seat
+    counting = range(len(spot.stacks)) if spot.card_removal == "full" else line.end.entered
+    held = held_by_seat(
+        step for step in [*history(spot), *line.steps] if step.seat != decider and step.seat in counting
+    )
+    return (hand, *held.values())[-hands_that_count(spot, line) :]
 
 
 def _of_showdowns(spot: Spot, lines: Sequence[Line], hands: Sequence[Range]) -> Iterator[float]:
@@ -83,5 +84,5 @@ def of_push_fold(spot: Spot, lines: Sequence[Line], hands: Sequence[Range], wort
         if seconds > limit:
             return seconds
     if spot.payouts:
-        seconds += _ENDINGS_A_LINE * len(lines) * _of_one_ending(spot, worth)
+        seconds += sum(_ORDERS[len(line.end.players)] for line in lines) * _of_one_ending(spot, worth)
     return seconds

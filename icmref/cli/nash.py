@@ -54,7 +54,7 @@ def _solve(shown: InUnit, tolerance: str | None, decimal: Mark | None, steps: in
 
 
 def _page(solved: report.Solved) -> bytes:
-    from icmref.engine.tree.values import at_every_decision
+    from icmref.engine.tree.whole_hand import at_every_decision
 
     spot = with_strategy(solved.spot, solved.found.strategy)
     views = [

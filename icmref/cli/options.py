@@ -102,15 +102,21 @@ table_options_without_file = group("table_flags", TableFlags, *_TABLE_FLAGS, _ZE
 # For a command that takes only spots, in which no stack is zero.
 seated_table_options = group("table_flags", TableFlags, _FILE, *_TABLE_FLAGS)
 
-_spot = partial(click.option, cls=Flag, heading="A push/fold spot")
+_spot = partial(click.option, cls=Flag, heading="A spot")
 spot_options = group(
     "spot_flags",
     SpotFlags,
     _spot("--blinds", metavar="SB,BB", help="The blinds, such as 100,200."),
     _spot("--ante", metavar="CHIPS", help="An ante from each player."),
     _spot("--bb-ante", metavar="CHIPS", help="One ante from the big blind."),
-    _spot("--decision", metavar="NAME", help='Who decides, against whom: BTN or "BB vs BTN SB".'),
-    _spot("--range", "ranges", multiple=True, metavar="NAME=RANGE", help='Who goes all in with what: "BB vs BTN=66+".'),
+    _spot("--decision", metavar="NAME", help='Who decides, after which bets: BTN, "BB vs BTN SB", "SB vs BTN:200".'),
+    _spot(
+        "--range",
+        "ranges",
+        multiple=True,
+        metavar="NAME=RANGE",
+        help='Who pushes what, "BB vs BTN=66+", or does what else: "BTN to 200=66+", "BB vs BTN:200 to call=22+".',
+    ),
     _spot(
         "--lock",
         "locks",
@@ -125,9 +131,9 @@ spot_options = group(
     _spot(
         "--card-removal",
         type=click.Choice(CHOICES["card_removal"]),
-        help="Count all-in hands (default), or folded ranges too.",
+        help="Count the hands in the pot (default), or folded ranges too.",
     ),
-    _spot("--max-all-in", type=int, metavar="N", help="Players all in at once: 2, or 3 (default)."),
+    _spot("--max-all-in", type=int, metavar="N", help="How many may enter the pot (3 in pure push/fold)."),
     _spot(
         "--odd-chip",
         type=click.Choice(CHOICES["odd_chip"]),

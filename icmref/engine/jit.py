@@ -13,16 +13,20 @@ import numba
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(*liberties: str) -> Callable[[Function], Function]:
+def kernel(*liberties: str, allocates: bool = True) -> Callable[[Function], Function]:
     """A decorator that compiles a function on its first use, and keeps the machine code for later processes.
 
     Arithmetic is done as written unless `liberties`, which are LLVM's fast-math flags, allow more: "contract" fuses a
     product with a sum, and "reassoc" reorders sums, so that they can run in vector registers.
+
+    A kernel that `allocates` nothing is compiled without numba's counts of references to arrays. Those are atomic, and
+    in a short step that takes a tuple of arrays they cost more than the step.
     """
     options: dict[str, Any] = {
         "fastmath": set(liberties) if liberties else False,
         "error_model": "numpy",  # Division is not checked for zero, since the check keeps a loop from vectorising.
         "nogil": True,  # Threads can run kernels side by side.
+        "_nrt": allocates,
     }
 
     def compiled(function: Function) -> Function:

@@ -14,7 +14,7 @@ from icmref.formats import lists, reading
 from icmref.formats.numerals import Mark
 from icmref.formats.sheet import Hints, Sheet
 from icmref.model.models import model_named
-from icmref.model.ranges import Range
+from icmref.model.plays import Play
 from icmref.model.spot import RangeKey, Spot, looked_up
 from icmref.model.spot_keys import parse_ranges
 from icmref.support.errors import InputError
@@ -158,7 +158,7 @@ class SpotFlags:
             keys["other_stacks"] = lists.read_amounts(self.other_stacks, "--other-stacks", "other stack", decimal)
         return keys
 
-    def _parsed_locks(self, spot: Spot) -> dict[RangeKey, Range]:
+    def _parsed_locks(self, spot: Spot) -> dict[RangeKey, Play]:
         """The locks. One that names only a decision holds it to the spot's range."""
         with_ranges = [flag for flag in self.locks if "=" in flag]
         locks = parse_ranges(spot, lists.named_ranges(with_ranges, "lock"), "lock")

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from icmref.formats.columns import amounts_in, claims_in
 from icmref.formats.numerals import Column, Mark, is_fragment
+from icmref.model.tree import PUSH
 from icmref.support.errors import InputError
 from icmref.support.limits import MAX_MATRIX_PLAYERS
 from icmref.support.wording import quote
@@ -30,6 +31,7 @@ _COMMA_NOT_FOR_THOUSANDS = re.compile(
 )
 _ONE_RATIO = re.compile(r"(?P<numerator>[0-9]+)/[0-9]+")
 _ONE_COMMA = re.compile(r"[^,;/\s]+,[^,;/\s]+")
+_BEFORE_AN_ACTION = re.compile(r" +to +", re.IGNORECASE)
 _SEAT_RUN = re.compile(r"(?P<first>[0-9]{1,7})(?:-(?P<last>[0-9]{1,7}))?")
 
 
@@ -120,19 +122,21 @@ def read_one(text: str, flag: str, decimal: Mark | None) -> Fraction:
     return value
 
 
-def named_ranges(flags: Sequence[str], noun: str = "range") -> dict[str, str]:
-    """Each decision's range as text, from flags such as `BB vs SB=22+,A2s+`."""
-    ranges: dict[str, str] = {}
+def named_ranges(flags: Sequence[str], noun: str = "range") -> dict[str, str | dict[str, str]]:
+    """Each decision's play as text, from flags such as `BB vs SB=22+,A2s+` and `BTN to 200=66+`. A bare one pushes."""
+    tables: dict[str, dict[str, str]] = {}
     for flag in flags:
         before, _, after = flag.partition("=")
-        decision = before.strip()
+        decision, *named_action = _BEFORE_AN_ACTION.split(before.strip(), maxsplit=1)
+        (action,) = named_action or [PUSH]
         hands = after.strip()
         if not hands:
             raise InputError(f'--{noun} {quote(flag)} needs a decision and hands, as in "BB vs SB=22+,A2s+" or SB=none')
-        if decision in ranges:
-            raise InputError(f"the {noun} for {quote(decision)} is given twice")
-        ranges[decision] = hands
-    return ranges
+        table = tables.setdefault(decision, {})
+        if action in table:
+            raise InputError(f"the {noun} for {quote(before.strip())} is given twice")
+        table[action] = hands
+    return {decision: table[PUSH] if table.keys() == {PUSH} else table for decision, table in tables.items()}
 
 
 def read_seats(text: str, players: int) -> list[int]:

@@ -10,6 +10,7 @@ from icmref.formats import files
 from icmref.formats.numerals import Mark
 from icmref.model import frames
 from icmref.model.claim import Unjudged
+from icmref.model.exported import ExportedTree
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import keys_of, parse_spot
 from icmref.model.table import Table
@@ -33,8 +34,8 @@ class Hints:
 class Printed:
     """What a HoldemResources export says of its table. `model` is its own name for how it got there.
 
-    `unread` counts the figures that are not understood. `in_nodes` counts the values in its nodes, when it is called,
-    since that reads them all.
+    `unread` counts the figures that are not understood. `tree` reads its nodes, if it has any, when it is called, and
+    `count_in_nodes` only counts their values.
     """
 
     model: str
@@ -42,9 +43,9 @@ class Printed:
     bubble_factors: Sequence[Sequence[object]]
     unread: Sequence[Unjudged] = ()
     notes: Sequence[str] = ()
-    in_nodes: Callable[[], Sequence[Unjudged]] = tuple
-    strategy: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
-    damage: str | None = None  # What is wrong with its nodes, which only an audit needs.
+    has_known_unit: bool = False
+    tree: Callable[[], ExportedTree] | None = None
+    count_in_nodes: Callable[[], int] = int
 
 
 @dataclass(frozen=True)

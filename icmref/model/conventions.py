@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from icmref.model.betting import cap_binds
-from icmref.model.lines import COUNTED_HANDS, Line
+from icmref.model.betting import cap_binds, cap_in_words, is_decision
+from icmref.model.lines import COUNTED_HANDS, Line, drops_a_folded_decider
 from icmref.model.notes import WarningNote
-from icmref.model.pushfold import Leaf
+from icmref.model.pushfold import PushFold
 from icmref.model.showdown import Places
-from icmref.model.spot import Spot
+from icmref.model.spot import DEFAULT_MAX_ALL_IN, Spot
 from icmref.model.table import bounty_note
-from icmref.model.tree import FOLD
+from icmref.model.tree import FOLD, Decision
 
 
 class Events(NamedTuple):
@@ -44,14 +44,17 @@ def _on_cards(spot: Spot, events: Events) -> Iterator[str]:
     if spot.card_removal == "full":
         yield "card removal is full: folded ranges count too"
         return
-    yield "card removal is active: the deciding hand and all-in hands count, and other folded hands do not"
+    if spot.is_push_fold:
+        yield "card removal is active: the deciding hand and all-in hands count, and other folded hands do not"
+    else:
+        yield "card removal is active: the deciding hand counts, and another from when it enters the pot"
     if events.three_way_after_a_fold:
         yield "after a fold, the folded hand stops counting at the third all-in, since at most three count at once"
 
 
 def _on_betting(spot: Spot, events: Events) -> Iterator[str]:
     if events.cap:
-        yield f"at most {spot.max_all_in} players are all in at once; later seats fold, even with nothing to call"
+        yield f"{cap_in_words(spot)}; later seats fold, even with nothing to call"
     if spot.forced:
         yield f"posting puts {' and '.join(spot.seats[seat] for seat in spot.forced)} all in, with any hand"
     if spot.bb_ante and spot.stacks[-1] < spot.bb_ante + spot.blinds[1]:
@@ -86,6 +89,23 @@ def _on_prizes(spot: Spot) -> Iterator[str]:
         yield WarningNote("a lower place pays more than a higher one; prizes are taken by position")
 
 
+def _is_unused(spot: Spot, key: object) -> bool:
+    """Whether a range is for a decision that the tree lacks, and so may be misspelt.
+
+    A plain one of push/fold is passed over, since one set of ranges may serve tables of several shapes.
+    """
+    if not isinstance(key, Decision):
+        return False
+    is_plain = len(key.bets) < DEFAULT_MAX_ALL_IN and all(bet.total is None for bet in key.bets)
+    return not (is_plain and spot.is_push_fold) and not is_decision(spot, key)
+
+
+def _on_unused_ranges(spot: Spot) -> Iterator[str]:
+    for key in spot.ranges:
+        if _is_unused(spot, key):
+            yield WarningNote(f'there is no decision "{spot.name(key)}" in this tree, so its range is not used')
+
+
 def conventions(spot: Spot, events: Events) -> list[str]:
     """The notes for a hand in which these things can happen."""
     on_ranges = dict.fromkeys(note for hands in spot.given_ranges for note in hands.notes)
@@ -96,14 +116,31 @@ def conventions(spot: Spot, events: Events) -> list[str]:
         *_on_further_hands(spot),
         *_on_prizes(spot),
         *on_ranges,
+        *_on_unused_ranges(spot),
     ]
 
 
-def decision_notes(spot: Spot, lines: Sequence[Line], leaves: Sequence[Leaf]) -> list[str]:
-    """The notes for the spot's decision, from which play goes on by these lines to these leaves."""
-    events = Events.of(
-        [(leaf.places, leaf.stacks) for leaf in leaves],
-        cap=any(cap_binds(spot, line.end.players) for line in lines),
-        three_way_after_a_fold=any(line.action == FOLD and len(line.end.players) == COUNTED_HANDS for line in lines),
+def _on_flops(found: PushFold) -> Iterator[str]:
+    """How often each action leads to a flop that is checked down: the least and the most over the hands."""
+    how_often = []
+    for action in found.actions:
+        flops = [at for at, leaf in enumerate(found.leaves) if leaf.checked_down and leaf.action == action]
+        chances = [sum(float(value.chances[at]) for at in flops) for value in found.hands.values() if value]
+        if any(chances):
+            span = dict.fromkeys(f"{chance:.1%}" for chance in (min(chances), max(chances)))
+            how_often.append(f"{' to '.join(span)} of the time after {action}")
+    if how_often:
+        yield f"a hand that reaches a flop with chips behind is checked down: {', '.join(how_often)}"
+
+
+def decision_notes(spot: Spot, lines: Sequence[Line], found: PushFold) -> list[str]:
+    """The notes for the spot's decision, from which play goes on by these lines to this answer."""
+    drops_the_decider = drops_a_folded_decider(spot) and any(
+        line.action == FOLD and len({*line.end.entered} - {spot.decision.seat}) == COUNTED_HANDS for line in lines
     )
-    return conventions(spot, events)
+    events = Events.of(
+        [(leaf.places, leaf.stacks) for leaf in found.leaves],
+        cap=any(cap_binds(spot, line.end.entered) for line in lines),
+        three_way_after_a_fold=drops_the_decider,
+    )
+    return [*conventions(spot, events), *_on_flops(found)]

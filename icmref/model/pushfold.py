@@ -1,40 +1,76 @@
-"""The answer to a push/fold spot: each hand's values, and the endings that they come from."""
+"""The answer at one decision: each hand's values, and the endings that they come from."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from icmref.model.answer import Accuracy
 from icmref.model.range_notation import parse_range
 from icmref.model.ranges import Range
 from icmref.model.showdown import Places
+from icmref.model.tree import FOLD, PUSH, Turn, passive_action
 from icmref.support.reprs import ShortRepr
 
 NO_HAND = "this decision cannot arise: the ranges of those who have acted cannot be dealt together"
 
 
+class Move(NamedTuple):
+    """An action by its name, and the total that the seat then has in front, antes aside, or None if all in."""
+
+    seat: int
+    action: str
+    total: Fraction | None = None
+
+
 @dataclass(frozen=True, repr=False)
 class Leaf(ShortRepr):
-    """One ending: who was all in, their places at the showdown, and every seat's stack and equity afterwards."""
+    """One ending: who was still in, their places at the showdown, and every seat's stack and equity afterwards.
+
+    `action` is the decider's, and `push` says whether that is a push. `moves` are the later bets, and the later folds
+    of seats that had bet. Where more than three show their cards on sampled deals, those who win nothing share last
+    place.
+    """
 
     push: bool
     all_in: tuple[int, ...]
     places: Places
     stacks: Sequence[Fraction]
     equities: Sequence[Fraction | float]
+    action: str = ""
+    moves: tuple[Move, ...] = ()
+    checked_down: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.action:
+            object.__setattr__(self, "action", PUSH if self.push else FOLD)
 
 
 @dataclass(frozen=True, repr=False)
 class HandValue(ShortRepr):
-    """What one hand is worth if it goes all in and if it folds. `chances[i]` is that of leaf i, given its action.
+    """What one hand is worth after each action. `chances[i]` is that of leaf i, given its action.
 
-    `error` is absolute, on either value, and does not depend on which other hands were asked for.
+    `actions` holds every action by name. `fold` is the check's value where that is free, and `push` is NaN where the
+    decision lists none. `error` is absolute, on any value, and does not depend on which other hands were asked for.
     """
 
     push: Fraction | float
     fold: Fraction | float
     chances: Sequence[Fraction | float]
     error: float = 0.0
+    actions: Mapping[str, Fraction | float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not self.actions:
+            object.__setattr__(self, "actions", {PUSH: self.push, FOLD: self.fold})
+
+    @classmethod
+    def of(cls, turn: Turn, values: Sequence[Fraction | float], chances: Any, error: float = 0.0) -> "HandValue":
+        """The hand with these values, one for each branch of the turn."""
+        actions = {name: value for branch, value in zip(turn.branches, values, strict=True) for name in branch.names}
+        return cls(actions.get(PUSH, math.nan), actions[passive_action(actions)], chances, error, actions)
 
     @property
     def difference(self) -> Fraction | float:
@@ -44,7 +80,7 @@ class HandValue(ShortRepr):
 
 @dataclass(frozen=True)
 class Sample:
-    """How many deals each hand's chances come from, and the absolute error of any leaf's equity for the decider."""
+    """The fewest deals that any hand's chances rest on, and the absolute error of any leaf's equity for the decider."""
 
     deals: int
     leaf_error: float
@@ -54,7 +90,7 @@ class Sample:
 class PushFold(ShortRepr):
     """Values in the payouts' unit, or in chips. A hand that cannot occur at the decision maps to None.
 
-    `error` is absolute, on any push or fold value. `sample` is None unless the chances are sampled.
+    `error` is absolute, on all values at once. `sample` is None unless the chances are sampled.
     """
 
     hands: Mapping[str, HandValue | None]
@@ -65,9 +101,19 @@ class PushFold(ShortRepr):
     notes: Sequence[str]
     sample: Sample | None = None
 
+    @cached_property
+    def actions(self) -> list[str]:
+        """The decision's actions, from the largest bet down. Of two names for one bet, this has the first."""
+        return list(dict.fromkeys(leaf.action for leaf in self.leaves)) or [PUSH, FOLD]
 
-def best_range(found: PushFold) -> Range:
-    """The hands that are known to gain by going all in."""
-    doubt = 2 * found.error  # That of the push, and that of the fold.
-    gaining = [name for name, value in found.hands.items() if value and value.difference > doubt]
+    def best_action(self, value: HandValue) -> str | None:
+        """The action that is known to be worth most to this hand, or None if the best two are too close to call."""
+        *_, second, best = sorted(self.actions, key=lambda action: value.actions[action])
+        doubt = 2 * self.error  # That of each of the two values.
+        return best if value.actions[best] - value.actions[second] > doubt else None
+
+
+def best_range(found: PushFold, action: str = PUSH) -> Range:
+    """The hands for which this action is known to be the best."""
+    gaining = [name for name, value in found.hands.items() if value and found.best_action(value) == action]
     return parse_range(",".join(gaining))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import lcm
 
 from icmref.model.cards import CLASS_COMBOS, COMBOS, Combo, cards_text
@@ -35,6 +35,24 @@ class Range:
                 weights |= dict.fromkeys(CLASS_COMBOS[name], int(often * scale))
         return cls(weights, scale)
 
+    @staticmethod
+    @lru_cache(maxsize=4096)
+    def sum(parts: tuple["Range", ...]) -> "Range":
+        """The range that plays each combo as often as these do together."""
+        if len(parts) == 1:
+            return parts[0]
+        scale = lcm(*(part.scale for part in parts))
+        weights: dict[Combo, int] = {}
+        for part in parts:
+            factor = scale // part.scale
+            for combo, weight in part.weights.items():
+                weights[combo] = weights.get(combo, 0) + weight * factor
+        return Range(weights, scale)
+
+    def times(self, other: "Range") -> "Range":
+        """The range that plays each combo as often as both of these do, one after the other."""
+        return _product(self, other)
+
     def frequencies(self) -> dict[str, Fraction]:
         """How often each class is played, or each combo of a class that is played unevenly."""
         played: dict[str, Fraction] = {}
@@ -48,6 +66,11 @@ class Range:
         return played
 
     @cached_property
+    def has_whole_classes(self) -> bool:
+        """Whether it plays the combos of each class alike."""
+        return all(len(set(map(self.weights.get, combos))) == 1 for combos in CLASS_COMBOS.values())
+
+    @cached_property
     def combos(self) -> Fraction:
         """How many combos it holds, counted by weight."""
         return Fraction(sum(self.weights.values()), self.scale)
@@ -56,10 +79,18 @@ class Range:
     def complement(self) -> "Range":
         """The hands that are not played."""
         rest = {combo: self.scale - self.weights.get(combo, 0) for combo in COMBOS}
-        return Range({combo: weight for combo, weight in rest.items() if weight}, self.scale)
+        return Range({combo: weight for combo, weight in rest.items() if weight > 0}, self.scale)
 
     def __repr__(self) -> str:
         return f"<Range of {float(self.combos):,.6g} combos>"
+
+
+@lru_cache(maxsize=4096)
+def _product(first: Range, second: Range) -> Range:
+    weights = {
+        combo: weight * second.weights[combo] for combo, weight in first.weights.items() if combo in second.weights
+    }
+    return Range(weights, first.scale * second.scale)
 
 
 ANY_TWO = Range.of(COMBOS)

@@ -1,10 +1,13 @@
-"""The names of seats and of decisions, such as `BTN` and `BB vs BTN SB`."""
+"""The names of seats and of decisions, such as `BTN`, `BB vs BTN SB` and `BTN vs BTN:200 SB`."""
 
+import re
 from collections.abc import Sequence
+from fractions import Fraction
 
+from icmref.model.numbers import amount
 from icmref.model.tree import Bet, Decision
 from icmref.support.errors import InputError
-from icmref.support.wording import quote
+from icmref.support.wording import amount_text, quote
 
 _LATE_SEATS = ("LJ", "HJ", "CO", "BTN", "SB", "BB")
 _EARLY_SEATS = ("UTG", "UTG+1", "UTG+2", "UTG+3")
@@ -13,6 +16,9 @@ MAX_SEATS = len(_EARLY_SEATS) + len(_LATE_SEATS)
 _ALIASES = {"BU": "BTN", "BUTTON": "BTN"}
 # With more seats than this, the first to act is not the button, and may be called UTG.
 _BUTTON_AND_BLINDS = 3
+# A comma parts two seats, unless it groups the thousands of an amount.
+_THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]{3})")
+_SPACED_COLON = re.compile(r" *: *")
 
 
 def seat_names(count: int) -> tuple[str, ...]:
@@ -21,12 +27,16 @@ def seat_names(count: int) -> tuple[str, ...]:
     return _EARLY_SEATS[:early] + _LATE_SEATS[-count:]
 
 
+def bet_name(seats: Sequence[str], bet: Bet) -> str:
+    """The seat, and what it has in front unless it is all in."""
+    return seats[bet.seat] if bet.total is None else f"{seats[bet.seat]}:{amount_text(bet.total)}"
+
+
 def decision_name(seats: Sequence[str], decision: Decision) -> str:
     """The decision as users write it: the seat, and then `vs` and those who have bet."""
     if not decision.bets:
         return seats[decision.seat]
-    bettors = " ".join(seats[bet.seat] for bet in decision.bets)
-    return f"{seats[decision.seat]} vs {bettors}"
+    return f"{seats[decision.seat]} vs {' '.join(bet_name(seats, bet) for bet in decision.bets)}"
 
 
 def _usual_name(seats: Sequence[str], word: str) -> str:
@@ -35,26 +45,35 @@ def _usual_name(seats: Sequence[str], word: str) -> str:
     return _ALIASES.get(word, word)
 
 
-def _named_seats(seats: Sequence[str], text: str) -> list[int]:
-    """The seat before `vs`, and then those after it."""
-    match text.upper().replace(",", " ").replace("VS.", "VS").split():
+def _words(text: str) -> list[str]:
+    """The seat before `vs`, and then the bets after it. There are none if the text has another shape."""
+    plain = _SPACED_COLON.sub(":", _THOUSANDS.sub("", text.upper()))
+    match plain.replace(",", " ").replace("VS.", "VS").split():
         case [seat]:
-            words = [seat]
+            return [seat]
         case [seat, "VS", first, *others]:
-            words = [seat, first, *others]
-        case _:
-            words = []
-    names = [_usual_name(seats, word) for word in words]
-    if not names or not set(names) <= set(seats):
+            return [seat, first, *others]
+    return []
+
+
+def parse_decision(seats: Sequence[str], forced: Sequence[int], chips: Sequence[Fraction], text: str) -> Decision:
+    """A decision from its name. `chips` is the most that each seat can have in front.
+
+    The seats in `forced`, which posting has put all in, may be named or not.
+    """
+    parts = [word.partition(":") for word in _words(text)]
+    names = [_usual_name(seats, name) for name, _, _ in parts]
+    if not names or not set(names) <= set(seats) or parts[0][1]:
         raise InputError(f'unknown decision {quote(text)}; the seats are {" ".join(seats)}, and "BB vs SB" is a call')
-    return [seats.index(name) for name in names]
-
-
-def parse_decision(seats: Sequence[str], forced: Sequence[int], text: str) -> Decision:
-    """A decision from its name. The seats in `forced`, which posting has put all in, may be named or not."""
-    named = _named_seats(seats, text)
-    seat, *others = named
-    bettors = sorted(other for other in others if other not in forced)
-    if len(set(named)) < len(named) or any(other > seat for other in bettors):
+    named = [seats.index(name) for name in names]
+    bets = []
+    for other, (_, colon, written) in zip(named[1:], parts[1:], strict=True):
+        total = amount(written, f"decision {quote(text)}: the bet of {seats[other]}") if colon else None
+        if other not in forced:
+            bets.append(Bet(other, None if total == chips[other] else total))
+    if any(bet.total is not None for bet in bets):
+        return Decision(named[0], tuple(bets))
+    # Where all are all in, each has acted once, so their order is that of the seats.
+    if len(set(named)) < len(named) or any(bet.seat > named[0] for bet in bets):
         raise InputError(f"decision {quote(text)}: those already all in must be earlier seats, each named once")
-    return Decision(seat, tuple(Bet(other) for other in bettors))
+    return Decision(named[0], tuple(sorted(bets)))

@@ -1,4 +1,4 @@
-"""A push/fold spot: the seats, what they post, the decision in question and everyone's ranges."""
+"""A spot: the seats, what they post, the decision in question and everyone's ranges."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -9,16 +9,19 @@ from typing import TypeAlias
 from icmref.model import seats
 from icmref.model.models import CHIPS, ICM, MODELS, Model, model_named
 from icmref.model.numbers import whole
+from icmref.model.plays import Play, actions_of
 from icmref.model.ranges import Range
 from icmref.model.tree import Decision, End
 from icmref.support.errors import InputError
 from icmref.support.reprs import ShortRepr
-from icmref.support.wording import quote
 
-# The names of the ranges that stand in for decisions without one of their own, by how many bets they face.
-STAND_INS = ("open", "call", "overcall")
-# A rule of the game: unless a spot sets `max_all_in` lower, later seats fold once this many are all in.
-DEFAULT_MAX_ALL_IN = len(STAND_INS)
+# The names of the ranges that stand in for decisions without one of their own: where nobody, one seat and more seats
+# have entered the pot, all of them all in; and for any decision that is left.
+ALL_IN_STAND_INS = ("open", "call", "overcall")
+OTHER = "other"
+STAND_INS = (*ALL_IN_STAND_INS, OTHER)
+# A rule of pure push/fold: unless a spot sets `max_all_in`, later seats fold once this many are all in.
+DEFAULT_MAX_ALL_IN = 3
 MAX_DEPTH = 20
 
 _FIRST_TO_ACT = Decision(0)
@@ -29,7 +32,9 @@ RangeKey: TypeAlias = Decision | str
 
 def stand_in(decision: Decision) -> str:
     """The name of the range that stands in for this decision."""
-    return STAND_INS[len(decision.bets)]
+    if any(bet.total is not None for bet in decision.bets):
+        return OTHER
+    return ALL_IN_STAND_INS[min(len(decision.bets), len(ALL_IN_STAND_INS) - 1)]
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,16 +53,18 @@ class Spot(ShortRepr):
     bounties: tuple[Fraction, ...] = ()  # For the seats, and then the other tables.
     progressive: Fraction = Fraction(0)
     dead: tuple[int, ...] = ()
-    max_all_in: int = DEFAULT_MAX_ALL_IN
+    max_all_in: int | None = None  # See `cap`.
     bb_ante_order: str = "blind first"
     odd_chip: str = "split"
     card_removal: str = "active"
     decision: Decision = _FIRST_TO_ACT
-    ranges: Mapping[RangeKey, Range] = field(default_factory=dict, hash=False)
-    locks: Mapping[RangeKey, Range] = field(default_factory=dict, hash=False)
+    ranges: Mapping[RangeKey, Play] = field(default_factory=dict, hash=False)
+    locks: Mapping[RangeKey, Play] = field(default_factory=dict, hash=False)
     model: str = ICM.name
     depth: int = 0  # The further hands that are played, under a model that plays any.
     names: tuple[str, ...] = field(default=(), compare=False)
+    # No key of a file: whether decisions without a range, and play after a flop, are unknown, as in an HRC export.
+    leaves_out_play: bool = False
 
     # The players and the money.
 
@@ -111,6 +118,24 @@ class Spot(ShortRepr):
             wagers[seat] = self.in_play[seat] if total is None else self.ante + total
         return wagers
 
+    def is_checked_down(self, end: End) -> bool:
+        """Whether the hand reaches a flop with two or more players who have chips behind."""
+        return not end.is_open and sum(bet.seat in end.players and bet.total is not None for bet in end.bets) > 1
+
+    # The game.
+
+    @cached_property
+    def is_push_fold(self) -> bool:
+        """Whether no decision lists an action but a push."""
+        return all(isinstance(play, Range) for play in (*self.ranges.values(), *self.locks.values()))
+
+    @cached_property
+    def cap(self) -> int:
+        """How many seats may enter the pot."""
+        if self.max_all_in is not None:
+            return self.max_all_in
+        return DEFAULT_MAX_ALL_IN if self.is_push_fold else seats.MAX_SEATS
+
     # The model.
 
     @cached_property
@@ -152,11 +177,8 @@ class Spot(ShortRepr):
         """A decision from its name."""
         if isinstance(text, Decision):
             return text
-        decision = seats.parse_decision(self.seats, self.forced, str(text))
-        if len(decision.bets) >= DEFAULT_MAX_ALL_IN:
-            reason = f"at most {DEFAULT_MAX_ALL_IN} players are all in at once"
-            raise InputError(f"there is no decision {quote(str(text))}: {reason}")
-        return decision
+        chips = [each - self.ante for each in self.in_play]
+        return seats.parse_decision(self.seats, self.forced, chips, str(text))
 
     def parse_key(self, name: object) -> RangeKey:
         """The decision or the stand-in with this name."""
@@ -165,22 +187,33 @@ class Spot(ShortRepr):
     @cached_property
     def given_ranges(self) -> list[Range]:
         """The ranges and the locks."""
-        return [*self.ranges.values(), *self.locks.values()]
+        plays = [*self.ranges.values(), *self.locks.values()]
+        return [hands for play in plays for hands in actions_of(play).values()]
 
-    def lock_for(self, decision: Decision) -> Range | None:
-        """The range that this decision is held to, if any."""
+    def lock_for(self, decision: Decision) -> Play | None:
+        """The play that this decision is held to, if any."""
         return looked_up(self.locks, decision)
 
-    def range_for(self, decision: Decision) -> Range:
-        """The hands that go all in at this decision. A lock comes before a range."""
-        if found := self.lock_for(decision) or looked_up(self.ranges, decision):
+    def play_for(self, decision: Decision) -> Play | None:
+        """What the hands do at this decision, if that is given. A lock comes before a range."""
+        return self.lock_for(decision) or looked_up(self.ranges, decision)
+
+    def needed_play(self, decision: Decision) -> Play:
+        """What the hands do at this decision, which is an error if it is not given."""
+        if found := self.play_for(decision):
             return found
         way_out = f'add it, or a default range "{stand_in(decision)}"'
         raise InputError(f'the range for "{self.name(decision)}" is missing; {way_out}')
 
+    def range_for(self, decision: Decision) -> Range:
+        """The hands that go all in at a decision of pure push/fold."""
+        hands = self.needed_play(decision)
+        assert isinstance(hands, Range)
+        return hands
 
-def looked_up(ranges: Mapping[RangeKey, Range], key: RangeKey) -> Range | None:
-    """The range under this key or else, for a decision, its stand-in."""
-    if key in ranges or isinstance(key, str):
-        return ranges.get(key)
-    return ranges.get(stand_in(key))
+
+def looked_up(plays: Mapping[RangeKey, Play], key: RangeKey) -> Play | None:
+    """The play under this key or else, for a decision, that of its stand-in, or that of `other`."""
+    if key in plays or isinstance(key, str):
+        return plays.get(key)
+    return plays.get(stand_in(key)) or plays.get(OTHER)

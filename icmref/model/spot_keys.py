@@ -10,6 +10,7 @@ from icmref.model import frames
 from icmref.model.cards import BOARD_CARDS, DECK, cards_text, parse_cards
 from icmref.model.fields import fields
 from icmref.model.numbers import amount, amounts, is_left_out, whole
+from icmref.model.plays import Play, parse_table
 from icmref.model.range_notation import parse_range
 from icmref.model.ranges import Range
 from icmref.model.seats import MAX_SEATS
@@ -44,6 +45,10 @@ OPTIONAL_KEYS = (
     "version",
     *CHOICES,
 )
+
+
+# The fields of a Spot that no file can set.
+_NO_KEYS = ("names", "leaves_out_play")
 
 
 def _optional_amounts(given: Mapping[str, Any], key: str, noun: str) -> tuple[Fraction, ...]:
@@ -87,7 +92,7 @@ def _table(given: Mapping[str, Any]) -> Spot:
         bb_ante_order=_choice(given, "bb_ante_order"),
         odd_chip=_choice(given, "odd_chip"),
         card_removal=_choice(given, "card_removal"),
-        max_all_in=whole(given.get("max_all_in", DEFAULT_MAX_ALL_IN), "max_all_in", 2, MAX_SEATS),
+        max_all_in=whole(given["max_all_in"], "max_all_in", 2, MAX_SEATS) if "max_all_in" in given else None,
         dead=parse_cards(given.get("dead", ""), "the dead cards"),
     )
 
@@ -97,8 +102,6 @@ def _check_players(spot: Spot) -> None:
     if not 2 <= seats <= MAX_SEATS:
         refusal = InputError if seats < 2 else UnsupportedError
         raise refusal(f"a spot has 2 to {MAX_SEATS} seats, not {seats:,}")
-    if min(spot.max_all_in, seats) > DEFAULT_MAX_ALL_IN:
-        raise UnsupportedError(f"max_all_in is at most {DEFAULT_MAX_ALL_IN}")
     if spot.players > MAX_PLAYERS:
         raise UnsupportedError(f"there are more than {MAX_PLAYERS:,} players")
     for noun, stacks in (("stack", spot.stacks), ("other stack", spot.other_stacks)):
@@ -121,20 +124,24 @@ def _check_amounts(spot: Spot) -> None:
 def _check_deck(spot: Spot) -> None:
     hands = len(spot.stacks)
     if spot.card_removal == "active":
-        hands = min(hands, DEFAULT_MAX_ALL_IN)
+        hands = min(hands, DEFAULT_MAX_ALL_IN)  # A line on which more count is checked when it is met.
     if len(spot.dead) + BOARD_CARDS + 2 * hands > len(DECK):
         raise InputError(f"{len(spot.dead)} dead cards leave too few for the hands and a board")
 
 
+def _parse_play(given: object, place: str) -> Play:
+    return parse_table(given, place, parse_range) if isinstance(given, Mapping) else parse_range(given, place)
+
+
 def parse_ranges(
-    spot: Spot, texts: object, noun: str = "range", parse: Callable[[object, str], Range] = parse_range
-) -> dict[RangeKey, Range]:
-    """Ranges by decision, from a mapping of names to text. `noun` is what messages call one of them."""
+    spot: Spot, texts: object, noun: str = "range", parse: Callable[[object, str], Play] = _parse_play
+) -> dict[RangeKey, Play]:
+    """Plays by decision, from a mapping of names to ranges or tables. `noun` is what messages call one of them."""
     all_of_them = "a strategy" if noun == "strategy" else f"{noun}s"
     texts = frames.as_filled_mapping(texts, all_of_them)
     if not isinstance(texts, Mapping):
         raise InputError(f'{all_of_them} must map decisions to ranges, such as {{"BB vs SB": "22+,A2s+"}}')
-    ranges: dict[RangeKey, Range] = {}
+    ranges: dict[RangeKey, Play] = {}
     for name, text in texts.items():
         key = spot.parse_key(name)
         place = f"the {noun} for {quote(spot.name(name))}"
@@ -155,7 +162,7 @@ def keys_of(spot: Spot) -> dict[str, Any]:
     keys = {}
     for field in dataclasses.fields(spot):
         value = getattr(spot, field.name)
-        if field.name != "names" and value is not field.default:
+        if field.name not in _NO_KEYS and value is not field.default:
             keys[field.name] = value
     if spot.model == Spot.model:
         keys.pop("model", None)  # Without payouts, the default is chip EV.
@@ -169,7 +176,7 @@ def keys_of(spot: Spot) -> dict[str, Any]:
 def parse_spot(document: object) -> Spot:
     """A valid spot from a mapping of keys. A Spot is checked in the same way, since anyone can build one."""
     if isinstance(document, Spot):
-        return replace(parse_spot(keys_of(document)), names=document.names)
+        return replace(parse_spot(keys_of(document)), **{name: getattr(document, name) for name in _NO_KEYS})
     given = fields(document, REQUIRED_KEYS, OPTIONAL_KEYS)
     spot = _table(given)
     _check_players(spot)

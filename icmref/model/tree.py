@@ -4,12 +4,20 @@ A seat may act more than once, and for any amount. The tree holds no cards and n
 a spot, and every evaluator and solver walks that one.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 FOLD = "fold"
+CHECK = "check"
+CALL = "call"
 PUSH = "push"
+
+
+def passive_action(actions: Collection[str]) -> str:
+    """The one among a decision's actions that hands take unless they are listed: a check if it is free, or a fold."""
+    return CHECK if CHECK in actions else FOLD
 
 
 class Bet(NamedTuple):
@@ -29,11 +37,18 @@ class Decision(NamedTuple):
 class End(NamedTuple):
     """The betting is over. `players` are the seats that are still in, and `bets` each seat's last bet, in seat order.
 
-    A seat without a bet has put in only what it posted. A seat with a bet may have folded since.
+    A seat without a bet has put in only what it posted. A seat with a bet may have folded since. At an end that
+    `is_open`, play goes on, and how is not known.
     """
 
     players: tuple[int, ...]
     bets: tuple[Bet, ...]
+    is_open: bool = False
+
+    @property
+    def entered(self) -> list[int]:
+        """The seats that have entered the pot, whether they are still in or not."""
+        return [bet.seat for bet in self.bets]
 
     @classmethod
     def all_in(cls, seats: Iterable[int]) -> "End":
@@ -43,18 +58,40 @@ class End(NamedTuple):
 
 
 class Branch(NamedTuple):
-    """One action by its name, the bet that it makes (None for a fold), and what follows."""
+    """One action by its name, the bet that it makes (None for a fold), and what follows.
+
+    `aliases` are other listed actions that come to the same, as a call and a push do for a short stack.
+    """
 
     action: str
     bet: Bet | None
     node: "Node"
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.action, *self.aliases)
 
 
-class Turn(NamedTuple):
-    """A seat acts. With only one branch, the rules leave it no choice."""
+class Turn:
+    """A seat acts. With only one branch, the rules leave it no choice.
 
-    decision: Decision
-    branches: tuple[Branch, ...]
+    The branches may be given as a function, so that a part of the tree that no hand reaches is never built.
+    """
+
+    def __init__(self, decision: Decision, branches: tuple[Branch, ...] | Callable[[], tuple[Branch, ...]]) -> None:
+        self.decision = decision
+        self._branches = branches
+
+    @cached_property
+    def branches(self) -> tuple[Branch, ...]:
+        return self._branches() if callable(self._branches) else self._branches
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Turn) and (self.decision, self.branches) == (other.decision, other.branches)
+
+    def __hash__(self) -> int:
+        return hash((self.decision, self.branches))
 
     @property
     def is_choice(self) -> bool:
@@ -62,7 +99,7 @@ class Turn(NamedTuple):
 
     def after(self, action: str) -> "Node":
         """What follows the action with this name."""
-        return next(branch.node for branch in self.branches if branch.action == action)
+        return next(branch.node for branch in self.branches if action in branch.names)
 
 
 Node: TypeAlias = Turn | End

@@ -1,11 +1,11 @@
-"""A hand's values at a decision, in Fractions. docs/pushfold.md states the model.
+"""A hand's values at a decision, in Fractions. docs/trees.md states the model.
 
 The value of an action is the sum, over every line after it and every result of that line's showdown, of the chance of
 that ending times the decider's equity there. Each chance is a ratio of counts of deals.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -14,12 +14,22 @@ from math import comb
 from icmref.model.cap import warnings_from_decision
 from icmref.model.cards import BOARD_CARDS, DECK
 from icmref.model.conventions import decision_notes
-from icmref.model.lines import COUNTED_HANDS, Line, Step, history, lines
+from icmref.model.lines import (
+    COUNTED_HANDS,
+    Line,
+    Step,
+    alike_pieces,
+    drops_a_folded_decider,
+    held_by_seat,
+    history,
+    leaf_of,
+    lines,
+    turn_at,
+)
 from icmref.model.pushfold import NO_HAND, HandValue, Leaf, PushFold
 from icmref.model.ranges import Range
 from icmref.model.showdown import Matchup, Places
 from icmref.model.spot import Spot
-from icmref.model.tree import PUSH
 from icmref.reference import pots, showdowns, subsets
 from icmref.support.errors import InputError
 
@@ -41,8 +51,13 @@ def _leaves(spot: Spot, line: Line, worth: pots.Worth) -> list[Leaf]:
         by_seat = dict(zip(players, places, strict=True))
         stacks = pots.settle(spot, line.end, by_seat)
         equities = pots.values(spot, line.end, by_seat, worth)
-        leaves.append(Leaf(line.action == PUSH, players, places, stacks, equities))
+        leaves.append(leaf_of(spot, line, places, stacks, equities))
     return leaves
+
+
+def _with(seen: Seen, seat: int, hands: Range) -> Seen:
+    """What is seen once this seat is also known to hold one of these hands."""
+    return seen | {seat: seen[seat].times(hands) if seat in seen else hands}
 
 
 class _Deck:
@@ -68,7 +83,9 @@ class _Deck:
         return sum(self.orderings(seen).values(), Fraction(0)) / boards
 
     def chance_to_hold(self, seat: int, hands: Range, seen: Seen) -> Fraction:
-        """The chance that one more seat holds a hand of this range, given those that are seen."""
+        """The chance that a seat holds a hand of this range, given those that are seen. It may be one of them."""
+        if seat in seen:
+            return self.deals(_with(seen, seat, hands)) / self.deals(seen)
         with_any_two = self.deals(seen) * comb(self._cards_left(seen), 2)
         return self.deals(seen | {seat: hands}) / with_any_two
 
@@ -85,68 +102,72 @@ class _Deck:
         return chances
 
 
-def _step_with_full_removal(deck: _Deck, seen: Seen, step: Step) -> tuple[Fraction, Seen]:
-    """The chance of a step, and what is seen after it. Every hand counts, folded or not."""
-    return deck.chance_to_hold(step.seat, step.held, seen), seen | {step.seat: step.held}
+def _step_that_counts(deck: _Deck, seen: Seen, step: Step) -> tuple[Fraction, Seen]:
+    """The chance of a step by a seat whose hand counts, and what is seen after it."""
+    return deck.chance_to_hold(step.seat, step.held, seen), _with(seen, step.seat, step.held)
 
 
-def _step_with_active_removal(deck: _Deck, seen: Seen, step: Step, decider: int) -> tuple[Fraction, Seen]:
-    """The chance of a step, and what is seen after it. A hand counts once it bets."""
-    if not step.hands.weights:
+def _first_step_with_active_removal(spot: Spot, deck: _Deck, seen: Seen, step: Step) -> tuple[Fraction, Seen]:
+    """The chance of a seat's first step, and what is seen after it. Its hand counts once it enters the pot."""
+    if not step.bets and not step.not_held.weights:
         return Fraction(1), seen  # This seat folds any hand.
     counted = dict(seen)
-    if len(counted) == COUNTED_HANDS:
-        del counted[decider]  # There is room for one more only if the decider has folded.
-    bets = deck.chance_to_hold(step.seat, step.hands, counted)
+    if drops_a_folded_decider(spot) and len(counted) == COUNTED_HANDS:
+        del counted[spot.decision.seat]  # There is room for one more only if the decider has folded.
     if step.bets:
-        return bets, counted | {step.seat: step.hands}
-    return 1 - bets, seen
+        return _step_that_counts(deck, counted, step)
+    return 1 - deck.chance_to_hold(step.seat, step.not_held, counted), seen
 
 
 def _line_chances(spot: Spot, deck: _Deck, line: Line, seen: Seen) -> dict[Places, Fraction]:
     """The chance of this line and each result of its showdown, given the decider's hand and action."""
     chance = Fraction(1)
     for step in line.steps:
-        if spot.card_removal == "full":
-            of_step, seen = _step_with_full_removal(deck, seen, step)
+        if spot.card_removal == "full" or step.seat in seen:
+            of_step, seen = _step_that_counts(deck, seen, step)
         else:
-            of_step, seen = _step_with_active_removal(deck, seen, step, spot.decision.seat)
+            of_step, seen = _first_step_with_active_removal(spot, deck, seen, step)
         chance *= of_step
         if not chance:
             return {}
     return {places: chance * of_order for places, of_order in deck.showdown(line.end.players, seen).items()}
 
 
-def _hand_value(decider: int, leaves: Sequence[Leaf], chances: Sequence[Fraction]) -> HandValue:
-    after_push: list[Fraction | float] = []
-    after_fold: list[Fraction | float] = []
+def _hand_value(spot: Spot, leaves: Sequence[Leaf], chances: Sequence[Fraction]) -> HandValue:
+    turn = turn_at(spot)
+    terms: dict[str, list[Fraction | float]] = {branch.action: [] for branch in turn.branches}
     for leaf, chance in zip(leaves, chances, strict=True):
-        terms = after_push if leaf.push else after_fold
-        terms.append(chance * leaf.equities[decider])
-    return HandValue(subsets.total(after_push), subsets.total(after_fold), chances)
+        terms[leaf.action].append(chance * leaf.equities[spot.decision.seat])
+    return HandValue.of(turn, [subsets.total(each) for each in terms.values()], chances)
 
 
 def solve(spot: Spot, hands: Iterable[tuple[str, Range]], worth: pots.Worth) -> PushFold:
-    """The value of going all in and of folding for each named hand, or None for a hand that cannot occur."""
+    """The value of each action for each named hand, or None for a hand that cannot occur."""
     deck = _Deck(spot.dead)
     decider = spot.decision.seat
-    others = {step.seat: step.held for step in history(spot)}
+    others = held_by_seat(history(spot))
     every_line = lines(spot)
     leaves_by_line = [_leaves(spot, line, worth) for line in every_line]
     leaves = [leaf for line_leaves in leaves_by_line for leaf in line_leaves]
 
-    def value(hand: Range) -> HandValue | None:
-        seen = {decider: hand} | others
-        if not deck.deals(seen):
-            return None
-        chances = []
+    def chances_of(seen: Seen) -> Iterator[Fraction]:
         for line, line_leaves in zip(every_line, leaves_by_line, strict=True):
             by_places = _line_chances(spot, deck, line, seen)
-            chances += [by_places.get(leaf.places, Fraction(0)) for leaf in line_leaves]
-        return _hand_value(decider, leaves, chances)
+            yield from (by_places.get(leaf.places, Fraction(0)) for leaf in line_leaves)
+
+    def value(hand: Range) -> HandValue | None:
+        deals = deck.deals({decider: hand} | others)
+        if not deals:
+            return None
+        chances = [Fraction(0)] * len(leaves)
+        for piece in alike_pieces(spot, every_line, hand):
+            seen = {decider: piece} | others
+            if share := deck.deals(seen) / deals:
+                chances = [so_far + share * chance for so_far, chance in zip(chances, chances_of(seen), strict=True)]
+        return _hand_value(spot, leaves, chances)
 
     values = {name: value(hand) for name, hand in hands}
     if not any(values.values()) and others and not deck.deals(others):
         raise InputError(NO_HAND)
     found = PushFold(values, leaves, showdowns.METHOD, "exact", 0.0, ())
-    return replace(found, notes=[*decision_notes(spot, every_line, leaves), *warnings_from_decision(spot, found)])
+    return replace(found, notes=[*decision_notes(spot, every_line, found), *warnings_from_decision(spot, found)])

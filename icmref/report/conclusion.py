@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from icmref.model.tree import CALL, CHECK, FOLD, PUSH
 from icmref.report import text
 from icmref.support.wording import counted
 from icmref.verify.verdict import Audit, Item, RangeVerdict, Verdict
@@ -9,9 +10,12 @@ from icmref.verify.verdict import Audit, Item, RangeVerdict, Verdict
 Judged = Verdict | RangeVerdict | Audit
 
 
+_TAKING = {FOLD: "folding", CHECK: "checking", CALL: "calling with", PUSH: "going all in with"}
+
+
 def _of_claims(verdict: Verdict) -> str:
     """What was found of the claimed numbers."""
-    wrong = sum(check.outcome == "wrong" for check in verdict.checks)
+    wrong = verdict.wrong
     judged = verdict.coverage.judged
     if verdict.surplus:
         side = "more" if verdict.surplus > 0 else "less"
@@ -28,6 +32,8 @@ def _of_claims(verdict: Verdict) -> str:
 def _of_audit(audit: Audit) -> str:
     gap = float(audit.exploitability)
     found = f"the strategy's exploitability is {gap:.4g}"
+    if audit.interval:
+        found = f"the strategy's exploitability is between {float(audit.lower):.2g} and {float(audit.upper):.2g}"
     if not audit.frequencies:
         return f"{found}, which cannot be judged against the tolerance of {audit.tolerance:.4g}"
     stands = "above" if audit.status == "disagrees" else "within"
@@ -39,7 +45,8 @@ def _costliest(audit: Audit) -> list[str]:
     leak = audit.costliest
     if leak is None:
         return []
-    mistake = "folding" if leak.difference > 0 else "going all in with"
+    action = leak.versus if leak.difference > 0 else leak.action
+    mistake = _TAKING.get(action, f"raising to {action} with")
     return [
         f"The costliest decision is {mistake} {leak.hand} at {leak.decision}, which gives up {leak.cost:.3g} when met"
     ]
@@ -61,10 +68,10 @@ def _findings(verdict: Judged) -> list[str]:
     if audit is None:
         return [_of_claims(verdict)]
     if audit.status == "disagrees":
-        all_match = all(check.agrees for check in verdict.checks)
+        all_match = not verdict.wrong and verdict.coverage.judged
         figures = "The export's other figures match" if all_match else f"Of its other figures, {_of_claims(verdict)}"
         return [_of_audit(audit), *_costliest(audit), figures]
-    return [_of_claims(verdict), f"As for its nodes, {_of_audit(audit)}", *_costliest(audit)]
+    return [_of_claims(verdict), f"As for its play, {_of_audit(audit)}", *_costliest(audit)]
 
 
 def _line(verdict: Judged) -> str:
@@ -88,7 +95,7 @@ def _failing_parts(verdict: Judged) -> list[Judged]:
     if not isinstance(verdict, Verdict):
         return [verdict]
     parts: list[Judged] = []
-    if any(check.outcome == "wrong" for check in verdict.checks) and not verdict.surplus:
+    if verdict.wrong and not verdict.surplus:
         parts.append(verdict)
     if verdict.audit is not None and verdict.audit.status == "disagrees":
         parts.append(verdict.audit)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from icmref.model.cards import CLASSES, cards_text
 from icmref.model.equilibrium import Equilibrium
+from icmref.model.plays import Play, action_phrase
 from icmref.model.pushfold import HandValue, PushFold, best_range
 from icmref.model.range_notation import parse_range
 from icmref.model.range_text import range_size, range_text
@@ -72,16 +73,22 @@ def _range_with_size(hands: Range) -> str:
     return f"{range_text(hands)} ({range_size(hands)})"
 
 
+def _play_text(play: Play) -> str:
+    if isinstance(play, Range):
+        return _range_with_size(play)
+    return "; ".join(f"{action_phrase(action)} with {_range_with_size(hands)}" for action, hands in play.items())
+
+
 def locks_of(spot: Spot) -> list[str]:
     """A line for each lock."""
-    return [f"{_key_name(spot, key)} is locked to {_range_with_size(hands)}" for key, hands in spot.locks.items()]
+    return [f"{_key_name(spot, key)} is locked to {_play_text(play)}" for key, play in spot.locks.items()]
 
 
 def describe(spot: Spot, names: Sequence[str] = ()) -> list[str]:
     """Lines for the whole spot, as it was understood. The first has the decision, the stacks and the blinds."""
     stacks_and_blinds, *details = describe_table(spot, names)
     first = f"Decision: {spot.name(spot.decision)}. {stacks_and_blinds}"
-    ranges = [f"{_key_name(spot, key)}: {_range_with_size(hands)}" for key, hands in spot.ranges.items()]
+    ranges = [f"{_key_name(spot, key)}: {_play_text(play)}" for key, play in spot.ranges.items()]
     return [first, *details, *ranges, *locks_of(spot)]
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from icmref.model.table import Table
 from icmref.model.units import InUnit
-from icmref.report import audit, conclusion, icm, pushfold, showdown, text
+from icmref.report import audit, conclusion, icm, nodes, pushfold, showdown, text
 from icmref.report.conclusion import Judged
 from icmref.support.wording import fixed_text, fraction_text
 from icmref.verify.case import Judgement
@@ -130,7 +130,7 @@ def _of_numbers(judged: Judgement, verdict: Verdict) -> str:
     if judged.table:
         context.append(icm.payouts(judged.table))
     audited = _of_audit(judged.audited, verdict.audit) if judged.audited and verdict.audit is not None else ""
-    return text.paragraphs(audited, body, [*context, *_footer(verdict, judged.model)])
+    return text.paragraphs(audited, body, [*context, *_footer(verdict, judged.model)], nodes.findings(verdict.nodes))
 
 
 def readable(judged: Judgement) -> str:

@@ -5,7 +5,11 @@ from typing import Any
 
 from icmref.report.conclusion import Judged
 from icmref.report.verdict import claimed_text
+from icmref.verify.node_verdict import NodeVerdict
 from icmref.verify.verdict import Audit, Check, Item, Verdict
+
+# Far finer than any error, and short enough for hundreds of nodes.
+_NODE_DECIMALS = 12
 
 
 def _of_check(check: Check, is_exact: bool) -> dict[str, Any]:
@@ -28,22 +32,43 @@ def _of_check(check: Check, is_exact: bool) -> dict[str, Any]:
     return fields
 
 
+def _of_node(node: NodeVerdict) -> dict[str, Any]:
+    return {
+        "node": node.node,
+        "decision": node.decision,
+        "reach": node.reach,
+        "status": node.status,
+        "coverage": {"claimed": node.claimed, "judged": node.judged},
+        "error": node.error,
+        "allowance": node.allowance,
+        "cost": node.cost,
+        "order": node.order,
+        "actions": [asdict(action) for action in node.actions],
+        "evs": {hand: [round(value, _NODE_DECIMALS) for value in values] for hand, values in node.evs.items()},
+    }
+
+
 def _findings(verdict: Judged) -> dict[str, Any]:
     """The fields that only this kind of verdict has."""
     if isinstance(verdict, Audit):
         costliest = verdict.costliest
         return {
             "exploitability": verdict.exploitability,
+            "lower": verdict.lower,
+            "upper": verdict.upper,
+            "equity_error": verdict.error if verdict.equity_error is None else verdict.equity_error,
             "tolerance": verdict.tolerance,
             "gains": verdict.gains,
             "equities": verdict.equities,
             "leaks": [asdict(leak) for leak in verdict.leaks],
-            "costliest": costliest and {**asdict(costliest), "cost": costliest.cost},
+            "costliest": costliest and asdict(costliest),
         }
     if not isinstance(verdict, Verdict):
         return {"mistakes": [asdict(mistake) for mistake in verdict.mistakes], "best": verdict.best}
     checks = [_of_check(check, verdict.accuracy == "exact") for check in verdict.checks]
     fields: dict[str, Any] = {"checks": checks, "surplus": verdict.surplus or 0}
+    if verdict.nodes:
+        fields["nodes"] = [_of_node(node) for node in verdict.nodes]
     if verdict.audit is not None:
         fields["audit"] = of_verdict(verdict.audit)
     return fields

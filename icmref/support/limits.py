@@ -16,3 +16,7 @@ MAX_CLAIM_DIGITS = 250_000
 
 # Bytes in one file or one request. A table of MAX_PLAYERS rows fits with room to spare.
 MAX_BYTES = 128 * 2**20
+# Decisions and ends that some hand reaches, in the part of a betting tree that is valued.
+MAX_TREE_NODES = 20_000
+# Node files of an export whose values are judged.
+MAX_EXPORT_NODES = 5000

@@ -44,6 +44,14 @@ def fraction_text(value: Fraction) -> str:
     return str(top) if bottom == 1 else f"{top}/{bottom}"
 
 
+def amount_text(value: Fraction) -> str:
+    """The amount exactly and without separators: as a decimal where that ends, and otherwise as a fraction."""
+    decimals = value.denominator.bit_length()
+    if value.denominator == 1 or 10**decimals % value.denominator:
+        return fraction_text(value)
+    return fixed_text(value, decimals).rstrip("0")
+
+
 def fixed_text(value: Fraction | float, decimals: int, *, grouped: bool = False) -> str:
     """The value correctly rounded to this many decimals, with halves going to even."""
     grouping = "," if grouped else ""

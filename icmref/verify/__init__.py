@@ -6,6 +6,7 @@ from icmref.compare.deals import deal_amounts
 from icmref.model.claim import Unjudged
 from icmref.support import lazy
 from icmref.verify.functions import deal, icm, judge, push_fold, push_range, showdown, strategy
+from icmref.verify.node_verdict import NodeVerdict
 from icmref.verify.verdict import Audit, Cause, Check, Coverage, Item, Leak, Mistake, RangeVerdict, Verdict
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ __all__ = [
     "Item",
     "Leak",
     "Mistake",
+    "NodeVerdict",
     "RangeVerdict",
     "Unjudged",
     "Verdict",

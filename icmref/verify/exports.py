@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from icmref.compare.best_known import quick_icm
-from icmref.formats.sheet import Printed, Sheet
+from icmref.formats.sheet import Printed
 from icmref.model.claim import Claim, Unjudged
-from icmref.model.strategy import with_strategy
+from icmref.model.exported import ExportedTree
 from icmref.model.table import Table
 from icmref.model.units import in_unit
 from icmref.support.errors import InputError, UnsupportedError
@@ -18,8 +18,7 @@ from icmref.verify.case import Case, Judgement
 from icmref.verify.figures import judge_figures, with_notes
 from icmref.verify.precision import Rule
 from icmref.verify.question import Question, Truth
-from icmref.verify.strategies import audit_of
-from icmref.verify.verdict import Audit, Verdict
+from icmref.verify.verdict import Verdict
 
 _CHIP_MODEL = "chipev"
 _MULTI_TABLE_MODEL = "mtticm"
@@ -31,6 +30,9 @@ _FACTOR_DECIMALS = 3
 # docs/published.md.
 EQUITY_ALLOWANCE = Fraction(2, 1000)
 FACTOR_ALLOWANCE = Fraction(2, 1000)
+
+
+_IN_NODES = "that are the EVs in its nodes"
 
 
 class _Part(NamedTuple):
@@ -47,22 +49,12 @@ def _claims(values: Sequence[object], place: str, decimals: int) -> dict[int, Cl
 
 def _check_shape(printed: Printed, seats: int) -> None:
     rows = printed.bubble_factors
-    if printed.damage:
-        raise InputError(printed.damage)
     if len(printed.equities) not in (0, seats) or (rows and {len(rows), *map(len, rows)} != {seats}):
         raise InputError(f"equity.json does not have one entry for each of the {seats} seats")
     if printed.model not in _MODELS:
         raise UnsupportedError(
             f"the equity model {quote(printed.model)} cannot be verified; icm, mtticm and chipev can"
         )
-
-
-def _audit(sheet: Sheet, printed: Printed, margin: Fraction | None) -> Audit:
-    """A tolerance is in percent of the table's equity, as the export's figures are, and can only widen the default."""
-    spot = with_strategy(sheet.as_spot(), printed.strategy)
-    audit = audit_of(spot)
-    wider = (margin or Fraction(0)) / 100 * Fraction(sum(audit.equities))
-    return audit_of(spot, tolerance=wider) if wider > audit.tolerance else audit
 
 
 def _table_shares(table: Table, seats: int) -> Truth:
@@ -136,7 +128,13 @@ def all_unjudged(printed: Printed) -> list[Unjudged]:
     factors = sum(len(row) - 1 for row in printed.bubble_factors)
     figures = len(printed.equities) + factors
     in_figures = [Unjudged(figures, "that are the export's own equities and bubble factors")] if figures else []
-    return [*in_figures, *printed.unread, *printed.in_nodes()]
+    in_nodes = printed.count_in_nodes()
+    return [*in_figures, *printed.unread, *([Unjudged(in_nodes, _IN_NODES)] if in_nodes else [])]
+
+
+def has_a_strategy(printed: Printed) -> bool:
+    """Whether the export's nodes make a tree that can be audited."""
+    return printed.tree is not None and printed.tree().spot is not None
 
 
 def judge_export(case: Case) -> Judgement:
@@ -149,24 +147,25 @@ def judge_export(case: Case) -> Judgement:
     seats = len(sheet.stacks)
     _check_shape(printed, seats)
     margin = case.margin(False)
-    audit = _audit(sheet, printed, margin) if printed.strategy else None
     labels: list[str] = []
-    verdict: Verdict | Audit
+    figures = None
     if printed.equities or printed.bubble_factors:
         table = (replace(sheet, payouts=[Fraction(1)]) if printed.model == _CHIP_MODEL else sheet).table()
-        verdict, labels = _of_figures(table, seats, printed, margin)
-        verdict = replace(verdict, audit=audit)
-    elif audit is not None:
-        verdict = audit
-    else:
-        reasons = [*printed.notes, *(f"not checked: {each.count:,} {each.what}" for each in printed.unread)]
+        figures, labels = _of_figures(table, seats, printed, margin)
+    tree = printed.tree() if printed.tree else ExportedTree((), None)
+    from icmref.verify import export_trees
+
+    verdict = export_trees.judged(case, tree, figures, printed.has_known_unit)
+    notes = [f"not checked: the strategies and EVs in its nodes ({tree.why_not})"] if tree.why_not else []
+    notes += printed.notes
+    if verdict is None:
+        reasons = [*notes, *(f"not checked: {each.count:,} {each.what}" for each in printed.unread)]
         nothing = "the export has no preHandEquity, bubbleFactors or strategy, so there is nothing to verify"
         raise InputError("; ".join([nothing, *reasons]))
-    unjudged = (*verdict.unjudged, *printed.unread, *printed.in_nodes())
     return Judgement(
-        replace(verdict, notes=(*verdict.notes, *printed.notes), unjudged=unjudged),
+        replace(verdict, notes=(*verdict.notes, *notes), unjudged=(*verdict.unjudged, *printed.unread)),
         table=sheet.table() if sheet.payouts else None,
-        audited=in_unit(sheet.as_spot(), None) if printed.strategy else None,
+        audited=in_unit(tree.spot, None) if tree.spot else None,
         heading="figure",
         labels=labels,
     )

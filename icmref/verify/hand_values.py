@@ -32,7 +32,7 @@ from icmref.verify.verdict import Cause, Check, Verdict
 QUANTITIES = {"push": (1, 0), "fold": (0, 1), "difference": (1, -1)}
 OTHER_QUANTITY = Cause("other-quantity", "convention", "the values are of another of push, fold and difference (--of)")
 SUITS_SWAPPED = Cause("suits-swapped", "fault", "suited and offsuit hands are exchanged, as in a transposed grid")
-_MIRRORS = {name: name.translate(str.maketrans("so", "os")) for name in CLASSES}
+MIRRORS = {name: name.translate(str.maketrans("so", "os")) for name in CLASSES}
 
 
 class _Column(NamedTuple):
@@ -144,7 +144,7 @@ def _restated(shown: InUnit, first: PushFold, column: _Column) -> Iterator[Rival
         if of != column.of:
             yield Rival(OTHER_QUANTITY, both @ weights * float(scale))
     names = list(first.hands)
-    mirrored = [_MIRRORS.get(name, name) for name in names]
+    mirrored = [MIRRORS.get(name, name) for name in names]
     if set(mirrored) == set(names):
         yield Rival(SUITS_SWAPPED, own[[names.index(name) for name in mirrored]] * float(scale))
 

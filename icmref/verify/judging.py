@@ -86,7 +86,7 @@ def _without_a_claim(case: Case) -> str | None:
         return None
     # The export's other figures are for its own game and unit, so with such a flag its strategy is judged alone.
     changes_the_question = case.spot_flags.given() or case.exact or case.spot_unit
-    if sheet.printed.strategy and changes_the_question:
+    if changes_the_question and exports.has_a_strategy(sheet.printed):
         return "strategy"
     if case.spot_flags.given() or _needs_a_spot(case):
         raise InputError("an export's figures are for its own game and unit; give a claim of your own, or no such flag")
@@ -149,8 +149,8 @@ def _refuse_idle_options(case: Case, kind: str) -> None:
     takes_ruin = kind in ("equities", "deal", matrices.PLACES) and case.table_model() is RUIN
     if case.ruin and not takes_ruin:
         raise InputError(f"--{next(iter(case.ruin))} goes with a claim about a table under --model ruin")
-    if case.samples is not None and kind not in ("values", "range"):
-        raise InputError("--samples goes with a spot's values or range; for gambler's ruin, the budget is --error")
+    if case.samples is not None and kind not in ("values", "range", "strategy", "export"):
+        raise InputError("--samples goes with a spot or an export; for gambler's ruin, the budget is --error")
     if case.sheet is None and (case.deal or case.spot_flags.model) and kind in ("showdown", "numbers"):
         raise InputError("--deal and --model go with a table, and this claim is not about one")
     if case.of is not None and kind not in ("values", case.of):

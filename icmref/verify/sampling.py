@@ -10,10 +10,20 @@ from icmref.model.pushfold import PushFold
 from icmref.model.spot import Spot
 from icmref.verify.case import Case
 
-# The most deals for one hand, unless the case gives another budget.
+# The most deals, unless the case gives another budget.
 BUDGET = 3_200_000
 _GROWTH = 4
 _LARGEST_BUDGET = 10_000_000
+
+
+def rounds(samples: object) -> Iterator[int]:
+    """Ever more deals, up to this budget, or to the default one for None."""
+    budget = BUDGET if samples is None else whole(samples, "samples", 1000, _LARGEST_BUDGET)
+    deals = SAMPLES
+    while deals < budget:
+        yield deals
+        deals *= _GROWTH
+    yield budget
 
 
 class Values:
@@ -25,13 +35,8 @@ class Values:
         self._known: dict[tuple[tuple[str, ...], int], PushFold] = {}
 
     def rounds(self) -> Iterator[int]:
-        """The deals for each hand in each round."""
-        budget = BUDGET if self._case.samples is None else whole(self._case.samples, "samples", 1000, _LARGEST_BUDGET)
-        samples = SAMPLES
-        while samples < budget:
-            yield samples
-            samples *= _GROWTH
-        yield budget
+        """The deals in each round."""
+        return rounds(self._case.samples)
 
     def of(self, hands: Sequence[str], samples: int) -> PushFold:
         """The hands' values, from this many deals where they are sampled. A hand's do not depend on the others."""

@@ -1,9 +1,12 @@
 """Audit a strategy for a whole hand. The best response comes from the tree's values, and never from the solver."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from icmref import reference
 from icmref.formats.documents import read_strategy
@@ -16,10 +19,13 @@ from icmref.model.spot import Spot
 from icmref.model.strategy import free_decisions, with_strategy
 from icmref.model.units import in_unit
 from icmref.support.errors import InputError, UnsupportedError
-from icmref.verify import tree_faults
+from icmref.verify import allowances, sampling, tree_faults
 from icmref.verify.case import Case, Judgement
 from icmref.verify.showdown_faults import WEIGHTS_IGNORED
 from icmref.verify.verdict import Audit, Cause, Leak
+
+if TYPE_CHECKING:
+    from icmref.engine.tree.responses import Effort, Misplay
 
 # Of what is at stake. Rounding an equilibrium to whole hands loses less.
 DEFAULT_TOLERANCE = 1e-4
@@ -27,35 +33,70 @@ DEFAULT_TOLERANCE = 1e-4
 _LEFT_BY_A_CAUSE = 0.1
 # A model's own error matters once it is this share of the default tolerance.
 _ERROR_THAT_MATTERS = 0.01
+_LEFT_OUT = "frequencies whose values depend on play that is left out"
 # These describe one decision's values, and make no other game of the whole hand.
 _NO_OTHER_GAME = (tree_faults.WALK_AFTER_FOLD, WEIGHTS_IGNORED)
 
 
-def _measure(spot: Spot) -> Audit:
-    """The audit in the spot's own unit, with the default tolerance and no causes."""
+def _leaks(spot: Spot, misplay: "Misplay") -> Iterator[Leak]:
+    """The hands that are known to give something up at one decision, each with its best action and its costliest."""
+    shortfall = misplay.values.max(axis=0) - misplay.values
+    costs = (misplay.played * shortfall).sum(axis=0)
+    branches = misplay.turn.branches
+    for hand in np.flatnonzero(costs * misplay.reach).tolist():
+        best = int(misplay.values[:, hand].argmax())
+        worst = int((misplay.played[:, hand] * shortfall[:, hand]).argmax())
+        if shortfall[worst, hand] > misplay.errors[[best, worst], hand].sum():
+            larger, smaller = sorted((best, worst))
+            yield Leak(
+                decision=spot.name(misplay.turn.decision),
+                hand=CLASSES[hand],
+                played=float(misplay.played[larger, hand]),
+                difference=float(misplay.values[larger, hand] - misplay.values[smaller, hand]),
+                loss=float(costs[hand] * misplay.reach[hand]),
+                cost=float(costs[hand]),
+                action=branches[larger].action,
+                versus=branches[smaller].action,
+            )
+
+
+def _frequencies(misplays: Iterable["Misplay"]) -> tuple[int, int]:
+    """How many frequencies these decisions hold, and how many can be judged. The last branch holds what is left."""
+    known = [misplay.is_known[:-1] for misplay in misplays]
+    return sum(each.size for each in known), sum(int(each.sum()) for each in known)
+
+
+def _measure(spot: Spot, effort: "Effort", tolerance: float | None = None) -> Audit:
+    """The audit in the spot's own unit, with the default tolerance and no causes. Sampling aims at `tolerance`."""
     from icmref.engine.tree.responses import best_responses
     from icmref.engine.tree.stakes import at_stake
 
-    found = best_responses(spot)
-    leaks = []
-    for decision, misplay in found.misplays.items():
-        rows = zip(CLASSES, misplay.played.tolist(), misplay.advantage.tolist(), misplay.loss.tolist(), strict=True)
-        for hand, played, advantage, loss in rows:
-            if loss and abs(advantage) > 2 * misplay.error:
-                leaks.append(Leak(spot.name(decision), hand, played, advantage, loss))
+    default = DEFAULT_TOLERANCE * at_stake(spot)
+    to_decide = default if tolerance is None else tolerance
+    found = best_responses(spot, effort, to_decide)
+    leaks = [leak for misplay in found.misplays.values() for leak in _leaks(spot, misplay)]
     never_met = free_decisions(spot) - len(found.misplays)
+    frequencies, judged = _frequencies(found.misplays.values())
+    unjudged = {"at decisions that are never met": len(CLASSES) * never_met, _LEFT_OUT: frequencies - judged}
+    is_rough = found.accuracy == "sampled" or spot.leaves_out_play
+    interval = (max(found.least), max(*found.least, *found.most))
+    widths = [
+        max(most - gain, gain - least) for least, gain, most in zip(found.least, found.gains, found.most, strict=True)
+    ]
     return Audit(
         gains=found.gains,
         equities=found.equities,
         leaks=tuple(sorted(leaks, key=lambda leak: -leak.loss)),
-        tolerance=DEFAULT_TOLERANCE * at_stake(spot),
+        tolerance=default,
         causes=(),
         notes=(*found.notes, "a locked decision is not judged") if spot.locks else found.notes,
         method=found.method,
         accuracy=found.accuracy,
-        error=found.error,
-        frequencies=len(CLASSES) * len(found.misplays),
-        unjudged=(Unjudged(len(CLASSES) * never_met, "at decisions that are never met"),) if never_met else (),
+        error=max(widths) if is_rough else max(found.error, *widths),
+        frequencies=judged,
+        unjudged=tuple(Unjudged(count, what) for what, count in unjudged.items() if count),
+        interval=interval if is_rough else None,
+        equity_error=found.error if is_rough else None,
     )
 
 
@@ -66,25 +107,38 @@ def _other_games(spot: Spot) -> Iterator[tuple[Cause, Spot | None]]:
     yield tree_faults.CHIP_EV, spot.under(CHIPS.name) if spot.payouts else None
 
 
-def _causes(spot: Spot, audit: Audit) -> Iterator[Cause]:
-    """The other games of which the strategy is an equilibrium, with most of its loss gone."""
-    share = min(1, _LEFT_BY_A_CAUSE * float(audit.exploitability) / audit.tolerance) if audit.tolerance else 0
+def _is_sound_there(there: Audit, audit: Audit) -> bool:
+    """Whether the strategy passes in another game, with most of its loss gone."""
+    left = _LEFT_BY_A_CAUSE * float(audit.exploitability)
+    if there.interval:
+        return there.lower <= there.tolerance and there.exploitability <= left
+    share = min(1, left / audit.tolerance) if audit.tolerance else 0
+    return there.exploitability <= share * there.tolerance + there.error
+
+
+def _causes(spot: Spot, audit: Audit, effort: "Effort") -> Iterator[Cause]:
+    """The other games of which the strategy is an equilibrium."""
+    briefly = replace(effort, rounds=effort.rounds[:1], results=None)
     for cause, other in _other_games(spot):
         # The other game may have a decision for which there is no range.
         with suppress(InputError):
-            there = other and _measure(other)
-            if isinstance(there, Audit) and there.exploitability <= share * there.tolerance + there.error:
+            if other is not None and _is_sound_there(_measure(other, briefly), audit):
                 yield cause
 
 
 def _scaled(audit: Audit, scale: Fraction) -> Audit:
+    def scaled(leak: Leak) -> Leak:
+        return replace(leak, difference=leak.difference * scale, loss=leak.loss * scale, cost=leak.cost * scale)
+
     return replace(
         audit,
         gains=tuple(gain * scale for gain in audit.gains),
         equities=tuple(equity * scale for equity in audit.equities),
-        leaks=tuple(replace(leak, difference=leak.difference * scale, loss=leak.loss * scale) for leak in audit.leaks),
+        leaks=tuple(map(scaled, audit.leaks)),
         tolerance=audit.tolerance * scale,
         error=audit.error * scale,
+        equity_error=audit.equity_error and audit.equity_error * scale,
+        interval=audit.interval and (audit.interval[0] * scale, audit.interval[1] * scale),
     )
 
 
@@ -112,7 +166,7 @@ def _with_tolerance(audit: Audit, tolerance: float, most_to_win: float) -> Audit
 
 
 def audit_of(
-    spot: Spot, scale: Fraction = Fraction(1), tolerance: Fraction | None = None, exact: bool = False
+    spot: Spot, effort: "Effort", scale: Fraction = Fraction(1), tolerance: Fraction | None = None, exact: bool = False
 ) -> Audit:
     """The audit of the spot's ranges, with its values times `scale`. `tolerance` is in that unit."""
     from icmref.engine.tree.stakes import largest_swing
@@ -120,7 +174,7 @@ def audit_of(
     if not free_decisions(spot):
         raise InputError("every decision is locked, so there is nothing to judge")
     certificate = reference.exploitability(spot) if exact else None
-    measured = _measure(spot)
+    measured = _measure(spot, effort, None if tolerance is None else float(tolerance / scale))
     audit = measured
     if certificate:
         gains, equities = tuple(certificate.gains), tuple(certificate.equities)
@@ -128,31 +182,51 @@ def audit_of(
     audit = _scaled(audit, scale)
     if tolerance is not None:
         audit = _with_tolerance(audit, float(tolerance), largest_swing(spot) * scale)
-    if audit.accuracy == "estimated" and measured.error > _ERROR_THAT_MATTERS * measured.tolerance > 0:
+    if audit.interval and audit.lower <= audit.tolerance < audit.upper and audit.frequencies:
+        audit = _undecided(audit, "since the tolerance lies between the lower and the upper figure")
+    elif audit.accuracy == "estimated" and measured.error > _ERROR_THAT_MATTERS * measured.tolerance > 0:
         audit = _with_doubt(audit)
-    if audit.status == "disagrees" and not spot.depth:
-        audit = replace(audit, causes=tuple(_causes(spot, measured)))
+    if audit.status == "disagrees" and not spot.depth and not spot.leaves_out_play:
+        audit = replace(audit, causes=tuple(_causes(spot, measured, effort)))
     return audit
 
 
-def _given_strategy(case: Case) -> tuple[object, tuple[Unjudged, ...]]:
-    """The strategy, or None for the spot's own ranges, and the other numbers that came with it."""
-    if isinstance(case.strategy, Typed):
-        return read_strategy(case.strategy.text)
+def _exported(case: Case) -> Spot | None:
+    """The game and the strategy in an export's nodes, if it has them and nothing else is claimed in their place."""
     printed = case.subject().printed
-    if case.strategy is None and printed and printed.strategy and not case.spot_flags.ranges:
-        return printed.strategy, ()
-    return case.strategy, ()
+    if case.strategy is not None or case.spot_flags.ranges or printed is None or printed.tree is None:
+        return None
+    return printed.tree().spot
+
+
+def _spot_and_strategy(case: Case) -> tuple[Spot, object, tuple[Unjudged, ...]]:
+    """The spot; its strategy, or None for its own ranges; and the other numbers that came with that."""
+    spot = case.spot()
+    if isinstance(case.strategy, Typed):
+        return spot, *read_strategy(case.strategy.text)
+    exported = _exported(case)
+    if exported is None:
+        return spot, case.strategy, ()
+    flags = case.spot_flags
+    spot = replace(
+        spot,
+        card_removal=flags.card_removal or exported.card_removal,
+        max_all_in=flags.max_all_in or exported.max_all_in,
+        leaves_out_play=exported.leaves_out_play,
+    )
+    return spot, exported.ranges, ()
 
 
 def judge_strategy(case: Case) -> Judgement:
     """Judge a strategy by what each seat gains from a best response to it, and never by equal ranges."""
-    spot = case.spot()
-    strategy, beside_it = _given_strategy(case)
+    from icmref.engine.tree.responses import Effort
+
+    spot, strategy, beside_it = _spot_and_strategy(case)
     tolerance = case.margin(False)
     try:
         shown = in_unit(with_strategy(spot, strategy), case.spot_unit)
-        audit = audit_of(shown.spot, shown.scale, tolerance, case.exact)
+        effort = Effort(tuple(sampling.rounds(case.samples)), case.seed, widest=allowances.widest_spread(shown.spot))
+        audit = audit_of(shown.spot, effort, shown.scale, tolerance, case.exact)
     except InputError as error:
         if strategy is not None or case.kind or isinstance(error, UnsupportedError):
             raise

@@ -29,11 +29,12 @@ TIE_AS_HALF_A_WIN = Cause(
 WINS_AND_LOSSES_SWAPPED = Cause(
     "wins-and-losses-swapped", "fault", "a heads-up table is mirrored without swapping wins and losses"
 )
+OTHER_CARD_REMOVAL = Cause("other-card-removal", "convention", "the other setting of card_removal")
 CHIP_EV = Cause("chip-ev", "convention", "the play is the best one for chips, and ignores the payouts")
 
 
 def _no_overcalls(spot: Spot) -> Spot | None:
-    third_can_enter = min(spot.max_all_in, len(spot.stacks)) > 2
+    third_can_enter = min(spot.cap, len(spot.stacks)) > 2
     return replace(spot, max_all_in=2) if third_can_enter else None
 
 
@@ -65,8 +66,11 @@ def _without_bounties(spot: Spot) -> Spot | None:
 
 
 def _unweighted(spot: Spot) -> Spot | None:
-    plain = {key: Range.of(hands.weights) for key, hands in spot.ranges.items()}
-    return replace(spot, ranges=plain) if any(hands.scale > 1 for hands in spot.ranges.values()) else None
+    """Only for push/fold, since a hand that mixes two bets cannot make both in full."""
+    pushes = {key: hands for key, hands in spot.ranges.items() if isinstance(hands, Range)}
+    if not spot.is_push_fold or all(hands.scale == 1 for hands in pushes.values()):
+        return None
+    return replace(spot, ranges={key: Range.of(hands.weights) for key, hands in pushes.items()})
 
 
 def _other_ante_order(spot: Spot) -> Spot | None:
@@ -89,7 +93,7 @@ OTHER_SPOTS: dict[Cause, Callable[[Spot], Spot | None]] = {
         "no-overcalls", "fault", "once two players are all in, the others always fold (max_all_in = 2)"
     ): _no_overcalls,
     WALK_AFTER_FOLD: _walk_after_fold,
-    Cause("other-card-removal", "convention", "the other setting of card_removal"): _other_card_removal,
+    OTHER_CARD_REMOVAL: _other_card_removal,
     Cause("whole-odd-chips", "convention", 'odd chips are not split (odd_chip = "whole")'): _whole_chips,
     Cause("other-ante-order", "convention", "the other setting of bb_ante_order"): _other_ante_order,
     Cause("antes-ignored", "fault", "the antes are left out"): _without_antes,
@@ -109,7 +113,8 @@ def _breaks_the_tie(strict: Leaf, tied: Leaf) -> bool:
 
 
 def _tie_as_half_a_win(leaf: Leaf, same_showdown: Sequence[Leaf]) -> list[Leaf]:
-    return [other for other in same_showdown if _breaks_the_tie(other, leaf)]
+    """A sample of many players does not list every order, and a tie that it cannot break stays one."""
+    return [other for other in same_showdown if _breaks_the_tie(other, leaf)] or [leaf]
 
 
 def _mirrored(leaf: Leaf, same_showdown: Sequence[Leaf]) -> list[Leaf]:
@@ -123,34 +128,38 @@ OTHER_ENDINGS: dict[Cause, Callable[[Leaf, Sequence[Leaf]], list[Leaf]]] = {
     TIE_AS_HALF_A_WIN: _tie_as_half_a_win,
     WINS_AND_LOSSES_SWAPPED: _mirrored,
 }
-_CANNOT_OCCUR = (np.nan, np.nan)
 
 
 def values(found: PushFold) -> Floats:
-    """The values as [hand][push, fold], with NaN for a hand that cannot occur."""
-    return np.array([(value.push, value.fold) if value else _CANNOT_OCCUR for value in found.hands.values()], float)
+    """The values as [hand][action], from the largest bet down, with NaN for a hand that cannot occur."""
+    rows = [[hand.actions[action] if hand else np.nan for action in found.actions] for hand in found.hands.values()]
+    return np.array(rows, float)
 
 
 def _revalued(spot: Spot, found: PushFold, endings: Callable[[Leaf, Sequence[Leaf]], list[Leaf]]) -> Floats:
-    showdowns: dict[tuple[int, ...], list[Leaf]] = {}
+    showdowns: dict[object, list[Leaf]] = {}
     for leaf in found.leaves:
-        showdowns.setdefault(leaf.all_in, []).append(leaf)
-    worth = []
-    for leaf in found.leaves:
-        used = endings(leaf, showdowns[leaf.all_in])
-        mean = np.mean([float(other.equities[spot.decision.seat]) for other in used])
-        worth.append((mean, 0) if leaf.push else (0, mean))
-    by_leaf = np.array(worth)
-    return np.array(
-        [np.array(hand.chances, float) @ by_leaf if hand else _CANNOT_OCCUR for hand in found.hands.values()]
-    )
+        showdowns.setdefault((leaf.action, leaf.moves), []).append(leaf)
+    by_leaf = np.zeros((len(found.leaves), len(found.actions)))
+    for at, leaf in enumerate(found.leaves):
+        used = endings(leaf, showdowns[leaf.action, leaf.moves])
+        by_leaf[at, found.actions.index(leaf.action)] = np.mean(
+            [float(each.equities[spot.decision.seat]) for each in used]
+        )
+    never = np.full(len(found.leaves), np.nan)
+    chances = np.array([hand.chances if hand else never for hand in found.hands.values()], float)
+    return np.asarray(chances @ by_leaf)
+
+
+def of_other_endings(spot: Spot, true: PushFold) -> Iterator[tuple[Cause, Floats]]:
+    """The hands of `true` as [hand][action], under each fault that values its endings wrongly."""
+    return ((cause, _revalued(spot, true, endings)) for cause, endings in OTHER_ENDINGS.items())
 
 
 def imitations(spot: Spot, true: PushFold, kind: str | None = None) -> Iterator[tuple[Cause, Floats]]:
-    """The hands of `true` as [hand][push, fold] under each known fault and convention, or under those of one kind."""
-    for cause, endings in OTHER_ENDINGS.items():
-        if kind in (None, cause.kind):
-            yield cause, _revalued(spot, true, endings)
+    """The hands of `true` as [hand][action] under each known fault and convention, or under those of one kind."""
+    if kind in (None, "fault"):
+        yield from of_other_endings(spot, true)
     if true.accuracy == "sampled" or spot.depth:
         return  # Each other spot would take as long again.
     for cause, change in OTHER_SPOTS.items():
@@ -158,4 +167,6 @@ def imitations(spot: Spot, true: PushFold, kind: str | None = None) -> Iterator[
         if other is not None:
             # The changed spot may need a range that this one does not have.
             with suppress(InputError):
-                yield cause, values(engine.push_fold(other, list(true.hands)))
+                there = engine.push_fold(other, list(true.hands))
+                if there.actions == true.actions:
+                    yield cause, values(there)

@@ -7,9 +7,10 @@ from typing import Literal
 from icmref.model.answer import Accuracy
 from icmref.model.cards import CLASSES
 from icmref.model.claim import Unjudged
+from icmref.model.tree import FOLD, PUSH
 from icmref.support.reprs import ShortRepr
+from icmref.verify.node_verdict import NodeVerdict, Status
 
-Status = Literal["agrees", "disagrees", "undecided"]
 # docs/verify.md, "How a claim is judged", says what each means.
 Outcome = Literal[
     "equal", "rounded", "truncated", "rounded up", "float noise", "within tolerance", "unresolved", "undecided", "wrong"
@@ -121,13 +122,19 @@ class Verdict(_Finding):
     audit: "Audit | None" = None  # Of the strategy in an export.
     unjudged: tuple[Unjudged, ...] = ()
     strict: bool = False
+    nodes: tuple[NodeVerdict, ...] = ()  # One for each node file of an export.
+
+    @property
+    def wrong(self) -> int:
+        """How many of the claims are wrong."""
+        return sum(check.outcome == "wrong" for check in self.checks) + sum(node.wrong for node in self.nodes)
 
     def _is_wrong(self) -> bool:
         audit_fails = self.audit is not None and self.audit.status == "disagrees"
-        return any(check.outcome == "wrong" for check in self.checks) or bool(self.surplus) or audit_fails
+        return bool(self.wrong or self.surplus) or audit_fails
 
     def _judged(self) -> int:
-        return sum(check.judged for check in self.checks)
+        return sum(check.judged for check in self.checks) + sum(node.judged for node in self.nodes)
 
 
 @dataclass(frozen=True)
@@ -164,25 +171,29 @@ class RangeVerdict(_Finding):
 
 @dataclass(frozen=True)
 class Leak:
-    """A hand that a strategy misplays. `difference` is push minus fold, and `loss` its part in the seat's gain."""
+    """A hand that a strategy misplays, between `action`, which it takes so often, and `versus`, which bets less.
+
+    `difference` is the first's value minus the second's. `cost` is what the hand gives up each time that it meets the
+    decision, and `loss` is that times how often it does.
+    """
 
     decision: str
     hand: str
     played: float
     difference: float
     loss: float
-
-    @property
-    def cost(self) -> float:
-        """What the hand gives up each time that it meets the decision. `loss` is this, times how often it does."""
-        return max(self.difference, 0) - self.difference * self.played
+    cost: float = 0.0
+    action: str = PUSH
+    versus: str = FOLD
 
 
 @dataclass(frozen=True, repr=False)
 class Audit(_Finding):
     """What each seat gains by a best response to a strategy, and the hands that lose, worst first.
 
-    It disagrees if some seat is known to gain more than `tolerance`. `error` is absolute, on any gain or equity.
+    It disagrees if some seat is known to gain more than `tolerance`. `error` is absolute, on any gain or equity. Where
+    gains are sampled, or play is left out, `interval` holds a lower and an upper figure for the exploitability,
+    and the equities have an `equity_error` of their own.
     """
 
     gains: tuple[Fraction | float, ...]
@@ -197,6 +208,18 @@ class Audit(_Finding):
     frequencies: int = len(CLASSES)  # How many of the strategy's frequencies were judged.
     unjudged: tuple[Unjudged, ...] = ()
     strict: bool = False
+    interval: tuple[float, float] | None = None
+    equity_error: float | None = None
+
+    @property
+    def lower(self) -> Fraction | float:
+        """The least that the exploitability can be."""
+        return self.interval[0] if self.interval else max(0.0, self.exploitability - self.error)
+
+    @property
+    def upper(self) -> Fraction | float:
+        """The most that it can be."""
+        return self.interval[1] if self.interval else self.exploitability + self.error
 
     @property
     def exploitability(self) -> Fraction | float:
@@ -209,7 +232,7 @@ class Audit(_Finding):
         return max(self.leaks, key=lambda leak: leak.cost, default=None)
 
     def _is_wrong(self) -> bool:
-        return self.exploitability > self.tolerance + self.error
+        return self.lower > self.tolerance
 
     def _judged(self) -> int:
         return self.frequencies

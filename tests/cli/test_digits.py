@@ -96,7 +96,7 @@ def test_a_deal_under_sampled_ruin_adds_up_in_supported_steps_and_pays_equal_sta
 
 def test_each_figure_of_a_sampled_tree_has_the_digits_of_its_own_interval(cli):
     printed = cli(f"{SAMPLED} --hand AA --samples 20000").out
-    assert re.search(r"AA: push [\d,]+00, fold 9,000, difference \+[\d,]+00\n", printed)
+    assert re.search(r"AA: push [\d,]+0, fold 9,000, difference \+[\d,]+0\n", printed)
     push, called, overcalled, *endings = tree_rows(printed)
     assert push[1:3] == ["100.0000", "100.0000"]
     # At 99.9%, a chance of 25% in 20,000 deals is known to about 1 point, and one of 0.5% to 0.2.

@@ -377,12 +377,12 @@ def fold_gives_a_walk(given):
 def calls_by_size_of_range(given):
     from icmref.engine.tree import counting
 
-    def blind_chance(counter, seen, step):
-        return np.full((len(counter.hands), 1), float(step.hands.combos) / 1326)
+    def blind_chance(counter, seen, seat, hands):
+        return np.full((len(counter.hands), 1), float(hands.combos) / 1326)
 
     if "dead" in given:
         raise NotImplementedError
-    with patch.object(counting.Counter, "chance_to_bet", blind_chance):
+    with patch.object(counting.Counter, "chance_to_hold", blind_chance):
         return push_fold(given)
 
 

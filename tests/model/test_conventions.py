@@ -8,7 +8,7 @@ import pytest
 from icmref.model.conventions import Events, conventions, decision_notes
 from icmref.model.lines import lines
 from icmref.model.notes import WarningNote
-from icmref.model.pushfold import Leaf
+from icmref.model.pushfold import Leaf, PushFold
 from tests.model.spots import spot_of
 
 NOTHING = Events(cap=False, three_way_after_a_fold=False, tie=False, odd_chip=False, double_bust=False)
@@ -124,9 +124,13 @@ def test_a_double_bust_is_two_empty_stacks_in_one_ending():
     assert events_of(((1, 2), [F(9), F(0), F(3)]), ((1, 2, 3), [F(12), F(0), F(0)])).double_bust
 
 
+def answer_with(leaves):
+    return PushFold({}, leaves, "by hand", "exact", 0, ())
+
+
 def notes_at(seats, decision, **keys):
     spot = spot_of([1000] * seats, decision=decision, ranges=RANGES, **keys)
-    return decision_notes(spot, lines(spot), [])
+    return decision_notes(spot, lines(spot), answer_with([]))
 
 
 @pytest.mark.parametrize(("seats", "decision", "cap"), [(4, "SB vs CO BTN", 3), (3, "BTN", 2)])
@@ -149,4 +153,4 @@ def test_the_folded_hand_is_noted_only_if_three_others_can_be_all_in():
 def test_a_decisions_notes_take_in_its_endings():
     spot = spot_of(TWO, decision="BB vs SB")
     tie = Leaf(push=True, all_in=(0, 1), places=(1, 1), stacks=[F(1, 2), F(3, 2)], equities=[])
-    assert decision_notes(spot, lines(spot), [tie]) == ["odd chips are split exactly"]
+    assert decision_notes(spot, lines(spot), answer_with([tie])) == ["odd chips are split exactly"]

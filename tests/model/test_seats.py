@@ -64,11 +64,6 @@ def test_a_seat_that_posting_put_all_in_may_be_named_or_not():
     assert spot.parse_decision("SB vs BTN BB") == spot.parse_decision("SB vs BTN") == Decision(1, (Bet(0),))
 
 
-def test_no_decision_faces_three_all_ins():
-    with pytest.raises(InputError, match="at most 3 players are all in at once"):
-        spot_of([1000] * 4).parse_decision("BB vs CO BTN SB")
-
-
 @pytest.mark.parametrize(
     ("stacks", "seat"), [([1000, 1000, 1000], 0), ([25, 1000, 1000], 1), ([25, 125, 1000], 2), ([25, 125, 225], 0)]
 )

@@ -19,7 +19,7 @@ def test_by_default_there_are_no_antes_and_the_conventions_are_the_documented_on
     spot = spot_of(TWO)
     assert (spot.ante, spot.bb_ante, spot.progressive) == (0, 0, 0)
     assert (spot.card_removal, spot.odd_chip, spot.bb_ante_order) == ("active", "split", "blind first")
-    assert spot.max_all_in == 3
+    assert spot.cap == 3
 
 
 @pytest.mark.parametrize("nothing", [None, [], ()])
@@ -81,7 +81,6 @@ def test_an_invalid_spot_is_bad_input(keys, message):
     ("keys", "message"),
     [
         ({"stacks": [1000] * 11}, "a spot has 2 to 10 seats, not 11"),
-        ({"stacks": [1000] * 4, "max_all_in": 4}, "max_all_in is at most 3"),
         ({"version": 2, "straddle": 400}, "it is not in format version 1"),
     ],
 )

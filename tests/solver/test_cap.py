@@ -75,7 +75,8 @@ def test_the_reference_warns_that_an_all_in_which_fills_the_cap_always_folds_the
 
 
 def test_a_sampled_figure_has_whole_percents():
-    found = engine.push_fold(FOUR | {"ranges": COIN_FLIPS, "card_removal": "full"}, ["AA"], samples=100_000)
+    with_a_dead_card = FOUR | {"ranges": COIN_FLIPS, "card_removal": "full", "dead": "2c"}
+    found = engine.push_fold(with_a_dead_card, ["AA"], samples=100_000)
     assert "in about 12% of the hands in which CO goes all in here with AA" in warnings(found)[0]
 
 

@@ -247,10 +247,9 @@ def test_an_export_with_right_equities_and_a_wrong_strategy_fails(cli, tmp_path)
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda nodes: nodes[0]["actions"][1].update(amount=20_000), "nodes/0.json: the tree is not pure push/fold"),
-        (lambda nodes: nodes[1]["actions"][1].update(type="C"), "nodes/1.json: the tree is not pure push/fold"),
-        (lambda nodes: nodes[0]["actions"].append({"type": "R", "amount": 1}), "not pure push/fold"),
-        (lambda nodes: nodes[3].update(street=1), "not pure push/fold"),
+        (lambda nodes: nodes[0]["actions"][1].update(amount=20_000), 'there is no decision "SB vs BTN"'),
+        (lambda nodes: nodes[0]["actions"][1].update(amount=15_000), "the least raise is to 200"),
+        (lambda nodes: nodes[3].update(street=1), 'there is no node for "BB vs BTN"'),
         (lambda nodes: nodes.pop(2), 'there is no node for "SB vs BTN"'),
     ],
 )

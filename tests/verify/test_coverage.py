@@ -2,7 +2,6 @@
 
 import json
 from fractions import Fraction as F
-from pathlib import Path
 
 import pytest
 
@@ -173,26 +172,6 @@ def test_a_tolerance_never_exceeds_what_can_be_won():
     audit = verify.strategy(heads_up, {"SB": "none", "BB vs SB": "none"}, tolerance=10**6)
     assert (audit.status, audit.tolerance) == ("undecided", 20)
     assert verify.push_range(heads_up | {"ranges": {"call": "AA"}}, "none", tolerance=10**6).status == "undecided"
-
-
-# Exports.
-
-
-def node(player, following=None, hands=2):
-    actions = [{"type": "F", **({} if following is None else {"node": following})}, {"type": "R", "amount": 1}]
-    values = {f"hand {number}": {"played": [1, 0], "evs": [0, 1]} for number in range(hands)}
-    return json.dumps({"player": player, "sequence": [], "actions": actions, "hands": values})
-
-
-def test_an_exports_nodes_are_counted_and_those_of_another_hand_are_named(cli, tmp_path):
-    for file in Path("docs/examples/hrc-export").iterdir():
-        (tmp_path / file.name).write_bytes(file.read_bytes())
-    (tmp_path / "nodes").mkdir()
-    for number, text in enumerate([node(0, following=3), node(7, hands=10), node(8, hands=10), node(1), node(9)]):
-        (tmp_path / f"nodes/{number}.json").write_text(text)
-    assert found(cli(["verify", tmp_path, "--json"])) == ("agrees", 9, 9 + 26)
-    assert "Not judged: 22 because most nodes (3 of 5) are from another hand" in cli(["verify", tmp_path]).out
-    assert found(cli(["verify", tmp_path, "--json", "--claim", "1.00"])) == ("disagrees", 1, 1 + 9 + 26)
 
 
 def test_a_verdict_is_true_only_if_it_agrees():

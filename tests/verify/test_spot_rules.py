@@ -9,6 +9,7 @@ import pytest
 
 from icmref import Answer, InputError, engine, reference, verify
 from icmref.compare import decisions, tables
+from icmref.engine.tree.responses import Effort
 from icmref.engine.valuation import icm, weitzman
 from icmref.formats.sheet import Printed, Sheet
 from icmref.model.models import MODELS
@@ -327,8 +328,8 @@ def test_where_nothing_is_at_stake_every_strategy_passes(rough):
 def test_how_sound_a_strategy_must_be_in_the_other_game(monkeypatch, gap, tolerance, there, error, named):
     """Its tolerance is 2. That is the most it may lose there, and less if its gap here is under ten tolerances."""
     audit = verify.Audit((gap,), (), (), tolerance, (), (), "", "bounded", 0)
-    monkeypatch.setattr(strategies, "_measure", lambda spot: replace(audit, gains=(there,), tolerance=2, error=error))
-    assert bool(list(strategies._causes(parse_spot(HEADS_UP), audit))) is named
+    monkeypatch.setattr(strategies, "_measure", lambda *given: replace(audit, gains=(there,), tolerance=2, error=error))
+    assert bool(list(strategies._causes(parse_spot(HEADS_UP), audit, Effort()))) is named
 
 
 def test_a_comparison_needs_payouts_and_counts_half_as_played(monkeypatch):

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from icmref.engine.arrays import Floats
-from icmref.engine.showdowns.deck import CLASS_COUNT, CLASS_SIZES
-from icmref.model.cards import COMBOS, class_of
+from icmref.engine.showdowns.deck import CLASS_COUNT
+from icmref.model.cards import CLASS_COMBOS, COMBOS, class_of
 from icmref.model.ranges import Range
 
 _CLASS_OF = {combo: class_of(combo) for combo in COMBOS}
@@ -20,25 +20,11 @@ def class_totals(hands: Range) -> list[int]:
     return totals
 
 
-@lru_cache(maxsize=512)
-def class_weights(hands: Range) -> list[int] | None:
-    """Each class's weight, or None if the range tells the combos of some class apart."""
-    weights = [total // size for total, size in zip(class_totals(hands), CLASS_SIZES.tolist(), strict=True)]
-    if any(weight != weights[_CLASS_OF[combo]] for combo, weight in hands.weights.items()):
-        return None
-    return weights
-
-
-def has_whole_classes(hands: Range) -> bool:
-    """Whether the range treats the combos of each class alike."""
-    return class_weights(hands) is not None
-
-
+@lru_cache(maxsize=4096)
 def whole_class_weights(hands: Range) -> list[int]:
     """Each class's weight, in a range that is known to have whole classes."""
-    weights = class_weights(hands)
-    assert weights is not None
-    return weights
+    assert hands.has_whole_classes
+    return [hands.weights.get(combos[0], 0) for combos in CLASS_COMBOS.values()]
 
 
 def frequencies(hands: Range) -> Floats:

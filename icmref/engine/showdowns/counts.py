@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from icmref.engine.arrays import INT64_LIMIT, Floats, Integers
 from icmref.engine.showdowns import enumeration, orders, table_sums, tables
-from icmref.engine.showdowns.classes import class_totals, frequencies, has_whole_classes, whole_class_weights
+from icmref.engine.showdowns.classes import class_totals, frequencies, whole_class_weights
 from icmref.engine.showdowns.deck import CLASS_SIZES
 from icmref.model.cards import class_of
 from icmref.model.ranges import Range
@@ -41,7 +41,7 @@ def _takes_table(matchup: Matchup) -> bool:
     table = table_for(len(matchup.ranges))
     if table is None or matchup.board or matchup.dead or _all_known(matchup):
         return False
-    uneven = [hands for hands in matchup.ranges if not has_whole_classes(hands)]
+    uneven = [hands for hands in matchup.ranges if not hands.has_whole_classes]
     if len(uneven) > 1:
         return False
     return table.at_hand() or enumeration.seconds(matchup) > _WORTH_BUILDING * table.seconds
@@ -57,7 +57,7 @@ def _of_range(hands: Range, by_class: NDArray[Any]) -> NDArray[Any]:
 
 def _from_table(ranges: Sequence[Range]) -> NDArray[Any]:
     """Deals × boards for each order. A range that tells suits apart is seated first for the sum."""
-    seating = sorted(range(len(ranges)), key=lambda player: has_whole_classes(ranges[player]))
+    seating = sorted(range(len(ranges)), key=lambda player: ranges[player].has_whole_classes)
     first, *others = (ranges[player] for player in seating)
     by_class = table_sums.against([whole_class_weights(hands) for hands in others])
     as_seated = _of_range(first, by_class)
@@ -122,7 +122,7 @@ def _by_class(others: tuple[Range, ...]) -> Floats:
 
 def _by_classes_alone(ranges: Sequence[Range], dead: tuple[int, ...]) -> bool:
     """Whether nothing tells the combos of a class apart."""
-    return not dead and all(has_whole_classes(hands) for hands in ranges)
+    return not dead and all(hands.has_whole_classes for hands in ranges)
 
 
 def in_doubles(ranges: tuple[Range, ...], dead: tuple[int, ...]) -> Floats:

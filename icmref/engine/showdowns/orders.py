@@ -13,7 +13,7 @@ HEADS_UP_ORDERS = 3
 THREE_WAY_ORDERS = 13
 
 
-def _ranked(scores: Places) -> Places:
+def ranked(scores: Places) -> Places:
     """The places of players with these scores, the lowest first. Tied players share the better place."""
     ladder = sorted(scores)
     return tuple(ladder.index(score) + 1 for score in scores)
@@ -23,7 +23,7 @@ def _ranked(scores: Places) -> Places:
 def orders(players: int) -> list[Places]:
     """Every finishing order, sorted: 3 for two players, 13 for three, 4,683 for six."""
     candidates = product(range(1, players + 1), repeat=players)
-    return [places for places in candidates if _ranked(places) == places]
+    return [places for places in candidates if ranked(places) == places]
 
 
 def code_count(players: int) -> int:
@@ -46,5 +46,5 @@ def view(players: int, chosen: tuple[int, ...]) -> Integers:
     positions = []
     for places in orders(players):
         their_places = tuple(places[player] for player in chosen)
-        positions.append(among_chosen.index(_ranked(their_places)))
+        positions.append(among_chosen.index(ranked(their_places)))
     return np.array(positions)

@@ -28,8 +28,8 @@ def _conventions(game: Game) -> list[str]:
     seats = len(spot.stacks)
     events = Events.of(
         [(ending.places, stacks) for ending, stacks in zip(game.endings.endings, game.endings.stacks, strict=True)],
-        cap=seats > spot.max_all_in,
-        three_way_after_a_fold=seats > COUNTED_HANDS and spot.max_all_in == COUNTED_HANDS,
+        cap=seats > spot.cap,
+        three_way_after_a_fold=seats > COUNTED_HANDS and spot.cap == COUNTED_HANDS,
     )
     return conventions(replace(spot, ranges={}), events)
 

@@ -63,7 +63,7 @@ def _next_hand(spot: Spot, position: Position) -> _NextHand | None:
         ranges={},
         locks={},
     )
-    return _NextHand(order, hand) if len(hand.forced) <= hand.max_all_in else None
+    return _NextHand(order, hand) if len(hand.forced) <= hand.cap else None
 
 
 def _seconds(hand: Spot) -> float:

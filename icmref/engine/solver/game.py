@@ -97,8 +97,8 @@ class Game:
         # Evaluated before the locks are put in, so that a line which they shut out is valued as if these hands took it.
         self.evaluate(strategy)
         for row, decision in zip(strategy, self.decisions, strict=True):
-            if lock := self.spot.lock_for(decision):
-                row[:] = classes.frequencies(lock)
+            if self.spot.lock_for(decision):
+                row[:] = classes.frequencies(self.spot.range_for(decision))
         return strategy
 
     @property
@@ -124,5 +124,5 @@ class Game:
 
     def cap_chance(self) -> float:
         """The chance that the cap on all-ins folds a seat by force, under the strategy that was last recounted."""
-        capped = [cap_binds(self.spot, ending.end.players) for ending in self.endings.endings]
+        capped = [cap_binds(self.spot, ending.end.entered) for ending in self.endings.endings]
         return float(self._ending_chances()[capped].sum())

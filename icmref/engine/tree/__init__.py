@@ -1,4 +1,4 @@
-"""Each hand's values at a decision of the betting tree. docs/pushfold.md states the model.
+"""Each hand's values at a decision of the betting tree. docs/trees.md states the model.
 
 The functions here load the compiled code only once their input is checked.
 """
@@ -20,9 +20,9 @@ _LARGEST_SEED = 2**64 - 1
 def push_fold(
     spot: Mapping[str, object] | Spot, hands: Sequence[str] | None = None, *, samples: int = SAMPLES, seed: int = 0
 ) -> PushFold:
-    """The value of going all in and of folding, for each hand (by default all 169) at the spot's decision.
+    """The value of each action, for each hand (by default all 169) at the spot's decision.
 
-    `samples` (for each hand) and `seed` matter only with full card removal at more than three seats.
+    `samples` (the deals that each hand meets) and `seed` matter only where more than three hands count.
 
     >>> spot = {"stacks": [1500] * 4, "blinds": [50, 100], "decision": "BB vs SB", "ranges": {"SB": "KhKd"}}
     >>> push_fold(spot, ["AcAs"]).hands["AcAs"].fold
@@ -32,6 +32,6 @@ def push_fold(
     asked = parse_hands(hands)
     samples = whole(samples, "samples", _LEAST_SAMPLES, _MOST_SAMPLES)
     seed = whole(seed, "the seed", 0, _LARGEST_SEED)
-    from icmref.engine.tree import values
+    from icmref.engine.tree import decision
 
-    return values.at_decision(game, asked, samples, seed)
+    return decision.at_decision(game, asked, samples, seed)

@@ -1,26 +1,26 @@
-"""The chance of every ending from exact counts, for many hands at once. docs/pushfold.md states the model.
+"""The chance of every ending from exact counts, for many hands at once. docs/trees.md states the model.
 
 A line's chance is a product of ratios of deal counts, and its showdown splits that chance by finishing order. Every
 array here has one row for each of the decider's hands, or a single row where that hand does not count.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import comb, prod
 
 import numpy as np
 
 from icmref.engine.arrays import Floats
-from icmref.engine.showdowns import classes, counts, enumeration, orders
+from icmref.engine.showdowns import counts, enumeration, orders
+from icmref.engine.tree.faced import ratio
 from icmref.model.cards import BOARD_CARDS, DECK
-from icmref.model.lines import COUNTED_HANDS, Line, Step, earlier_steps, history, posted_all_in
+from icmref.model.lines import COUNTED_HANDS, Line, Step, earlier_steps, held_by_seat, history, posted_all_in
 from icmref.model.ranges import Range
 from icmref.model.showdown import Matchup
 from icmref.model.spot import Spot
+from icmref.model.tree import End
 
-
-def _ratio(top: Floats, bottom: Floats) -> Floats:
-    """The quotient, or zero where there is nothing to divide, which happens only on a branch that is never reached."""
-    return np.divide(top, bottom, out=np.zeros(np.broadcast_shapes(top.shape, bottom.shape)), where=bottom > 0)
+# The other seats whose hands count, each with the range that it is known to hold.
+Seen = Mapping[int, Range]
 
 
 class Counter:
@@ -48,76 +48,90 @@ class Counter:
         boards = comb(self._cards_left(len(others)), BOARD_CARDS)
         return counts.in_doubles(others, self.dead)[None] / boards
 
-    def by_order(self, seen: Sequence[Step], with_decider: bool = True) -> Floats:
+    def by_order(self, seen: Seen, with_decider: bool = True) -> Floats:
         """The weighted deals, split by finishing order with the decider first, as [hand][order]."""
-        key = with_decider, tuple(step.held for step in seen)
+        key = with_decider, tuple(seen.values())
         if key not in self._known:
             self._known[key] = self._count(*key)
         return self._known[key]
 
-    def deals(self, seen: Sequence[Step], with_decider: bool = True) -> Floats:
+    def deals(self, seen: Seen, with_decider: bool = True) -> Floats:
         """The weighted deals, as one column."""
         return np.asarray(self.by_order(seen, with_decider).sum(axis=1, keepdims=True))
 
-    def chance_to_bet(self, seen: Sequence[Step], step: Step) -> Floats:
-        """The chance that the step's seat holds a hand that bets, given those that are seen, as one column."""
-        with_decider = len(seen) + 1 < COUNTED_HANDS
-        dealt = len(seen) + 1 if with_decider else len(seen)
-        betting = self.deals([*seen, Step(step.seat, step.hands, bets=True)], with_decider)
-        with_any_two = self.deals(seen, with_decider) * self.any_hands(1, after=dealt)
-        return np.minimum(1, _ratio(betting, with_any_two))
+    def plays(self, step: Step) -> Floats:
+        """How often each hand takes a step of the decider's own, as one column. A hand's combos all take it alike."""
+        held = step.held
+        return np.array([[held.weights.get(next(iter(hand.weights)), 0) / held.scale] for hand in self.hands])
 
-    def showdown(self, decider: int, seen: Sequence[Step], players: tuple[int, ...]) -> Floats:
-        """The weighted deals, split by the finishing order of the players alone, as [hand][order]."""
-        if len(players) == 1:
-            return self.deals(seen)
+    def chance_to_hold(self, seen: Seen, seat: int, hands: Range) -> Floats:
+        """The chance that a seat holds one of these hands, given those that are seen, as one column."""
+        narrowed = _with(seen, seat, hands)
+        with_decider = len(narrowed) < COUNTED_HANDS
+        with_any_two = self.deals(seen, with_decider)
+        if seat not in seen:
+            with_any_two = with_any_two * self.any_hands(1, after=len(seen) + 1 if with_decider else len(seen))
+        return np.minimum(1, ratio(self.deals(narrowed, with_decider), with_any_two))
+
+    def showdown(self, decider: int, seen: Seen, end: End) -> Floats:
+        """The weighted deals, split by the finishing order of the end's players alone, as [hand][order]."""
         with_decider = len(seen) < COUNTED_HANDS
-        others = [step.seat for step in seen]
-        dealt = [decider, *others] if with_decider else others
-        among_players = orders.view(len(dealt), tuple(dealt.index(seat) for seat in players))
-        merge = np.eye(len(orders.orders(len(players))))[among_players]
+        if len(end.players) == 1 or end.is_open:
+            return self.deals(seen, with_decider)
+        dealt = [decider, *seen] if with_decider else list(seen)
+        among_players = orders.view(len(dealt), tuple(dealt.index(seat) for seat in end.players))
+        merge = np.eye(len(orders.orders(len(end.players))))[among_players]
         return np.asarray(self.by_order(seen, with_decider) @ merge)
 
 
-def _steps_chance(counter: Counter, known: Sequence[Step], steps: Sequence[Step]) -> Floats:
-    """The chance of these steps with active card removal, where a hand counts once it bets, as one column."""
-    seen = list(known)
+def _with(seen: Seen, seat: int, hands: Range) -> Seen:
+    return {**seen, seat: seen[seat].times(hands) if seat in seen else hands}
+
+
+def _steps_chance(counter: Counter, seen: Seen, steps: Sequence[Step]) -> tuple[Floats, Seen]:
+    """The chance of the others' steps with active card removal, as one column, and what is seen after them."""
     chance = np.ones((len(counter.hands), 1))
     for step in steps:
-        bets = counter.chance_to_bet(seen, step) if step.hands.weights else np.zeros(1)
-        if step.bets:
-            chance *= bets
-            seen.append(step)
-        else:
-            chance *= 1 - bets
-    return chance
+        if step.bets or step.seat in seen:
+            chance *= counter.chance_to_hold(seen, step.seat, step.held)
+            seen = _with(seen, step.seat, step.held)
+        elif step.not_held.weights:  # A first fold tells nothing.
+            chance *= 1 - counter.chance_to_hold(seen, step.seat, step.not_held)
+    return chance, seen
 
 
-def _with_active_removal(counter: Counter, decider: int, known: Sequence[Step], line: Line) -> Floats:
-    seen = [*known, *(step for step in line.steps if step.bets)]
-    results = counter.showdown(decider, seen, line.end.players)
-    return _steps_chance(counter, known, line.steps) * _ratio(results, results.sum(axis=1, keepdims=True))
+def _with_active_removal(counter: Counter, decider: int, known: Seen, steps: Sequence[Step], end: End) -> Floats:
+    chance, seen = _steps_chance(counter, known, steps)
+    results = counter.showdown(decider, seen, end)
+    return chance * ratio(results, results.sum(axis=1, keepdims=True))
 
 
-def _with_full_removal(counter: Counter, decider: int, known: Sequence[Step], line: Line) -> Floats:
-    on_this_line = counter.showdown(decider, [*known, *line.steps], line.end.players)
-    on_any_line = counter.deals(known) * counter.any_hands(len(line.steps), after=1 + len(known))
-    return _ratio(on_this_line, on_any_line)
+def _with_full_removal(counter: Counter, decider: int, known: Seen, steps: Sequence[Step], end: End) -> Floats:
+    seen = known
+    for step in steps:
+        seen = _with(seen, step.seat, step.held)
+    on_any_line = counter.deals(known) * counter.any_hands(len(seen) - len(known), after=1 + len(known))
+    return ratio(counter.showdown(decider, seen, end), on_any_line)
 
 
-def line_chances(counter: Counter, spot: Spot, known: Sequence[Step], line: Line) -> Floats:
+def line_chances(counter: Counter, spot: Spot, known: Seen, line: Line) -> Floats:
     """The chance of the line and each result of its showdown, given the hand and its action, as [hand][order]."""
-    chances = _with_active_removal if spot.card_removal == "active" else _with_full_removal
-    return chances(counter, spot.decision.seat, known, line)
+    decider = spot.decision.seat
+    of_others = _with_active_removal if spot.card_removal == "active" else _with_full_removal
+    chances = of_others(counter, decider, known, [step for step in line.steps if step.seat != decider], line.end)
+    for step in line.steps:
+        if step.seat == decider:
+            chances = chances * counter.plays(step)
+    return chances
 
 
 def reach(counter: Counter, spot: Spot) -> Floats:
-    """For each hand, the chance of holding it and meeting the spot's decision."""
+    """For each hand, the chance of holding it while the other seats bring play to the spot's decision."""
     if spot.card_removal == "full":
-        known = history(spot)
+        known = held_by_seat(history(spot))
         return counter.deals(known)[:, 0] / counter.any_hands(1 + len(known))
-    arrives = _steps_chance(counter, posted_all_in(spot), earlier_steps(spot, with_folds=True))
-    return (arrives * counter.deals([]))[:, 0] / counter.any_hands(1)
+    arrives, _ = _steps_chance(counter, held_by_seat(posted_all_in(spot)), earlier_steps(spot, with_folds=True))
+    return (arrives * counter.deals({}))[:, 0] / counter.any_hands(1)
 
 
 def enumeration_seconds(spot: Spot, lines: Sequence[Line], hands: Sequence[Range]) -> float:
@@ -125,8 +139,7 @@ def enumeration_seconds(spot: Spot, lines: Sequence[Line], hands: Sequence[Range
 
     A table serves where no card is dead, and at most one of its ranges tells suits apart.
     """
-    uneven = {given for given in spot.given_ranges if classes.class_weights(given) is None}
-    if not uneven and not spot.dead:
+    if not spot.dead and all(hands.has_whole_classes for hands in spot.given_ranges):
         return 0.0
     typical = max(hands, key=lambda hand: len(hand.weights))
     repeats = sum(len(hand.weights) for hand in hands) / len(typical.weights)
@@ -134,9 +147,10 @@ def enumeration_seconds(spot: Spot, lines: Sequence[Line], hands: Sequence[Range
     known = history(spot)
     seconds = 0.0
     for line in lines:
-        seen = [step for step in (*known, *line.steps) if step.bets or spot.card_removal == "full"]
-        others = tuple(step.held for step in seen)
-        telling_suits = sum(step.hands in uneven for step in seen)
+        counting = set(range(len(spot.stacks)) if spot.card_removal == "full" else line.end.entered)
+        seen = held_by_seat(step for step in (*known, *line.steps) if step.seat in counting - {spot.decision.seat})
+        others = tuple(seen.values())
+        telling_suits = sum(not held.has_whole_classes for held in others)
         if len(others) == COUNTED_HANDS:
             if spot.dead or telling_suits > 1:
                 seconds += enumeration.seconds(Matchup(others, dead=spot.dead))

@@ -1,6 +1,6 @@
 """The endings of a hand, each with its stacks and its equities. This is the engine's one place that values them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -11,20 +11,22 @@ import numpy as np
 from icmref.engine import arrays
 from icmref.engine.arrays import Floats
 from icmref.engine.showdowns.orders import orders
+from icmref.engine.tree.brackets import bracket
 from icmref.engine.tree.pots import Dealer, Ending, Settled
 from icmref.engine.valuation.positions import Position, Valuer, model_values
 from icmref.model.answer import Answer
-from icmref.model.lines import Line
+from icmref.model.lines import Line, leaf_of
 from icmref.model.pushfold import Leaf
+from icmref.model.showdown import Places
 from icmref.model.spot import Spot
-from icmref.model.tree import PUSH, End
+from icmref.model.tree import End
 
 _CASH_ROUNDINGS = 8
 
 
 def endings_of(ends: Iterable[End]) -> list[Ending]:
-    """Each finishing order of each end's players, in turn."""
-    return [Ending(end, places) for end in ends for places in orders(len(end.players))]
+    """Each finishing order of each end's players, in turn. An open end has one ending, without places."""
+    return [Ending(end, places) for end in ends for places in ([()] if end.is_open else orders(len(end.players)))]
 
 
 def settled(spot: Spot, endings: Sequence[Ending]) -> list[Settled]:
@@ -49,11 +51,16 @@ def _pay_busts(spot: Spot, position: Position, prizes: Floats, equities: Floats)
 
 @dataclass(frozen=True)
 class Valued:
-    """Endings, the position after each, and every seat's equity there as [ending][seat]."""
+    """Endings, the position after each, and every seat's equity there as [ending][seat].
 
+    At an open end the equities are the middles of brackets, `spreads` holds their half-widths, and no pot has been won.
+    """
+
+    spot: Spot
     endings: Sequence[Ending]
     positions: Sequence[Position]
     equities: Answer[Floats]
+    spreads: Mapping[End, Floats]
 
     @cached_property
     def stacks(self) -> list[list[Fraction]]:
@@ -68,19 +75,23 @@ class Valued:
         results = zip(self.stacks, self.equities.values.tolist(), strict=True)
         return dict(zip(self.endings, results, strict=True))
 
+    def leaf(self, line: Line, places: Places) -> Leaf:
+        """The line's ending with these places."""
+        stacks, equities = self._by_ending[Ending(line.end, places)]
+        return leaf_of(self.spot, line, places, stacks, equities)
+
     def leaves(self, lines: Iterable[Line]) -> list[Leaf]:
         """Each line's endings in turn."""
-        leaves = []
-        for line in lines:
-            for ending in endings_of([line.end]):
-                stacks, equities = self._by_ending[ending]
-                leaves.append(Leaf(line.action == PUSH, line.end.players, ending.places, stacks, equities))
-        return leaves
+        return [self.leaf(line, ending.places) for line in lines for ending in endings_of([line.end])]
 
 
 def valued(spot: Spot, ends: Iterable[End], valuer: Valuer = model_values) -> Valued:
-    """Every ending of these ends, valued. Many endings lead to the same position, which is valued once."""
-    endings = endings_of(dict.fromkeys(ends))
+    """Every ending of these ends, valued."""
+    return of_endings(spot, endings_of(dict.fromkeys(ends)), valuer)
+
+
+def of_endings(spot: Spot, endings: Sequence[Ending], valuer: Valuer = model_values) -> Valued:
+    """These endings, valued. Many endings lead to the same position, which is valued once."""
     results = settled(spot, endings)
     positions = [result.position for result in results]
     row_of = {position: row for row, position in enumerate(dict.fromkeys(positions))}
@@ -93,4 +104,8 @@ def valued(spot: Spot, ends: Iterable[End], valuer: Valuer = model_values) -> Va
     error = found.error
     if any(spot.bounties):
         error += _CASH_ROUNDINGS * arrays.UNIT_ROUNDOFF * float(spot.pool)
-    return Valued(endings, positions, Answer(equities, found.method, found.accuracy, error))
+    spreads = {}
+    for row, (end, _) in enumerate(endings):
+        if end.is_open:
+            equities[row], spreads[end] = bracket(spot, end)
+    return Valued(spot, endings, positions, Answer(equities, found.method, found.accuracy, error), spreads)

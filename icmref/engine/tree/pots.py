@@ -86,6 +86,11 @@ class Dealer:
 
     def settle(self, end: End, places: Places) -> Settled:
         """The chips and the bounties after one ending."""
+        if end.is_open:  # No pot has been won yet, so the position is the one before the hand.
+            *others, big_blind = self.in_play
+            return Settled(
+                Position((*others, big_blind + self.dead), self.unit, tuple(self.bounties)), [0.0] * len(self.in_play)
+            )
         stacks = self.stacks(end, places)
         cash = [0.0] * len(stacks)
         heads = list(self.bounties)

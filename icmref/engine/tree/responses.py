@@ -1,40 +1,63 @@
-"""What each seat gains by a best response to a strategy. It comes from the tree's values, and never from the solver."""
+"""What each seat gains by a best response to a strategy. It comes from the tree's values, and never from the solver.
 
+A change of play gains, at each decision that it leads to, the new frequencies minus the old times the old strategy's
+values there. So a best response is found from a seat's last decisions back to its first. docs/tree-methods.md,
+"Audits".
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from icmref.engine.arrays import Floats
-from icmref.engine.tree.values import Met, at_every_decision
+from icmref.engine.arrays import Flags, Floats
+from icmref.engine.sampler.decision import METHOD
+from icmref.engine.sampler.results import Results
+from icmref.engine.sampler.sample import HALVES, Sample
+from icmref.engine.showdowns.classes import frequencies
+from icmref.engine.showdowns.deck import CLASS_COUNT
+from icmref.engine.tree import SAMPLES, whole_hand
+from icmref.engine.tree.faced import Faced, half_width, ratio
 from icmref.model.answer import Accuracy
+from icmref.model.betting import tree_of
+from icmref.model.lines import step_of
 from icmref.model.spot import Spot
-from icmref.model.tree import Decision
+from icmref.model.tree import Decision, Turn
 
 # A gain carries the error of two values, and as much again for the chance of meeting the decision.
 _ERRORS_IN_A_GAIN = 4
 
+# For each of a seat's decisions, how often each class takes each branch, as [branch][class].
+Strategy = Mapping[Decision, Floats]
+
 
 class Misplay(NamedTuple):
-    """For each class at one decision: how often it pushes, push minus fold, and what it loses per hand dealt.
+    """One decision. `reach` is each class's chance of being here, and the other arrays are [branch][class].
 
-    `error` is that of either value.
+    `values` are the actions' values, and the `errors` of two bound that of their difference. `is_known` is false where
+    play that is left out makes an action's value, or a fold's, too uncertain to judge by.
     """
 
+    turn: Turn
+    reach: Floats
     played: Floats
-    advantage: Floats
-    loss: Floats
-    error: float
+    values: Floats
+    errors: Floats
+    is_known: Flags
 
 
 @dataclass(frozen=True)
 class Responses:
-    """Each seat's gain and equity, and what is lost at each decision that is met and is not locked.
+    """Each seat's equity, the least and the most that it gains, and the decisions that are met and are not locked.
 
-    `error` is absolute, on any gain or equity.
+    `error` is absolute, on any equity. Where play is left out, the most and the estimate between the two are of those
+    changes of play whose values are known well enough.
     """
 
+    least: tuple[float, ...]
     gains: tuple[float, ...]
+    most: tuple[float, ...]
     equities: tuple[float, ...]
     misplays: dict[Decision, Misplay]
     notes: tuple[str, ...]
@@ -43,48 +66,186 @@ class Responses:
     error: float
 
 
-def _played(spot: Spot, decision: Decision) -> Floats:
-    return np.array(list(spot.range_for(decision).frequencies().values()), float)
+@dataclass(frozen=True)
+class Effort:
+    """How a strategy is audited where it must be sampled, or where play is left out.
+
+    A seat gets each of `rounds` of deals in turn, until its gain is known to be within the tolerance or past it.
+    """
+
+    rounds: Sequence[int] = (SAMPLES,)
+    seed: int = 0
+    # The endings that the caller has valued already.
+    results: Results | None = None
+    # How far play that is left out may move the difference between two actions that are compared.
+    widest: float = 0.0
 
 
-def _misplay(played: Floats, met: Met) -> Misplay:
-    advantage = np.array([value.difference if value else 0 for value in met.found.hands.values()], float)
-    loss = met.reach * (np.maximum(advantage, 0) - advantage * played)
-    return Misplay(played, advantage, loss, met.found.error)
+_BRIEFLY = Effort()
 
 
-def _equities(spot: Spot, first: Decision, met: Met) -> tuple[Floats, float]:
-    """Every seat's equity and its error, from the first decision, which sees the whole hand."""
-    leaves = met.found.leaves
-    pushes = _played(spot, first)[:, None]
-    takes_action = np.where([leaf.push for leaf in leaves], pushes, 1 - pushes)
-    given_action = np.array([value.chances for value in met.found.hands.values() if value], float)
-    worth = np.array([leaf.equities for leaf in leaves], float)
-    # The decision's error is in proportion to the decider's largest equity, and another seat's may be larger.
-    largest_over_own = worth.max() / (worth[:, first.seat].max() or 1)
-    return met.reach @ (given_action * takes_action) @ worth, 2 * met.found.error * float(largest_over_own)
+def _previous(decision: Decision) -> tuple[Decision, int] | None:
+    """The same seat's decision before this one, and the position of the bet that it made there."""
+    own = [at for at, bet in enumerate(decision.bets) if bet.seat == decision.seat]
+    return (Decision(decision.seat, decision.bets[: own[-1]]), own[-1]) if own else None
 
 
-def best_responses(spot: Spot) -> Responses:
-    """The responses to the spot's ranges. A seat acts once, so its gain is the sum of what its decisions lose."""
-    every = at_every_decision(spot)
-    gains = [0.0] * len(spot.stacks)
-    errors = [0.0] * len(spot.stacks)
-    misplays = {}
-    for decision, met in every.items():
-        played = _played(spot, decision)
-        if not spot.lock_for(decision):
-            misplays[decision] = _misplay(played, met)
-            gains[decision.seat] += float(misplays[decision].loss.sum())
-            errors[decision.seat] += _ERRORS_IN_A_GAIN * met.found.error * float(met.reach.sum())
-    first, at_first = next(iter(every.items()))
-    equities, equity_error = _equities(spot, first, at_first)
+class _Seat:
+    """One seat's decisions, the later ones first, with the strategy that it plays."""
+
+    def __init__(self, spot: Spot, faced: Sequence[Faced], widest: float) -> None:
+        self._spot = spot
+        self._widest = widest
+        self.faced = {
+            each.turn.decision: each for each in sorted(faced, key=lambda each: -len(each.turn.decision.bets))
+        }
+        self.played = {decision: self._played(each.turn) for decision, each in self.faced.items()}
+
+    def _played(self, turn: Turn) -> Floats:
+        return np.array([frequencies(step_of(self._spot, turn, branch).held) for branch in turn.branches])
+
+    def _parent(self, decision: Decision) -> tuple[Decision, int] | None:
+        """The decision before this one, and the branch of it that leads here."""
+        previous = _previous(decision)
+        if previous is None:
+            return None
+        earlier, at = previous
+        bets = [branch.bet for branch in self.faced[earlier].turn.branches]
+        return earlier, bets.index(decision.bets[at])
+
+    def own_reach(self, decision: Decision) -> Floats:
+        """How often each class plays its way to this decision."""
+        parent = self._parent(decision)
+        return np.ones(CLASS_COUNT) if parent is None else self.own_reach(parent[0]) * self.played[parent[0]][parent[1]]
+
+    def _gain_at(self, decision: Decision, response: Floats, later: Floats, optimism: int) -> Floats:
+        """What the response gains from this decision on, as [replicate][class]. `later` is that after each branch."""
+        faced = self.faced[decision]
+        change = response - self.played[decision]
+        return np.asarray(
+            (change * faced.worth + optimism * np.abs(change) * faced.spread + response * later).sum(axis=1)
+        )
+
+    def _best_at(self, decision: Decision, later: Floats, optimism: int) -> Floats:
+        """The best response by the estimates: for each class one action, or else the strategy's own play."""
+        played = self.played[decision]
+        if self._spot.lock_for(decision):
+            return played
+        options = np.array([played, *(np.broadcast_to(only[:, None], played.shape) for only in np.eye(len(played)))])
+        gains = np.array([self._gain_at(decision, option, later, optimism)[0] for option in options])
+        if optimism >= 0:
+            faced = self.faced[decision]
+            doubt = (np.abs(options - played) * faced.spread[0]).sum(axis=1)
+            moved = np.abs(options - played).sum(axis=1) / 2
+            gains[doubt > self._widest * moved * faced.reach[0]] = -np.inf
+        return np.asarray(options[np.argmax(gains, axis=0), :, np.arange(CLASS_COUNT)].T)
+
+    def respond(self, optimism: int, response: Strategy | None = None) -> tuple[Floats, Strategy]:
+        """What this response gains, as [replicate], or else the best one; and that response.
+
+        `optimism` is 1, 0 or -1: play that is left out goes as well for the change as it can, halfway, or as badly.
+        """
+        later = {decision: np.zeros(faced.worth.shape) for decision, faced in self.faced.items()}
+        chosen = {}
+        gain = np.zeros(1)
+        for decision in self.faced:
+            chosen[decision] = response[decision] if response else self._best_at(decision, later[decision], optimism)
+            from_here = self._gain_at(decision, chosen[decision], later[decision], optimism)
+            if parent := self._parent(decision):
+                later[parent[0]][:, parent[1]] += from_here
+            else:
+                gain = gain + from_here.sum(axis=1)
+        return gain, chosen
+
+    def misplays(self, value_error: float) -> Iterator[tuple[Decision, Misplay]]:
+        """Each decision that the seat is free to play, and that some hand meets."""
+        for decision, faced in self.faced.items():
+            if self._spot.lock_for(decision) or not faced.reach[0].any():
+                continue
+            worth = ratio(faced.worth, faced.reach[:, None])
+            from_the_last = worth - worth[:, -1:]
+            errors = half_width(from_the_last, worth[0].size) + ratio(faced.spread[0], faced.reach[0]) + value_error
+            reach = faced.reach[0] * self.own_reach(decision)
+            is_known = faced.spread[0] + faced.spread[0, -1] <= self._widest * faced.reach[0]
+            yield decision, Misplay(faced.turn, reach, self.played[decision], worth[0], errors, is_known)
+
+
+def _counted(spot: Spot, widest: float) -> Responses:
+    whole = whole_hand.counted(spot)
+    seats = [_Seat(spot, faced, widest) for faced in whole.faced]
+    reaches = [sum(float(faced.reach.sum()) for faced in seat.faced.values()) for seat in seats]
+    error = _ERRORS_IN_A_GAIN * whole.value_error * max(reaches)
     return Responses(
-        gains=tuple(gains),
-        equities=tuple(equities.tolist()),
-        misplays=misplays,
-        notes=tuple(at_first.found.notes),
-        method=at_first.found.method,
-        accuracy=at_first.found.accuracy,
-        error=max(*errors, equity_error),
+        least=tuple(max(0.0, float(seat.respond(-1)[0][0]) - error) for seat in seats),
+        gains=tuple(float(seat.respond(0)[0][0]) for seat in seats),
+        most=tuple(float(seat.respond(1)[0][0]) + error for seat in seats),
+        equities=tuple(whole.equities.tolist()),
+        misplays={decision: each for seat in seats for decision, each in seat.misplays(whole.value_error)},
+        notes=tuple(whole.notes),
+        method=whole.method,
+        accuracy=whole.accuracy,
+        error=whole.equity_error,
     )
+
+
+class _SampledGain(NamedTuple):
+    least: float
+    gain: float
+    most: float
+    equity: float
+    equity_error: float
+    misplays: dict[Decision, Misplay]
+
+
+def _sampled_gain(spot: Spot, sample: Sample, widest: float) -> _SampledGain:
+    """A response that is chosen and valued on the same deals errs high, and one that is valued on others errs low."""
+    at_once = 3 * len(spot.stacks)  # Two figures and an equity for each seat.
+    faced, equity, equity_spread = sample.values().at_every_decision()
+    seat = _Seat(spot, faced, widest)
+    model_error = _ERRORS_IN_A_GAIN * sample.results.error
+    high, _ = seat.respond(1)
+    most = float(high[0] + half_width(high, at_once)) + model_error + sample.unseen(at_once)
+
+    first_half, second_half = (_Seat(spot, sample.values(half).at_every_decision()[0], widest) for half in HALVES)
+    _, response = first_half.respond(-1)
+    low, _ = second_half.respond(-1, response)
+    least = max(0.0, float(low[0] - half_width(low, at_once)) - model_error)
+
+    most = max(least, most)
+
+    # The first errs high by about as much as the second errs low.
+    _, response = first_half.respond(0)
+    gain = (float(seat.respond(0)[0][0]) + float(second_half.respond(0, response)[0][0])) / 2
+    equity_error = float(half_width(equity, at_once) + equity_spread[0]) + sample.results.error
+    misplays = dict(seat.misplays(sample.results.error))
+    return _SampledGain(least, min(most, max(least, gain)), most, float(equity[0]), equity_error, misplays)
+
+
+def _sampled(spot: Spot, effort: Effort, tolerance: float) -> Responses:
+    results = effort.results or Results(spot)
+    found: list[_SampledGain] = []
+    for seat in range(len(spot.stacks)):
+        sample = Sample(spot, tree_of(spot), seat, {}, results, seed=effort.seed, every_action=True)
+        for deals in effort.rounds:
+            sample.grow_to(deals, f"Auditing {spot.seats[seat]}")
+            own = _sampled_gain(spot, sample, effort.widest)
+            # Once one seat is known to gain too much, more deals could not change the verdict.
+            if own.most <= tolerance or any(each.least > tolerance for each in [*found, own]):
+                break
+        found.append(own)
+    return Responses(
+        least=tuple(each.least for each in found),
+        gains=tuple(each.gain for each in found),
+        most=tuple(each.most for each in found),
+        equities=tuple(each.equity for each in found),
+        misplays={decision: misplay for each in found for decision, misplay in each.misplays.items()},
+        notes=tuple(whole_hand.notes(spot, effort.seed)),
+        method=METHOD,
+        accuracy="sampled",
+        error=max(each.equity_error for each in found),
+    )
+
+
+def best_responses(spot: Spot, effort: Effort = _BRIEFLY, tolerance: float = 0) -> Responses:
+    """The responses to the spot's ranges."""
+    return _sampled(spot, effort, tolerance) if whole_hand.is_sampled(spot) else _counted(spot, effort.widest)

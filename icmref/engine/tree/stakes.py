@@ -30,7 +30,7 @@ def _typical_ends(spot: Spot) -> list[End]:
 def _contested_ends(spot: Spot) -> list[End]:
     """The typical ends and, beside a seat that posting puts all in, each two others, who may play for far more."""
     ends = _typical_ends(spot)
-    if spot.forced and len(spot.forced) + 2 <= spot.max_all_in:
+    if spot.forced and len(spot.forced) + 2 <= spot.cap:
         free = [seat for seat in range(len(spot.stacks)) if seat not in spot.forced]
         ends += [End.all_in([*spot.forced, *pair]) for pair in combinations(free, 2)]
     return ends

@@ -6,21 +6,25 @@ computed for that table, and each nodes/N.json one decision of the tree.
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache, partial
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from icmref.formats import exact_json, files
 from icmref.formats.exact_json import as_object
 from icmref.formats.hrc.node_files import NodeFiles
-from icmref.formats.hrc.nodes import PARTS, read_strategy
+from icmref.formats.hrc.nodes import PARTS, read_tree, without_a_tree
 from icmref.formats.hrc.structures import prizes_of, progressive_of
 from icmref.formats.picking import pick_one
 from icmref.formats.sheet import Printed, Sheet
 from icmref.model.claim import Unjudged
+from icmref.model.exported import ExportedTree
 from icmref.model.numbers import amount, amounts
-from icmref.support.errors import InputError, UnsupportedError
+from icmref.model.spot import DEFAULT_MAX_ALL_IN
+from icmref.support.errors import InputError
 from icmref.support.wording import quote
 
 # HRC's names for two of its equity models: the one with no prizes, and ICM with players at other tables.
@@ -28,6 +32,10 @@ _CHIP_MODEL = "chipev"
 _MULTI_TABLE_MODEL = "mtticm"
 # The one unit of equity that is understood: a percentage of what the players at this table are worth together.
 _KNOWN_UNIT = "TABLE_EQUITY_PERCENT"
+
+
+# Of ten seats, each opens, or calls one of those before it.
+_MOST_NODES_WITHOUT_OVERCALLS = 55
 
 
 class _Level(NamedTuple):
@@ -69,29 +77,30 @@ def _export_folder(names: Sequence[str], pick: str | None) -> PurePosixPath:
 
 def _node_files(names: Sequence[str], folder: PurePosixPath) -> list[str]:
     """The nodes' paths within the export's folder, in the order of their numbers."""
-    node_path = re.compile(re.escape(str(folder / "nodes")) + r"/(?P<number>[0-9]+)\.json")
+    node_path = re.compile(re.escape(str(folder / "nodes")) + r"/(?P<number>[0-9]{1,9})\.json")
     numbers = [match["number"] for name in names if (match := node_path.fullmatch(name))]
-    # Sorted as text, since a name may have more digits than `int` takes.
-    numbers.sort(key=lambda digits: (len(digits), digits))
+    numbers.sort(key=int)
     return [f"nodes/{number}.json" for number in numbers]
 
 
-def _with_nodes(sheet: Sheet, printed: Printed, nodes: NodeFiles) -> Sheet:
-    """The sheet with the strategy in its nodes, or else with the reason why there is none.
+def _tree(sheet: Sheet, nodes: NodeFiles) -> ExportedTree:
+    if sheet.not_a_spot:
+        return without_a_tree(nodes, sheet.not_a_spot)
+    return read_tree(sheet.as_spot(), nodes)
 
-    A tree that cannot be audited is no obstacle to using the rest of the export.
+
+def _with_nodes(sheet: Sheet, printed: Printed, nodes: NodeFiles) -> Sheet:
+    """The sheet with its tree, which is read only when it is needed, so that a fault in it spoils no other use.
+
+    A small tree is read at once, since one in which nobody overcalls is a spot with `max_all_in = 2`.
     """
-    printed = replace(printed, in_nodes=nodes.values)
-    try:
-        if sheet.not_a_spot:
-            raise UnsupportedError(sheet.not_a_spot)
-        strategy, max_all_in = read_strategy(sheet.as_spot(), nodes.of_the_tree())
-    except UnsupportedError as error:
-        notes = [f"not checked: the strategies and EVs in its nodes ({error})", *printed.notes]
-        return replace(sheet, printed=replace(printed, notes=notes))
-    except InputError as error:
-        return replace(sheet, printed=replace(printed, damage=str(error)))
-    return replace(sheet, printed=replace(printed, strategy=strategy), spot={**sheet.spot, "max_all_in": max_all_in})
+    tree = cache(partial(_tree, sheet, nodes))
+    keys = dict(sheet.spot)
+    with suppress(InputError):
+        spot = tree().spot if len(nodes.names) <= _MOST_NODES_WITHOUT_OVERCALLS else None
+        if spot is not None and spot.cap < DEFAULT_MAX_ALL_IN:
+            keys["max_all_in"] = spot.cap
+    return replace(sheet, printed=replace(printed, tree=tree, count_in_nodes=nodes.claims), spot=keys)
 
 
 def read_settings(settings: object, equity: object = None) -> Sheet:
@@ -167,4 +176,4 @@ def _printed(model_name: str, equity: object) -> Printed:
         unread.append(Unjudged(len(equities), f"in preHandEquity, whose unit {quote(str(unit))} is unknown"))
         equities = []
     notes = ["not checked: conversionFactors, which only define units"] if "conversionFactors" in document else []
-    return Printed(model_name, equities, factors, unread, notes)
+    return Printed(model_name, equities, factors, unread, notes, has_known_unit=unit == _KNOWN_UNIT)

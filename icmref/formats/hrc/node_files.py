@@ -1,26 +1,62 @@
 """Which of an export's node files make up its tree. A folder that was exported into twice also holds another hand's."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
-from icmref.model.claim import Unjudged
+from icmref.support.errors import InputError
 
-_FOLD = "F"
+# The types of action.
+FOLDS, CHECKS, CALLS, RAISES = "F", "X", "C", "R"
 
-
-def _actions(node: object) -> list[dict[str, object]]:
-    """The node's actions. What is malformed is left for the reader of the strategy to name."""
-    actions = node.get("actions") if isinstance(node, dict) else None
-    return [action for action in actions if isinstance(action, dict)] if isinstance(actions, list) else []
+Record = Mapping[str, Any]
 
 
-def _values_in(node: object) -> int:
-    """How many values the node claims. A fold's is zero by definition."""
-    hands = node.get("hands") if isinstance(node, dict) else None
-    if not isinstance(hands, dict):
+@contextmanager
+def in_file(name: str) -> Iterator[None]:
+    """Put the file's name before any error."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{name}: {error}") from None
+
+
+def number_of(name: str) -> int:
+    """The number in a node's path."""
+    return int(name.removeprefix("nodes/").removesuffix(".json"))
+
+
+def records(node: object, key: str) -> list[Record]:
+    """The node's list of objects under this key."""
+    if not isinstance(node, dict):
+        raise InputError("it is not an object")
+    found = node.get(key, [])
+    if not isinstance(found, list) or not all(isinstance(each, dict) for each in found):
+        raise InputError(f'"{key}" is not a list of objects')
+    return found
+
+
+def claims_in(node: object) -> int:
+    """How many values the node claims, however malformed it is. A fold's is zero by definition."""
+    if (
+        not isinstance(node, dict)
+        or not isinstance(node.get("hands"), dict)
+        or not isinstance(node.get("actions"), list)
+    ):
         return 0
-    valued_hands = sum(isinstance(entry, dict) and "evs" in entry for entry in hands.values())
-    return valued_hands * sum(action.get("type") != _FOLD for action in _actions(node))
+    valued_hands = sum(isinstance(entry, dict) and "evs" in entry for entry in node["hands"].values())
+    return valued_hands * sum(not isinstance(action, dict) or action.get("type") != FOLDS for action in node["actions"])
+
+
+def _follows(node: object, sequence: Sequence[Record], player: object, action: Record) -> bool:
+    """Whether the node's sequence goes on from this one with the player's action."""
+
+    def plain(step: Record) -> tuple[object, ...]:
+        return step.get("player"), step.get("type"), step.get("amount") if step.get("type") == RAISES else None
+
+    expected = [*map(plain, sequence), plain({**action, "player": player})]
+    return list(map(plain, records(node, "sequence")))[: len(expected)] == expected
 
 
 @dataclass(frozen=True)
@@ -30,34 +66,31 @@ class NodeFiles:
     names: Sequence[str]
     document: Callable[[str], object]
 
-    def of_the_tree(self) -> Iterator[tuple[str, object]]:
-        """The nodes that the first one leads to, by name. If it names no other node, all are taken.
+    def claims(self) -> int:
+        """How many values the files claim."""
+        return sum(claims_in(self.document(name)) for name in self.names)
 
-        They are read one at a time, since the first often shows that the rest of a large tree is of no use.
-        """
-        present = set(self.names)
-        waiting = [self.names[0]]
-        seen = set(waiting)
-        for name in waiting:  # The list grows as the tree is walked.
-            node = self.document(name)
-            yield name, node
-            following = [f"nodes/{action['node']}.json" for action in _actions(node) if "node" in action]
-            if name == self.names[0] and not following:
-                following = list(self.names)
-            for other in following:
-                if other in present and other not in seen:
-                    seen.add(other)
-                    waiting.append(other)
+    def _children(self, name: str, node: Any) -> Iterator[tuple[str, object]]:
+        with in_file(name):
+            actions = records(node, "actions")
+            sequence = records(node, "sequence")
+        for action in actions:
+            other = f"nodes/{action.get('node')}.json"
+            if other in self.names:
+                child = self.document(other)
+                with in_file(other):
+                    if not _follows(child, sequence, node.get("player"), action):
+                        raise InputError(f"it does not belong to the tree: its sequence is not what {name} leads to")
+                yield other, child
 
-    def values(self) -> list[Unjudged]:
-        """The values in the files that are no part of the tree, and those in the tree."""
-        in_tree = {name: _values_in(node) for name, node in self.of_the_tree()}
-        strays = [name for name in self.names if name not in in_tree]
-        found = []
-        if strays:
-            share = "most" if 2 * len(strays) > len(self.names) else "some"
-            why = f"{share} nodes ({len(strays):,} of {len(self.names):,}) are from another hand, and outside this tree"
-            found.append(Unjudged(sum(_values_in(self.document(name)) for name in strays), f"because {why}"))
-        if any(in_tree.values()):
-            found.append(Unjudged(sum(in_tree.values()), "that are the EVs in its nodes"))
-        return found
+    def of_the_tree(self) -> dict[str, object]:
+        """The nodes that the first one leads to, each after its parent. If it names no other, all are taken."""
+        first = self.names[0]
+        found = [(first, self.document(first))]
+        for name, node in found:  # The list grows as the tree is walked. Each sequence is longer, so the walk ends.
+            found += self._children(name, node)
+            if len(found) > len(self.names):
+                raise InputError(f"{name}: two of its actions lead to one node")
+        if len(found) == 1 and not any("node" in action for action in records(found[0][1], "actions")):
+            return {name: self.document(name) for name in self.names}
+        return dict(found)

@@ -57,10 +57,10 @@ class PushOrFold(SpotOperation[Query]):
         return reference.push_fold(query.spot, query.hands)
 
     def result(self, found: PushFold) -> Result:
-        """Each hand's two values, or null for a hand that cannot occur."""
+        """Each hand's value for each action, or null for a hand that cannot occur."""
         hands = {}
         for name, value in found.hands.items():
-            hands[name] = None if value is None else {"push": value.push, "fold": value.fold}
+            hands[name] = None if value is None else dict(value.actions)
         return super().result(Answer(hands, found.method, found.accuracy, found.error))
 
     def notes(self, query: Query, found: PushFold) -> Sequence[str]:

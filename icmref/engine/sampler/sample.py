@@ -1,0 +1,201 @@
+"""A growing sample of deals for one seat, and the values at its decisions that the sums give."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from math import comb
+
+import numpy as np
+
+from icmref.engine.arrays import Flags, Floats
+from icmref.engine.sampler import dealing, scoring
+from icmref.engine.sampler.layout import NONE, Choice, Layout, Sums, Term
+from icmref.engine.sampler.results import Results
+from icmref.engine.showdowns.deck import BOARD_CARDS, CLASS_COUNT, COMBO_CLASSES, COMBO_MASKS, HOLE_CARDS
+from icmref.engine.tree.faced import Faced, for_the_unseen, ratio, replicates_of
+from icmref.model.lines import step_of
+from icmref.model.pushfold import NO_HAND
+from icmref.model.ranges import Range
+from icmref.model.spot import Spot
+from icmref.model.tree import Node
+from icmref.support import jobs, progress
+from icmref.support.errors import UnsupportedError
+
+# The deals are parted into this many batches, each with random streams of its own, on any number of cores.
+BATCHES = 32
+HALVES = (slice(BATCHES // 2), slice(BATCHES // 2, None))
+# Each batch gets at most this many deals in a round, which bounds the memory that they take.
+_DEALS_A_ROUND = 8192
+# The sums, and as much again for their replicates, stay under 2 GB.
+_MOST_SUMS = 60_000_000
+
+_, _FIRST_OF_CLASS = np.unique(COMBO_CLASSES, return_index=True)
+
+
+class Sample:
+    """Sums over deals below `root`, for the seat that is looking. `known` holds what the others are known to have.
+
+    If it holds that seat too, each deal is for one hand of it.
+    Its columns are the 169 classes, and then `combos`. With `every_action`, that seat's later decisions are valued too.
+    """
+
+    def __init__(
+        self,
+        spot: Spot,
+        root: Node,
+        seat: int,
+        known: Mapping[int, Range],
+        results: Results,
+        *,
+        seed: int,
+        every_action: bool = False,
+        combos: Sequence[int] = (),
+    ) -> None:
+        self.spot = spot
+        self.seat = seat
+        self.results = results
+        self.deals_own_hand = seat in known
+        self._seed = seed
+        self.known = {other: dealing.frequencies(hands) for other, hands in known.items()}
+        if not dealing.can_deal(list(self.known.values()), dealing.mask_of(spot.dead)):
+            raise dealing.NeverMet(NO_HAND)
+        self.layout = Layout(spot, root, seat, results, every_action)
+        later = [other for other in self.layout.seats_with_cards() if other not in known]
+        self._deck = dealing.deck_for(self.known, later, spot.dead, hands=len({seat, *known, *later}))
+        self._hands = scoring.hands_with(list(combos))
+        self._a_combo_of_each = np.concatenate([_FIRST_OF_CLASS, self._hands.combos])
+        self.columns = len(self._a_combo_of_each)
+        if BATCHES * self.layout.slot_count * self.columns > _MOST_SUMS:
+            raise UnsupportedError('this tree is too large to sample; set max_all_in, or use card_removal = "full"')
+        self.sums = np.zeros((BATCHES, self.layout.slot_count, self.columns))
+        self.deals = 0
+        self._rounds = 0
+        self._showdowns = [results.of(reached.end) for reached in self.layout.ends]
+        self._first_results = np.cumsum([0, *(len(showdown.equities) for showdown in self._showdowns)])
+        self.needed: Flags = np.zeros(self._first_results[-1], np.bool_)
+
+    # Sampling.
+
+    def equities(self) -> Floats:
+        """The looking seat's equity after each result, or NaN where that has not been valued."""
+        return np.concatenate([showdown.equities[:, self.seat] for showdown in self._showdowns])
+
+    def _value_what_is_needed(self) -> None:
+        missing = np.flatnonzero(self.needed & np.isnan(self.equities()))
+        if len(missing):
+            owners = np.searchsorted(self._first_results, missing, side="right") - 1
+            ends = [self.layout.ends[owner].end for owner in owners]
+            self.results.learn(ends, (missing - self._first_results[owners]).tolist())
+
+    def _dealt(self, batch: int, count: int) -> dealing.Deals:
+        seeds = [self._seed, self.seat, batch, self._rounds]
+        deals = dealing.deal(self._deck, len(self.spot.stacks), count, seeds)
+        if self.deals_own_hand:
+            deals.used[:] = ~COMBO_MASKS[deals.combos[:, self.seat]]  # No other hand is free.
+        scoring.mark(self.layout.tree, deals, self.needed)  # Threads only ever set a flag, so they cannot conflict.
+        return deals
+
+    def _after_a_round(self, pool: ThreadPoolExecutor, dealt: Sequence[dealing.Deals]) -> None:
+        """Where a subclass makes further use of the deals."""
+
+    def _play_round(self, pool: ThreadPoolExecutor, count: int) -> None:
+        dealt = list(pool.map(self._dealt, range(BATCHES), [count] * BATCHES))
+        self._value_what_is_needed()
+        equities = self.equities()
+
+        def score(batch: int) -> None:
+            scoring.score(self.layout.tree, self._hands, dealt[batch], equities, self.sums[batch])
+
+        list(pool.map(score, range(BATCHES)))
+        self._after_a_round(pool, dealt)
+        self._rounds += 1
+        self.deals += count * BATCHES
+
+    @property
+    def room(self) -> float:
+        """The share of deals that leave a given combo free, on average."""
+        cards = len(self._deck.cards)
+        dealt = HOLE_CARDS * (len(self._deck.known_seats) + len(self._deck.later_seats)) + BOARD_CARDS
+        return comb(cards - dealt, HOLE_CARDS) / comb(cards, HOLE_CARDS)
+
+    def grow_to(self, deals: int, task: str = "Sampling deals") -> None:
+        """Sample on until there are at least this many deals."""
+        with ThreadPoolExecutor(jobs.cores()) as pool:
+            while self.deals < deals:
+                progress.advance(task, self.deals / deals)
+                each_batch = -((self.deals - deals) // BATCHES)
+                self._play_round(pool, min(each_batch, _DEALS_A_ROUND))
+
+    # From sums to values.
+
+    @property
+    def swing(self) -> float:
+        """From the looking seat's worst result that has been met to its best."""
+        return float(np.ptp(self.equities()[self.needed]))
+
+    def unseen(self, at_once: int) -> float:
+        """What an ending that no deal has met could add to a value that is averaged over all hands."""
+        return float(for_the_unseen(self.swing, np.array(self.deals), at_once))
+
+    def frequencies(self, hands: Range) -> Floats:
+        """How often the range plays each column. That of a class is right only if its combos are played alike."""
+        return np.asarray(dealing.frequencies(hands)[self._a_combo_of_each])
+
+    def fold_chances(self, sums: Floats) -> list[Floats]:
+        """For each fold that tells nothing, its chance with those before it, from sums as [...][slot][column]."""
+        chances: list[Floats] = []
+        for fold in self.layout.folds:
+            folding = 1 - ratio(sums[..., fold.of_the_bets, :].sum(axis=-2), sums[..., fold.at_the_turn, :])
+            chances.append(folding if fold.previous == NONE else folding * chances[fold.previous])
+        return chances
+
+    def values(self, batches: slice = slice(None)) -> "Values":
+        """The values that these batches give."""
+        return Values(self, replicates_of(self.sums[batches]))
+
+
+class Values:
+    """What a sample's seat faces at each of its decisions, parents last, and its `equity` from the root on."""
+
+    def __init__(self, sample: Sample, sums: Floats) -> None:
+        self._sample = sample
+        all_hands = sums[:, sample.layout.whole, :CLASS_COUNT].sum(axis=1)
+        self._sums = sums / all_hands[:, None, None]
+        self._fold_chances = sample.fold_chances(self._sums)
+        self.faced: list[Faced] = []
+        self._top = sample.layout.top
+
+    def _total(self, terms: Sequence[Term]) -> Floats:
+        total = np.zeros((len(self._sums), self._sample.columns))
+        for slot, fold in terms:
+            total += self._sums[:, slot] if fold == NONE else self._sums[:, slot] * self._fold_chances[fold]
+        return total
+
+    def _face(self, choice: Choice) -> Faced:
+        shape = (len(self._sums), len(choice.turn.branches), self._sample.columns)
+        faced = Faced(choice.turn, self._total([choice.arriving]), np.zeros(shape), np.zeros(shape))
+        for branch, following in choice.after.items():
+            faced.worth[:, branch], faced.spread[:, branch] = self._of(following)
+        self.faced.append(faced)
+        return faced
+
+    def _of(self, following: Sums) -> tuple[Floats, Floats]:
+        """The worth of what follows, and its spread, where the seat plays its later decisions as its ranges say."""
+        worth = self._total(following.worth)
+        spread = self._total(following.spread)
+        for choice in following.choices:
+            faced = self._face(choice)
+            for at, branch in enumerate(choice.turn.branches):
+                often = self._sample.frequencies(step_of(self._sample.spot, choice.turn, branch).held)
+                worth += often * faced.worth[:, at]
+                spread += often * faced.spread[:, at]
+        return worth, spread
+
+    def at_the_root(self) -> Faced:
+        """What the seat faces at the root, which is its own decision."""
+        (choice,) = self._top.choices
+        return self._face(choice)
+
+    def at_every_decision(self) -> tuple[list[Faced], Floats, Floats]:
+        """What the seat faces at each of its decisions; and its equity and the spread of that, as [replicate]."""
+        worth, spread = self._of(self._top)
+        return self.faced, worth.sum(axis=1), spread.sum(axis=1)

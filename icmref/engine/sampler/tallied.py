@@ -1,0 +1,62 @@
+"""A sample that also counts how often each hand meets each ending, for the tree of outcomes."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from icmref.engine.arrays import Floats
+from icmref.engine.sampler import dealing, scoring
+from icmref.engine.sampler.layout import NONE
+from icmref.engine.sampler.sample import Sample
+from icmref.engine.showdowns import orders
+from icmref.engine.showdowns.tables import TABLE_HANDS
+from icmref.model.lines import Line
+from icmref.model.pushfold import Leaf
+
+# An ending: the position of its line among those from the decision, and its result.
+Key = tuple[int, int]
+
+
+class Tallied(Sample):
+    """A sample that also counts how often each column meets each result."""
+
+    def start_tally(self) -> None:
+        """Begin with every order of up to three players, which an answer lists whether it is met or not."""
+        for first, showdown in zip(self._first_results, self._showdowns, strict=False):
+            if 0 < len(showdown.players) <= TABLE_HANDS:
+                self.needed[first + orders.codes(len(showdown.players))] = True
+        self._row_of = np.full(len(self.needed), float(NONE))
+        self._met = np.zeros((0, self.columns))
+
+    def _after_a_round(self, pool: ThreadPoolExecutor, dealt: Sequence[dealing.Deals]) -> None:
+        new = np.flatnonzero(self.needed & (self._row_of == NONE))
+        self._row_of[new] = len(self._met) + np.arange(len(new))
+        self._met = np.pad(self._met, ((0, len(new)), (0, 0)))
+
+        def tally(deals: dealing.Deals) -> Floats:
+            met = np.zeros(self._met.shape)
+            scoring.tally(self.layout.tree, self._hands, deals, self._row_of, met)
+            return met
+
+        for met in pool.map(tally, dealt):
+            self._met += met
+
+    def endings(self) -> Iterator[tuple[Key, Leaf, Floats]]:
+        """Each ending, and the weight with which each column meets it after the decider's action."""
+        fold_chances = self.fold_chances(self.sums.sum(axis=0))
+        for position, at in enumerate(self.layout.ends_in_order()):
+            end, steps, fold = self.layout.ends[at]
+            line = Line(steps[0].action, steps[1:], end)
+            factor = np.ones(self.columns) if fold == NONE else fold_chances[fold]
+            for step in line.steps:
+                if step.seat == self.seat:
+                    factor = factor * self.frequencies(step.held)
+            first, after = self._first_results[at : at + 2]
+            results = np.flatnonzero(self.needed[first:after]).tolist()
+            for result in results:
+                yield (
+                    (position, result),
+                    self.results.leaf(line, result),
+                    factor * self._met[int(self._row_of[first + result])],
+                )

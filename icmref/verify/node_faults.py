@@ -1,0 +1,111 @@
+"""Why the values at an export's nodes are wrong: the convention or the fault under which they are right."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from icmref import engine
+from icmref.engine.arrays import Floats
+from icmref.model.cards import CLASSES
+from icmref.model.exported import ClaimedNode
+from icmref.model.models import CHIPS
+from icmref.model.spot import Spot
+from icmref.model.strategy import MAX_SEATS_WITH_FULL_REMOVAL
+from icmref.model.tree import FOLD
+from icmref.support import progress
+from icmref.support.errors import InputError
+from icmref.verify import allowances, tree_faults
+from icmref.verify.allowances import table_equity
+from icmref.verify.hand_values import MIRRORS, SUITS_SWAPPED
+from icmref.verify.matrices import OTHER_BOUNTY_SHARE
+from icmref.verify.node_verdict import NodeVerdict
+from icmref.verify.nodes import claimed_values
+from icmref.verify.verdict import Cause
+
+IN_MONEY = Cause("money-not-percent", "convention", "the values are money, not percent of the table's equity")
+OF_THE_POOL = Cause(
+    "percent-of-pool", "convention", "the values are percent of the whole pool, not of the table's equity"
+)
+CHIP_VALUES = Cause("chip-ev", "convention", "the values are chips, and ignore the payouts")
+SIGNS_FLIPPED = Cause("signs-flipped", "fault", "each value is the fold's minus the action's")
+# So many of the wrong nodes are valued again, those that are met most often, on this many deals.
+_NODES_TRIED = 3
+_DEALS = 50_000
+# Under a cause, the typical gap must also fall to this share of what it is.
+_LEFT_BY_A_CAUSE = 0.5
+
+
+def _other_games(spot: Spot) -> Iterator[tuple[Cause, Spot]]:
+    for cause, change in tree_faults.OTHER_SPOTS.items():
+        if other := change(spot):
+            yield cause, other
+    if spot.card_removal == "full" and len(spot.stacks) > MAX_SEATS_WITH_FULL_REMOVAL:
+        yield tree_faults.OTHER_CARD_REMOVAL, replace(spot, card_removal="active")
+    if spot.payouts:
+        yield CHIP_VALUES, spot.under(CHIPS.name)
+    if any(spot.bounties):
+        yield OTHER_BOUNTY_SHARE, replace(spot, progressive=Fraction(0) if spot.progressive else Fraction(1, 2))
+
+
+def _from_a_fold(by_action: Floats, actions: Sequence[str], node: ClaimedNode) -> Floats:
+    """Values as [hand][action], in the node's order and from a fold's, as [action][hand]."""
+    return np.asarray(
+        by_action.T[[actions.index(action) for action in node.actions]] - by_action[:, actions.index(FOLD)]
+    )
+
+
+def _imitations(here: Spot, node: ClaimedNode, true: Floats, seed: int) -> Iterator[tuple[Cause, Floats]]:
+    """What each cause gives at the node, as [action][hand]."""
+    worth = table_equity(here)
+    yield SIGNS_FLIPPED, -true
+    yield SUITS_SWAPPED, true[:, [CLASSES.index(MIRRORS[hand]) for hand in CLASSES]]
+    if here.payouts:
+        yield IN_MONEY, true * worth / 100
+        yield OF_THE_POOL, true * worth / float(here.pool)
+    found = engine.push_fold(here, samples=_DEALS, seed=seed)
+    for cause, values in tree_faults.of_other_endings(here, found):
+        yield cause, _from_a_fold(values, found.actions, node) * 100 / worth
+    for cause, other in _other_games(here):
+        # The other game may not have this decision, or these actions.
+        with suppress(InputError, ValueError):
+            there = engine.push_fold(other, samples=_DEALS, seed=seed)
+            yield cause, _from_a_fold(tree_faults.values(there), there.actions, node) * 100 / table_equity(other)
+
+
+def _explaining(spot: Spot, node: ClaimedNode, verdict: NodeVerdict, of_one_value: float, seed: int) -> list[Cause]:
+    assert node.decision is not None
+    allowance = allowances.at_reach(verdict.reach, of_one_value)
+    missing = (np.nan,) * len(node.actions)
+    true, errors = (np.array([part.get(hand, missing) for hand in CLASSES]).T for part in (verdict.evs, verdict.errors))
+    claimed = claimed_values(node)
+    is_claim = np.array([[action != FOLD] for action in node.actions])
+    compared = is_claim & ~np.isnan(claimed) & (errors <= allowance.one)
+    if not compared.any():
+        return []
+    typical_gap = np.abs(claimed - true)[compared].mean()
+    causes = []
+    for cause, values in _imitations(replace(spot, decision=node.decision), node, true, seed):
+        gaps = (claimed - values)[compared]
+        is_allowed = np.abs(gaps).max() <= 2 * allowance.one and abs(gaps.mean()) <= allowance.mean
+        if is_allowed and np.abs(gaps).mean() <= _LEFT_BY_A_CAUSE * typical_gap:
+            causes.append(cause)
+    return causes
+
+
+def causes(
+    spot: Spot, nodes: Sequence[ClaimedNode], verdicts: Sequence[NodeVerdict], of_one_value: float, seed: int
+) -> list[Cause]:
+    """The causes under which the wrong nodes that are met most often would all agree."""
+    wrong = [(node, verdict) for node, verdict in zip(nodes, verdicts, strict=True) if verdict.wrong]
+    wrong.sort(key=lambda pair: -pair[1].reach)
+    found: list[Cause] = []
+    for tried, (node, verdict) in enumerate(progress.tracked("Looking for a cause", wrong[:_NODES_TRIED])):
+        with progress.quietly():
+            here = _explaining(spot, node, verdict, of_one_value, seed)
+        found = [cause for cause in here if not tried or cause in found]
+        if not found:
+            break
+    return found

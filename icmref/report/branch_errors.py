@@ -49,7 +49,7 @@ def sampled(
     equities = [float(leaf.equities[decider]) for _, leaf in endings]
     busts = [float(not leaf.stacks[decider]) for _, leaf in endings]
     deals_here = round(sample.deals * overall.chance)
-    deals_at_parent = round(deals_here / of_parent.chance)
+    deals_at_parent = round(sample.deals * overall.chance / of_parent.chance)
     return Errors(
         chance=_of_share(overall, sample.deals),
         chance_given_parent=_of_share(of_parent, deals_at_parent),

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from math import comb
 
 import numpy as np
 
-from icmref.engine.arrays import Flags, Floats
+from icmref.engine.arrays import Flags, Floats, Integers
 from icmref.engine.sampler import dealing, scoring
+from icmref.engine.sampler.columns import FIRST_OF_CLASS, columns_with
 from icmref.engine.sampler.layout import NONE, Choice, Layout, Sums, Term
 from icmref.engine.sampler.results import Results
-from icmref.engine.showdowns.deck import BOARD_CARDS, CLASS_COUNT, COMBO_CLASSES, COMBO_MASKS, HOLE_CARDS
+from icmref.engine.showdowns.deck import BOARD_CARDS, CLASS_COUNT, COMBO_MASKS, HOLE_CARDS
 from icmref.engine.tree.faced import Faced, for_the_unseen, ratio, replicates_of
 from icmref.model.lines import step_of
 from icmref.model.pushfold import NO_HAND
@@ -27,8 +29,6 @@ HALVES = (slice(BATCHES // 2), slice(BATCHES // 2, None))
 _DEALS_A_ROUND = 8192
 # The sums, and as much again for their replicates, stay under 2 GB.
 _MOST_SUMS = 60_000_000
-
-_, _FIRST_OF_CLASS = np.unique(COMBO_CLASSES, return_index=True)
 
 
 class Sample:
@@ -61,8 +61,8 @@ class Sample:
         self.layout = Layout(spot, root, seat, results, every_action)
         later = [other for other in self.layout.seats_with_cards() if other not in known]
         self._deck = dealing.deck_for(self.known, later, spot.dead, hands=len({seat, *known, *later}))
-        self._hands = scoring.hands_with(list(combos))
-        self._a_combo_of_each = np.concatenate([_FIRST_OF_CLASS, self._hands.combos])
+        self._columns = columns_with(tuple(combos))
+        self._a_combo_of_each = np.array([*FIRST_OF_CLASS, *combos])
         self.columns = len(self._a_combo_of_each)
         if BATCHES * self.layout.slot_count * self.columns > _MOST_SUMS:
             raise UnsupportedError('this tree is too large to sample; set max_all_in, or use card_removal = "full"')
@@ -91,21 +91,22 @@ class Sample:
         deals = dealing.deal(self._deck, len(self.spot.stacks), count, seeds)
         if self.deals_own_hand:
             deals.used[:] = ~COMBO_MASKS[deals.combos[:, self.seat]]  # No other hand is free.
-        scoring.mark(self.layout.tree, deals, self.needed)  # Threads only ever set a flag, so they cannot conflict.
         return deals
 
     def _after_a_round(self, pool: ThreadPoolExecutor, dealt: Sequence[dealing.Deals]) -> None:
         """Where a subclass makes further use of the deals."""
 
+    def _score(self, batch: int, deals: dealing.Deals, waiting: Integers, equities: Floats) -> Integers:
+        # Threads only ever set a flag in `needed`, so they cannot conflict.
+        return scoring.score(self.layout.tree, self._columns, deals, waiting, equities, self.needed, self.sums[batch])
+
     def _play_round(self, pool: ThreadPoolExecutor, count: int) -> None:
-        dealt = list(pool.map(self._dealt, range(BATCHES), [count] * BATCHES))
-        self._value_what_is_needed()
-        equities = self.equities()
-
-        def score(batch: int) -> None:
-            scoring.score(self.layout.tree, self._hands, dealt[batch], equities, self.sums[batch])
-
-        list(pool.map(score, range(BATCHES)))
+        """Deal so many to each batch. A deal that meets a new result is scored once that has been valued."""
+        dealt = list(pool.map(self._dealt, range(BATCHES), repeat(count)))
+        waiting = [np.arange(count)] * BATCHES
+        while any(map(len, waiting)):
+            self._value_what_is_needed()
+            waiting = list(pool.map(self._score, range(BATCHES), dealt, waiting, repeat(self.equities())))
         self._after_a_round(pool, dealt)
         self._rounds += 1
         self.deals += count * BATCHES

@@ -26,7 +26,7 @@ class Tallied(Sample):
         for first, showdown in zip(self._first_results, self._showdowns, strict=False):
             if 0 < len(showdown.players) <= TABLE_HANDS:
                 self.needed[first + orders.codes(len(showdown.players))] = True
-        self._row_of = np.full(len(self.needed), float(NONE))
+        self._row_of = np.full(len(self.needed), NONE)
         self._met = np.zeros((0, self.columns))
 
     def _after_a_round(self, pool: ThreadPoolExecutor, dealt: Sequence[dealing.Deals]) -> None:
@@ -36,7 +36,7 @@ class Tallied(Sample):
 
         def tally(deals: dealing.Deals) -> Floats:
             met = np.zeros(self._met.shape)
-            scoring.tally(self.layout.tree, self._hands, deals, self._row_of, met)
+            scoring.tally(self.layout.tree, self._columns, deals, self._row_of, met)
             return met
 
         for met in pool.map(tally, dealt):
@@ -58,5 +58,5 @@ class Tallied(Sample):
                 yield (
                     (position, result),
                     self.results.leaf(line, result),
-                    factor * self._met[int(self._row_of[first + result])],
+                    factor * self._met[self._row_of[first + result]],
                 )

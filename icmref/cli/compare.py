@@ -8,13 +8,13 @@ import click
 from icmref import ruin
 from icmref.cli import csv_flag
 from icmref.cli.options import Command, json_option, output_path, ruin_options, spot_options, table_options
-from icmref.cli.output import echo_json, echo_notes, read_sheet
+from icmref.cli.output import echo_json, echo_notes, echo_unused_model, read_sheet
 from icmref.cli.progress import progress
 from icmref.compare import decisions, tables
 from icmref.formats.flags import RuinFlags, SpotFlags, TableFlags
 from icmref.formats.numerals import Mark
 from icmref.formats.sheet import Sheet
-from icmref.model.models import MODELS, RUIN, Model
+from icmref.model.models import ICM, MODELS, RUIN, Model
 from icmref.model.table import Table
 from icmref.report import models as by_model
 from icmref.report import plots, text
@@ -142,6 +142,7 @@ def command(
         if csv is not None:
             raise InputError("--csv is for a table or a scan, and this is a hand with blinds; use --json")
         return _hand(sheet, spot_flags, table_flags.decimal, as_json)
+    echo_unused_model(sheet, (ICM, model))
     if model is RUIN:
         _table_under_ruin(sheet.table(), ruin_flags, table_flags.decimal, plot, csv, as_json)
     else:

@@ -17,7 +17,7 @@ from icmref.report import conclusion, verdict_json
 from icmref.report.verdict import readable
 from icmref.support.errors import InputError
 from icmref.verify.case import Case
-from icmref.verify.judging import QUANTITIES, judge_case
+from icmref.verify.judging import judge_case, quantities
 
 _SUMMARY_KEYS = {"agrees": "agree", "disagrees": "disagree", "undecided": "undecided", "bad": "bad"}
 
@@ -77,7 +77,7 @@ def _many(
 @spot_options
 @ruin_options
 @click.option("--claim", metavar="LIST|FILE", help="Claimed values in order; _ skips one. Or a file of hands or rows.")
-@click.option("--of", type=click.Choice(QUANTITIES), help="What is claimed, if not equities or a push.")
+@click.option("--of", type=click.Choice(quantities()), help="What is claimed, if not equities or a push.")
 @click.option("--percent", is_flag=True, help="The claims are percent of the pool or pot, as a % sign also says.")
 @click.option("--tolerance", metavar="X", help="Allow this much, in the claims' unit, not the printed precision.")
 @click.option("--exact", is_flag=True, help="Take the true values from the reference, however slow it is.")
@@ -89,7 +89,7 @@ def _many(
 @click.option("--claim-range", metavar="RANGE", help="For a spot: the range that is claimed to be best.")
 @click.option("--strategy", metavar="FILE", help="For a spot: a solver's answer as JSON, in place of the ranges.")
 @click.option("--samples", type=int, metavar="N", help="For a sampled spot: the most deals a hand (default 3,200,000).")
-@click.option("--unit", metavar="UNIT", help="For a spot: money, percent, chips or bb. For a deal: its smallest coin.")
+@click.option("--unit", metavar="UNIT", help="Money or percent; for a spot, chips or bb too. A deal's smallest coin.")
 @click.option("--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes for many files or cases.")
 @json_option
 def command(

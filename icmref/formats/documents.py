@@ -1,11 +1,13 @@
 """Tables, spots and strategies as JSON or TOML, in the keys of the protocol."""
 
 import tomllib
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from typing import Any
 
 from icmref.formats import exact_json, files
+from icmref.formats.numerals import is_number
 from icmref.formats.sheet import SHARED_KEYS, Sheet
 from icmref.model import frames
 from icmref.model.claim import Unjudged
@@ -14,10 +16,13 @@ from icmref.model.numbers import amount, amounts, is_left_out, listed
 from icmref.model.spot_keys import OPTIONAL_KEYS
 from icmref.model.table import parse_zero_stacks
 from icmref.support.errors import InputError
+from icmref.support.wording import quote, shortened
 
 _TABLE_KEYS = (*SHARED_KEYS, "claimed", "players", "zero_stacks", "version")
 _KEYS = tuple(dict.fromkeys([*_TABLE_KEYS, "blinds", *OPTIONAL_KEYS]))
-_SOLVER_FIGURES = ("equities", "gains", "exploitability")
+# The keys of a reply or a result whose numbers claim nothing: they say which answer it is, or how it was found.
+_ABOUT_AN_ANSWER = ("id", "version", "seed", "samples", "steps", "tolerance", "bet", "notes")
+_LONGEST_LIST_OF_KEYS = 100
 
 
 def load_toml(text: str) -> dict[str, Any]:
@@ -58,20 +63,58 @@ def read_document(document: object) -> Sheet:
     )
 
 
-def _numbers_in(value: object) -> int:
-    return len(value) if isinstance(value, list) else 1
+def _count_numbers(value: object) -> int:
+    """How many numbers a JSON value holds at any depth, be they written as text."""
+    if isinstance(value, dict):
+        return sum(map(_count_numbers, value.values()))
+    if isinstance(value, list):
+        return sum(map(_count_numbers, value))
+    return int(isinstance(value, str) and is_number(value))
+
+
+def _counts_beside(document: Mapping[str, object], read: Collection[str]) -> dict[str, int]:
+    """How many numbers each key holds that is not read and could be a claim."""
+    counts = {}
+    for key, value in document.items():
+        is_about_the_answer = key in _ABOUT_AN_ANSWER or key == "error" or key.endswith("_error")
+        if key not in read and not is_about_the_answer and (count := _count_numbers(value)):
+            counts[key] = count
+    return counts
+
+
+def _as_unjudged(counts: Mapping[str, int]) -> list[Unjudged]:
+    return [Unjudged(count, f"under the key {quote(key)}, which is not read") for key, count in counts.items()]
+
+
+def unread_keys(document: Mapping[str, object], read: Collection[str]) -> list[Unjudged]:
+    """The numbers under a JSON object's keys, but for those that are `read`."""
+    return _as_unjudged(_counts_beside(document, read))
+
+
+def _unwrapped(document: Any, key: str) -> tuple[Any, Counter[str]]:
+    """What is under `key` in a reply or a result, or else the document; and each other key's count of numbers."""
+    counts: Counter[str] = Counter()
+    for wrapper in ("result", key):
+        if isinstance(document, dict) and wrapper in document:
+            counts.update(_counts_beside(document, [wrapper]))
+            document = document[wrapper]
+    return document, counts
+
+
+def claim_in(document: Any, key: str) -> tuple[Any, list[Unjudged]]:
+    """The claim in a JSON document, be it bare or under `key` of a reply or a result; and the numbers beside it."""
+    claim, counts = _unwrapped(document, key)
+    return claim, _as_unjudged(counts)
 
 
 def read_strategy(source: str) -> tuple[dict[str, Any], tuple[Unjudged, ...]]:
     """A strategy as JSON: bare, in a `nash` result, or in a whole reply; and the solver's own figures beside it."""
     text = files.read_text(source)
     with files.named(source):
-        result = exact_json.unwrapped(exact_json.loads(text), "result")
-        strategy = exact_json.unwrapped(result, "strategy")
+        strategy, counts = _unwrapped(exact_json.loads(text), "strategy")
         if not isinstance(strategy, dict):
             raise InputError('it holds no strategy, such as {"SB": {"AA": 1}, "BB vs SB": "22+,A2s+"}')
-    figures = [key for key in _SOLVER_FIGURES if key in result and result is not strategy]
-    if not figures:
+    if not counts:
         return strategy, ()
-    count = sum(_numbers_in(result[key]) for key in figures)
-    return strategy, (Unjudged(count, f"that the solver gives beside its strategy ({', '.join(figures)})"),)
+    keys = shortened(", ".join(counts), _LONGEST_LIST_OF_KEYS)
+    return strategy, (Unjudged(counts.total(), f"that the solver gives beside its strategy ({keys})"),)

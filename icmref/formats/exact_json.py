@@ -81,14 +81,6 @@ def dumps(value: object) -> str:
     return json.dumps(value)
 
 
-def unwrapped(document: Any, key: str) -> Any:
-    """The values under `key` of a protocol reply or result, or else the document itself."""
-    for wrapper in ("result", key):
-        if isinstance(document, dict) and wrapper in document:
-            document = document[wrapper]
-    return document
-
-
 def as_object(value: object, place: str) -> dict[str, Any]:
     """The value, which is refused unless it is a JSON object. `place` names it in the message."""
     if not isinstance(value, dict):

@@ -73,6 +73,14 @@ class Entry(NamedTuple):
     heading: str | None = None
 
 
+class HandTable(NamedTuple):
+    """A table's entries, the quantity that its title names, if any, and the count of values in the rows around it."""
+
+    entries: list[Entry]
+    title: str | None
+    values_outside: int
+
+
 class _Row(NamedTuple):
     """A line and its cells. Only a row that is `delimited`, by more than spaces, can have an empty cell."""
 
@@ -82,20 +90,59 @@ class _Row(NamedTuple):
     delimited: bool
 
 
-def find_entries(lines: Mapping[int, str]) -> list[Entry]:
-    """The entries in these lines, which are given by number."""
+def find_table(lines: Mapping[int, str]) -> HandTable:
+    """The table in these lines, which are given by number."""
     rows = [_split(number, line) for number, line in lines.items()]
     if grid := _grid_rows(rows):
-        return list(_in_grid(grid))
+        entries = list(_in_grid(grid))
+        inside = {row.number for row in grid}
+        return _with_surroundings(entries, [row for row in rows if row.number not in inside])
     first_entry = _first_like_an_entry(rows)
     header = _header_index(rows[:first_entry])
     if header is not None:
-        return list(_under_header(rows[header], rows[header + 1 :]))
+        return _with_surroundings(list(_under_header(rows[header], rows[header + 1 :])), rows[:header])
     for index, row in enumerate(rows):
         first_word = row.cells[0].partition(" ")[0]
         if index == first_entry or _hand_name(first_word):
-            return list(_in_pairs(rows[index:]))
+            return _with_surroundings(list(_in_pairs(rows[index:])), rows[:index])
     raise InputError("it holds neither rows of a hand and a value, such as AKs 1.56, nor a 13 by 13 grid")
+
+
+def _heads_a_grid(row: _Row) -> bool:
+    """Whether the row ends in the 13 ranks. They must run down from the ace."""
+    ranks = [cell.upper().replace("10", "T") for cell in row.cells if cell][-_GRID_SIDE:]
+    if sorted(ranks) != sorted(_GRID_RANKS):
+        return False
+    if ranks != _GRID_RANKS:
+        raise InputError(f"row {row.number}: the columns of a grid must run from A down to 2")
+    return True
+
+
+def _quantity_named(text: str) -> str | None:
+    """The quantity that the text names, as `EV fold` does, or None."""
+    word = _DECORATION.sub("", text.lower())
+    return next((quantity for quantity, pattern in _QUANTITY_WORDS.items() if pattern.fullmatch(word)), None)
+
+
+def _count_values(row: _Row) -> int:
+    """The values in a row of hands with values, or of numbers after at most a label. Prose holds none."""
+    label, *rest = row.cells
+    values = [cell for cell in rest if cell not in BLANKS]
+    if not all(map(is_number, values)) or not values:
+        return len(_LIKE_AN_ENTRY.findall(row.text)) if _LIKE_AN_ENTRY.match(row.text) else 0
+    if is_number(label) and label not in _GRID_RANKS and _hand_name(label) is None:
+        return 1 + len(values)
+    return len(values)
+
+
+def _with_surroundings(entries: list[Entry], others: Sequence[_Row]) -> HandTable:
+    """The table of these entries, with what the file's other rows hold. The title is the last one above it."""
+    first_row = min((entry.row for entry in entries), default=0)
+    title = None
+    for row in others:
+        if row.number < first_row:
+            title = _quantity_named(row.text) or title
+    return HandTable(entries, title, sum(_count_values(row) for row in others if not _heads_a_grid(row)))
 
 
 def _separator(line: str) -> str | None:

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from icmref.formats import exact_json, files
+from icmref.formats import documents, exact_json, files
 from icmref.formats.columns import claims_in
-from icmref.formats.hand_layouts import Entry, find_entries
+from icmref.formats.hand_layouts import Entry, find_table
 from icmref.formats.lists import BLANKS
 from icmref.formats.numerals import Column, Mark
 from icmref.model import frames
@@ -38,8 +38,8 @@ class HandClaims(NamedTuple):
 def read_hand_values(source: str, of: str | None, decimal: Mark | None, ceiling: Sequence[Fraction]) -> HandClaims:
     """The claims in this file, as text.
 
-    `of` is the quantity that a value is of where the file does not say, by default a push. `ceiling` is the prizes or
-    the chips, which show that 44,296 is no number of thousands.
+    `of` is the quantity that a value is of where no heading says, by default the title's or else a push. `ceiling` is
+    the prizes or the chips, which show that 44,296 is no number of thousands.
     """
     text = files.read_text(source)
     with files.named(source):
@@ -47,10 +47,11 @@ def read_hand_values(source: str, of: str | None, decimal: Mark | None, ceiling:
             raise UnsupportedError(f"a table of hands has at most {_MAX_CHARACTERS:,} characters")
         if not text.lstrip().startswith("{"):
             return _from_table(text, of, decimal, ceiling)
-        document = exact_json.unwrapped(exact_json.loads(text), "hands")
+        document, beside_it = documents.claim_in(exact_json.loads(text), "hands")
         if not isinstance(document, dict):
             raise InputError('"hands" must map hands to values')
-        return from_mapping(document, of)
+        claims = from_mapping(document, of)
+        return claims._replace(unread=[*claims.unread, *beside_it])
 
 
 def from_mapping(claims: Mapping[Any, object], of: str | None) -> HandClaims:
@@ -98,17 +99,20 @@ def _from_table(text: str, of: str | None, decimal: Mark | None, ceiling: Sequen
     lines = {number: line for number, line in enumerate(text.split("\n"), 1) if _LETTER_OR_DIGIT.search(line)}
     if len(lines) > _MAX_LINES or any(len(line) > _MAX_LINES for line in lines.values()):
         raise UnsupportedError(f"a table of hands has at most {_MAX_LINES:,} rows, and as many characters in each")
-    filled = [entry for entry in find_entries(lines) if entry.text not in BLANKS]
+    table = find_table(lines)
+    filled = [entry for entry in table.entries if entry.text not in BLANKS]
     entries = [entry for entry in filled if entry.heading is None]
     if not entries:
         raise InputError("it holds no values")
     hands = list(dict.fromkeys(entry.hand for entry in entries))
     columns = {}
     for quantity in _QUANTITIES:
-        own = [entry for entry in entries if (entry.of or of or _DEFAULT_QUANTITY) == quantity]
+        own = [entry for entry in entries if (entry.of or of or table.title or _DEFAULT_QUANTITY) == quantity]
         if own:
             claims = _one_column(own, decimal, ceiling)
             columns[quantity] = [claims.get(hand) for hand in hands]
     others = Counter(entry.heading for entry in filled if entry.heading is not None)
     unread = [Unjudged(count, f"in the column {quote(name)}, which is not read") for name, count in others.items()]
+    if table.values_outside:
+        unread.append(Unjudged(table.values_outside, "in the rows around the table, which are not read"))
     return HandClaims(hands, columns, unread)

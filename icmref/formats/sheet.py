@@ -11,6 +11,7 @@ from icmref.formats.numerals import Mark
 from icmref.model import frames
 from icmref.model.claim import Unjudged
 from icmref.model.exported import ExportedTree
+from icmref.model.notes import UnreadNote
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import keys_of, parse_spot
 from icmref.model.table import Table
@@ -62,7 +63,7 @@ class OtherColumn:
     @property
     def note(self) -> str:
         """The note that it is left out."""
-        return f"the column {quote(self.heading)} is not read"
+        return UnreadNote(f"the column {quote(self.heading)} is not read")
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ class Sheet:
     payouts: Sequence[Fraction] = ()
     claims: Sequence[object] = ()  # As text, which keeps their precision.
     other_columns: Sequence[OtherColumn] = ()
+    unread: Sequence[Unjudged] = ()  # Claims that are no player's, as in a row of totals.
     names: Sequence[str] = ()
     zero_stacks: str | None = None
     other_stacks: Sequence[Fraction] = ()

@@ -44,7 +44,8 @@ class Claim:
             return cls(exact, Fraction(0), 0, percent)
         _, digits, exponent = written.as_tuple()
         if not exact:  # 0e9 and 0M are no vaguer than 0.
-            exponent = min(int(exponent), 0)
+            decimals = max(-int(exponent), 0)
+            return cls(exact, Fraction(1, 10**decimals), len(digits), percent, decimals)
         mantissa, _, _ = str(value).lower().partition("e")
         _, _, after_the_point = mantissa.strip().partition(".")
         return cls(exact, Fraction(10) ** int(exponent), len(digits), percent, len(after_the_point))

@@ -23,8 +23,8 @@ def fields(document: object, required: Collection[str], optional: Collection[str
     if not isinstance(document, Mapping):
         raise InputError(f"expected an object with {', '.join(required or known[:2])}")
     # Looked at first, since a later version may well have other keys.
-    if "version" in known:
-        _check_version(document.get("version") or VERSION)
+    if "version" in known and document.get("version") is not None:
+        _check_version(document["version"])
     for key in document:
         if key not in known:
             raise InputError(f"unknown key {quote(str(key))}; the keys are {', '.join(known)}")

@@ -17,3 +17,7 @@ class WarningNote(str):
     def __reduce__(self) -> tuple[type["WarningNote"], tuple[str]]:
         """A copy, as a worker process sends back, starts from the reason."""
         return WarningNote, (self.reason,)
+
+
+class UnreadNote(str):
+    """A note of a part of the input that is not read. Like a warning, it is shown even where other notes are not."""

@@ -30,6 +30,22 @@ _FIRST_TO_ACT = Decision(0)
 RangeKey: TypeAlias = Decision | str
 
 
+class Unstated:
+    """Marks a field's default where it has to be told from the same value given outright, as a missing key is."""
+
+
+class _UnstatedName(Unstated, str):
+    pass
+
+
+class _UnstatedCount(Unstated, int):
+    pass
+
+
+_NO_MODEL = _UnstatedName(ICM.name)
+_NO_DEPTH = _UnstatedCount(0)
+
+
 def stand_in(decision: Decision) -> str:
     """The name of the range that stands in for this decision."""
     if any(bet.total is not None for bet in decision.bets):
@@ -60,8 +76,8 @@ class Spot(ShortRepr):
     decision: Decision = _FIRST_TO_ACT
     ranges: Mapping[RangeKey, Play] = field(default_factory=dict, hash=False)
     locks: Mapping[RangeKey, Play] = field(default_factory=dict, hash=False)
-    model: str = ICM.name
-    depth: int = 0  # The further hands that are played, under a model that plays any.
+    model: str = _NO_MODEL
+    depth: int = _NO_DEPTH  # The further hands that are played, under a model that plays any.
     names: tuple[str, ...] = field(default=(), compare=False)
     # No key of a file: whether decisions without a range, and play after a flop, are unknown, as in an HRC export.
     leaves_out_play: bool = False
@@ -162,7 +178,7 @@ class Spot(ShortRepr):
             raise InputError(f"a depth goes with the model {playing}, and the model is {model.name}")
         if model.needs_payouts and not self.payouts:
             raise InputError(f"the model {model.name} needs payouts")
-        hands = 0
+        hands: int = _NO_DEPTH
         if model.plays_hands:
             hands = 1 if depth is None else whole(depth, "the depth", 0, MAX_DEPTH)
         return replace(self, model=model.name, depth=hands, payouts=() if model is CHIPS else self.payouts)

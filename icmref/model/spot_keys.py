@@ -14,7 +14,7 @@ from icmref.model.plays import Play, parse_table
 from icmref.model.range_notation import parse_range
 from icmref.model.ranges import Range
 from icmref.model.seats import MAX_SEATS
-from icmref.model.spot import DEFAULT_MAX_ALL_IN, RangeKey, Spot
+from icmref.model.spot import DEFAULT_MAX_ALL_IN, RangeKey, Spot, Unstated
 from icmref.model.table import parse_bounties, parse_progressive
 from icmref.model.tree import Decision
 from icmref.support.errors import InputError, UnsupportedError
@@ -143,6 +143,7 @@ def parse_ranges(
         raise InputError(f'{all_of_them} must map decisions to ranges, such as {{"BB vs SB": "22+,A2s+"}}')
     ranges: dict[RangeKey, Play] = {}
     for name, text in texts.items():
+        _check_seats(spot, name)
         key = spot.parse_key(name)
         place = f"the {noun} for {quote(spot.name(name))}"
         if key in ranges:
@@ -157,6 +158,21 @@ def _first_decision(spot: Spot) -> Decision:
     return Decision(able_to_act[0] if able_to_act else 0)
 
 
+def _dead_text(cards: tuple[int, ...]) -> str:
+    """The dead cards of a Spot that was built with their numbers."""
+    if not set(cards) <= set(DECK):
+        raise InputError(f'the dead cards must be text, such as "As Kd", or numbers from 0 to {len(DECK) - 1}')
+    return cards_text(cards)
+
+
+def _check_seats(spot: Spot, key: object) -> None:
+    """Refuse a Decision that was built by hand with a seat that the spot does not have."""
+    if isinstance(key, Decision):
+        named = [key.seat, *(bet.seat for bet in key.bets)]
+        if any(seat not in range(len(spot.stacks)) for seat in named):
+            raise InputError(f"a decision's seats are numbered from 0 to {len(spot.stacks) - 1}, and this is {key}")
+
+
 def keys_of(spot: Spot) -> dict[str, Any]:
     """The keys that give this spot: its fields, but for those that are at their default."""
     keys = {}
@@ -164,12 +180,13 @@ def keys_of(spot: Spot) -> dict[str, Any]:
         value = getattr(spot, field.name)
         if field.name not in _NO_KEYS and value is not field.default:
             keys[field.name] = value
-    if spot.model == Spot.model:
-        keys.pop("model", None)  # Without payouts, the default is chip EV.
-    elif spot.valuation.plays_hands:
-        keys["depth"] = spot.depth
-    if all(isinstance(card, int) for card in spot.dead):
-        keys["dead"] = cards_text(spot.dead)
+    # A default that has been copied, as by pickle, is another object.
+    if isinstance(spot.model, Unstated):
+        keys.pop("model", None)
+    if isinstance(spot.depth, Unstated) or (spot.depth == 0 and not spot.valuation.plays_hands):
+        keys.pop("depth", None)
+    if isinstance(spot.dead, list | tuple) and all(isinstance(card, int) for card in spot.dead):
+        keys["dead"] = _dead_text(spot.dead)
     return keys
 
 
@@ -185,5 +202,6 @@ def parse_spot(document: object) -> Spot:
     spot = spot.under(given.get("model", spot.plain_model.name), given.get("depth"))
     ranges = parse_ranges(spot, given.get("ranges", {}))
     locks = parse_ranges(spot, given.get("locks", {}), "lock")
+    _check_seats(spot, given.get("decision"))
     decision = spot.parse_decision(given["decision"]) if "decision" in given else _first_decision(spot)
     return replace(spot, decision=decision, ranges=ranges, locks=locks)

@@ -29,7 +29,7 @@ _UNDER_WAY = 256
 # Groups start as single cases, so that a few slow files still spread over the workers, and grow after so many.
 _GROUPS_OF_EACH_SIZE = 64
 _NAME_LENGTH = 200
-# The keys of a request that say how its claim is judged, as the flags of the same names do.
+# The keys of a case that say how its claim is judged, as the flags of the same names do.
 _SETTINGS = ("percent", "tolerance", "of", "unit", "strict")
 
 # A case's name, and the case: a path, a mapping, one line of JSON as bytes, or the error that reading it gave.
@@ -74,9 +74,14 @@ def _of_request(request: Mapping[str, Any], defaults: Case) -> Case:
 
 
 def _of_document(document: Mapping[str, Any], defaults: Case) -> Case:
+    """The case in a request, or in a table or a spot with its claims."""
     if "input" in document:
         return _of_request(document, defaults)
-    return replace(defaults, sheet=read_document({key: value for key, value in document.items() if key != "id"}))
+    settings = {key: document[key] for key in _SETTINGS if document.get(key) is not None}
+    table = {key: value for key, value in document.items() if key not in ("id", *_SETTINGS)}
+    if "of" in settings:  # It says what the case's own claims are of, which are otherwise equities.
+        settings["claim"] = table.pop("claimed", None)
+    return replace(defaults, sheet=read_document(table), **settings)
 
 
 def _item(name: str, given: object, options: Options) -> Item:

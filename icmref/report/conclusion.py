@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from icmref.model.notes import UnreadNote, WarningNote
 from icmref.model.tree import CALL, CHECK, FOLD, PUSH
 from icmref.report import text
 from icmref.support.wording import counted
@@ -24,8 +25,10 @@ def _of_claims(verdict: Verdict) -> str:
     if wrong:
         verb = "is" if wrong == 1 else "are"
         return "the claim is wrong" if judged == 1 else f"{wrong:,} of {judged:,} claims {verb} wrong"
+    if not judged:
+        return "no claim could be judged"
     if judged < verdict.coverage.claimed:
-        return "every claim that was judged matches" if judged else "no claim could be judged"
+        return "every claim that was judged matches"
     return f"every claim matches ({judged:,} checked)"
 
 
@@ -113,12 +116,13 @@ def lines(verdict: Judged) -> list[str]:
 
 
 def of_item(item: Item) -> str:
-    """One case of a batch, on one line."""
+    """One case of a batch, on one line. Of its notes, only those that cast doubt on it are shown."""
     if item.verdict is None:
         return f"{item.name}: BAD INPUT: {item.error}"
     names = [cause.name for part in _failing_parts(item.verdict) for cause in part.causes]
     explanation = [f"Reproduced by {', '.join(names)}."] if names else []
-    return " ".join([f"{item.name}: {_line(item.verdict)}", *explanation, *_not_judged(item.verdict)])
+    doubts = text.notes(note for note in item.verdict.notes if isinstance(note, WarningNote | UnreadNote))
+    return " ".join([f"{item.name}: {_line(item.verdict)}", *explanation, *_not_judged(item.verdict), *doubts])
 
 
 def of_batch(counts: Mapping[str, int], in_part: int) -> str:

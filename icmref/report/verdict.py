@@ -124,7 +124,8 @@ def _of_numbers(judged: Judgement, verdict: Verdict) -> str:
     elif judged.table and judged.truth:
         body = _of_players(judged.table, judged.truth, verdict)
     else:
-        body = _labelled(judged.heading, judged.labels, verdict, judged.abridged)
+        labels = judged.labels or [str(check.seat + 1) for check in verdict.checks]
+        body = _labelled(judged.heading, labels, verdict, judged.abridged)
     if judged.decision:
         context += [*pushfold.describe(judged.decision.spot), _values_line(judged.decision)]
     if judged.table:

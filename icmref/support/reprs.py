@@ -54,6 +54,6 @@ class ShortRepr:
         for each in fields(self):  # type: ignore[arg-type]
             value = getattr(self, each.name)
             default = each.default if each.default_factory is MISSING else each.default_factory()
-            if each.repr and (type(value) is not type(default) or value != default):
+            if each.repr and (not isinstance(default, type(value)) or value != default):
                 shown.append(f"{each.name}={_short(value)}")
         return f"{type(self).__name__}({', '.join(shown)})"

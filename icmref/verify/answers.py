@@ -22,5 +22,4 @@ def judge_numbers(case: Case) -> Judgement:
     whole = sum(map(abs, first.values.values()), Fraction(0))
     attempts = quick_then_exact(lambda: first, lambda: Truth.of(answer(True)), case.exact)
     verdict, _ = judge_figures(Question(claims, count, Rule(whole, whole / count, case.margin(False)), attempts))
-    labels = [str(at + 1) for at in claims]
-    return Judgement(with_notes(verdict, after=unclaimed(claims, count, "values")), heading="value", labels=labels)
+    return Judgement(with_notes(verdict, after=unclaimed(claims, count, "values")), heading="value")

@@ -31,6 +31,7 @@ class Case:
     """
 
     # What the claim is about, where the caller knows. Otherwise `judge_case` tells from the other fields.
+    # A caller that knows only that it is about a table says `equities`, and `of` may then name something else.
     kind: str | None = None
     sheet: Sheet | None = None
     spot_flags: SpotFlags = field(default_factory=SpotFlags)
@@ -152,8 +153,8 @@ class Judgement:
     # The spot whose one decision was judged, and the spot whose whole strategy was audited.
     decision: InUnit | None = None
     audited: InUnit | None = None
-    # The heading of the labels, and a label for each check.
-    heading: str = ""
+    # The heading of the labels, and a label for each check. Without labels, the checks are numbered.
+    heading: str = "claim"
     labels: Sequence[str] = ()
     # Every player's true equity, claimed or not.
     truth: Truth | None = None

@@ -1,7 +1,7 @@
 """A list of claims, read; and claims as arrays, to which other values can be matched."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -11,12 +11,15 @@ from icmref.model import frames
 from icmref.model.claim import Claim
 from icmref.model.numbers import listed
 from icmref.support.errors import InputError
-from icmref.verify.precision import readings
+from icmref.verify.precision import Rule
+from icmref.verify.readings import readings
 
 # Imitations are computed in doubles, and so were the claims that they imitate.
 SLACK = 1e-11
 # In a larger field, some other seat matches a lone claim by chance.
 _MAX_PARTIAL_REORDER = 10
+# A certainty that was summed in floats, be they of single precision, is no larger than this.
+_LARGEST_CHANCE = Fraction("1.000001")
 
 
 def parse_claims(claim: object, count: int, noun: str, percent: bool) -> dict[int, Claim]:
@@ -40,6 +43,19 @@ def are_percent(claims: Mapping[int, Claim]) -> bool:
     return next(iter(claims.values())).percent
 
 
+def as_chances(claims: Mapping[int, Claim]) -> Mapping[int, Claim]:
+    """Claimed chances or shares, which are percent if any is above 1 by more than the rounding of floats."""
+    if any(claim.value > _LARGEST_CHANCE for claim in claims.values()):
+        return {at: replace(claim, percent=True) for at, claim in claims.items()}
+    return claims
+
+
+def last_digits(claims: Sequence[Claim], small_digit: Fraction = Fraction(0)) -> list[Fraction]:
+    """The coarsest last digit that each of one source's claims may have. `small_digit` is as for `readings`."""
+    each_as_read = zip(*readings(claims, small_digit), strict=True)
+    return [max(claim.unit for claim in as_read) for as_read in each_as_read]
+
+
 @dataclass(frozen=True)
 class Claimed:
     """Claims as arrays: the positions that they are for, their values, and how far off each may be."""
@@ -50,14 +66,13 @@ class Claimed:
     percent: bool = False
 
     @classmethod
-    def of(cls, claims: Mapping[int, Claim], tolerance: Fraction | None) -> "Claimed":
+    def of(cls, claims: Mapping[int, Claim], rule: Rule) -> "Claimed":
         """The claims, each with the tolerance as its margin, or else the coarsest last digit that it may have."""
         values = np.array([float(claim.value) for claim in claims.values()])
-        if tolerance is None:
-            units = [[float(claim.unit) for claim in reading] for reading in readings(list(claims.values()))]
-            margins = np.max(units, axis=0)
+        if rule.tolerance is None:
+            margins = np.array(last_digits(list(claims.values()), rule.small_digit), float)
         else:
-            margins = np.full(len(claims), float(tolerance))
+            margins = np.full(len(claims), float(rule.tolerance))
         return cls(list(claims), values, margins, are_percent(claims))
 
     def fit(self, values: Floats, error: float = 0.0) -> bool:

@@ -47,9 +47,21 @@ def _imitations(table: Table) -> Iterator[tuple[Cause, Floats | None]]:
         else:
             yield cause, imitate(stacks, payouts)
     yield ALL_ZERO, np.zeros(len(stacks))
+
+
+def _rounded_chip_chops(table: Table, percent: bool) -> Iterator[Rival]:
+    """The chip chops from shares that were rounded first, in money or in percent."""
+    stacks = floats(table.stacks)
+    shares = stacks / stacks.sum()
     last_prize = float(table.prizes[-1])
+    contested = float(table.pool) - len(stacks) * last_prize
+    scale = 100 / float(table.pool) if percent else 1.0
+    unrounded = (last_prize + shares * contested) * scale
     for decimals in _SHARE_DECIMALS:
-        yield ROUNDED_CHIP_CHOP, last_prize + shares.round(decimals) * (float(table.pool) - len(stacks) * last_prize)
+        values = (last_prize + shares.round(decimals) * contested) * scale
+        yield Rival(ROUNDED_CHIP_CHOP, values, unrounded=unrounded)
+        if percent and values.any():
+            yield Rival(ROUNDED_CHIP_CHOP, values * 100 / values.sum(), unrounded=unrounded)
 
 
 def catalogued(table: Table, percent: bool) -> Iterator[Rival]:
@@ -60,6 +72,7 @@ def catalogued(table: Table, percent: bool) -> Iterator[Rival]:
         yield Rival(cause, values * 100 / float(table.pool) if percent else values)
         if percent and values.any():  # A calculator takes its percentages of whatever it believes the pool to be.
             yield Rival(cause, values * 100 / values.sum())
+    yield from _rounded_chip_chops(table, percent)
 
 
 def restated(table: Table, true: Floats, percent: bool) -> Iterator[Rival]:

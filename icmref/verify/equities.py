@@ -6,9 +6,12 @@ from fractions import Fraction
 from functools import partial
 from pkgutil import resolve_name
 
+import numpy as np
+
 from icmref import engine
 from icmref.compare.best_known import engine_icm, exact_icm, quick_icm
-from icmref.engine.arrays import Floats
+from icmref.compare.survey import place_chances
+from icmref.engine.arrays import Floats, floats
 from icmref.engine.valuation import stacks
 from icmref.model.answer import Answer
 from icmref.model.claim import Claim
@@ -75,10 +78,16 @@ def _attempts(case: Case, table: Table, claims: Mapping[int, Claim], scale: Frac
     return quick_then_exact(quickly, exactly, case.exact)
 
 
+def _by_place(table: Table) -> Floats:
+    """What each place adds to each player's equity under ICM, as [player][place]."""
+    chances: Floats = np.array(place_chances(table, exact=False).values, float)
+    return chances * floats(table.prizes)
+
+
 def _question(case: Case, table: Table, claims: Mapping[int, Claim], rule: Rule) -> Question:
     percent = are_percent(claims)
     scale = 100 / table.pool if percent else Fraction(1)
-    claimed = Claimed.of(claims, rule.tolerance)
+    claimed = Claimed.of(claims, rule)
     is_small = len(table.stacks) <= _QUICK_CATALOGUE_PLAYERS
 
     suspects = ruin_games.Suspects(table, claimed, float(rule.whole), partial(_ruin_equities, scale=scale))
@@ -96,6 +105,9 @@ def _question(case: Case, table: Table, claims: Mapping[int, Claim], rule: Rule)
         yield from () if is_small else catalogue(true)
         yield from suspects.quick()
 
+    def terms() -> Floats | None:
+        return _by_place(table) * float(scale) if is_small and case.table_model() is ICM else None
+
     return Question(
         claims,
         len(table.stacks),
@@ -105,6 +117,7 @@ def _question(case: Case, table: Table, claims: Mapping[int, Claim], rule: Rule)
         further_rivals=further,
         slow_rivals=suspects.slow,
         may_be_reordered=bool(table.pool),
+        terms=terms,
     )
 
 
@@ -143,4 +156,7 @@ def judge_equities(case: Case) -> Judgement:
     """Judge claimed equities, in seat order."""
     table = case.table()
     given = case.listed_claims(table.payouts_with_bounties)
-    return judge_table(case, table, parse_claims(given, len(table.stacks), "players", case.in_percent))
+    claims = parse_claims(given, len(table.stacks), "players", case.in_percent)
+    if are_percent(claims) and case.unit == "money":
+        raise InputError("the claims have a percent sign, and the unit is money")
+    return judge_table(case, table, claims)

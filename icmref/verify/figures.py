@@ -1,11 +1,12 @@
 """What every kind of claimed number goes through: find the truth well enough, judge, and look for a cause."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from icmref.model.claim import Claim, Unjudged
 from icmref.support.wording import fixed_text
-from icmref.verify.precision import Figure, Rule, judge_source
+from icmref.verify.precision import Figure, Rule, is_too_wide, judge_source
 from icmref.verify.question import Question, Truth, best_truth
 from icmref.verify.rivals import Rivalry
 from icmref.verify.verdict import Check, Outcome, Verdict
@@ -32,7 +33,7 @@ def _on_weak_agreement(question: Question, checks: Sequence[Check], reading: Seq
         if names:
             yield f"claim {names[0]} is {remark}" if len(names) == 1 else f"claims {_listing(names)} are {remark}"
     for check, claim in zip(checks, reading, strict=True):
-        if check.agrees and check.outcome != "equal" and claim.unit > abs(check.true):
+        if check.outcome not in ("wrong", "equal") and claim.unit > abs(check.true):
             yield f"claim {question.name(check.seat)} says little: its last digit is worth more than the true value"
             break
 
@@ -50,12 +51,21 @@ def _on_near_misses(question: Question, checks: Sequence[Check], reading: Sequen
         yield "no one way of rounding gives these claims, and their last digit is large enough to hide another answer"
 
 
-def _undecided(checks: Sequence[Check], rule: Rule) -> Iterator[Unjudged]:
-    undecided = [check for check in checks if not check.judged]
-    vacuous = rule.tolerance is not None and rule.tolerance >= rule.whole
-    if undecided:
-        reason = "that any value would pass with this tolerance" if vacuous else "for which our interval is too wide"
-        yield Unjudged(len(undecided), reason)
+def _why_undecided(figure: Figure, rule: Rule) -> str:
+    if is_too_wide(figure, rule):
+        return "for which our interval is too wide"
+    if rule.tolerance is None:
+        return "whose last digit is worth so much that almost any value would pass"
+    return "that any value would pass with this tolerance"
+
+
+def _undecided(checks: Sequence[Check], reading: Sequence[Claim], rule: Rule) -> list[Unjudged]:
+    """The count of the undecided claims for each reason."""
+    reasons: Counter[str] = Counter()
+    for check, claim in zip(checks, reading, strict=True):
+        if not check.judged:
+            reasons[_why_undecided(Figure(claim, check.true, check.error), rule)] += 1
+    return [Unjudged(count, reason) for reason, count in reasons.items()]
 
 
 def judge_figures(question: Question) -> tuple[Verdict, Truth]:
@@ -63,7 +73,7 @@ def judge_figures(question: Question) -> tuple[Verdict, Truth]:
     truth = best_truth(question)
     rivalry = Rivalry(question, truth)
     figures = [Figure(claim, truth.values[at], truth.errors[at]) for at, claim in question.claims.items()]
-    outcomes, reading = judge_source(figures, question.rule, rivalry.other_answers)
+    outcomes, reading = judge_source(figures, question.rule, rivalry.context())
     checks = [
         Check(at, claim.value, true, claim.unit, claim.percent, outcome, error=error)
         for at, (claim, true, error), outcome in zip(question.claims, figures, outcomes, strict=True)
@@ -81,7 +91,7 @@ def judge_figures(question: Question) -> tuple[Verdict, Truth]:
         method=truth.method,
         accuracy=truth.accuracy,
         error=truth.error,
-        unjudged=tuple(_undecided(checks, question.rule)),
+        unjudged=tuple(_undecided(checks, reading, question.rule)),
     )
     return verdict, truth
 

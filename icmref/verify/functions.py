@@ -13,7 +13,6 @@ from icmref.model.showdown import Matchup
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import parse_spot
 from icmref.model.table import Table, ZeroStacks
-from icmref.verify import matrices
 from icmref.verify.case import Case
 from icmref.verify.judging import judge_case
 from icmref.verify.verdict import Audit, RangeVerdict, Verdict
@@ -109,8 +108,7 @@ def icm(
     sheet = Sheet.of_table(Table.parse(stacks, payouts, zero_stacks, bounties))
     options = {"of": of, "percent": percent, "tolerance": tolerance, "exact": exact, "strict": strict}
     options |= _model_options(model, method, bet, error, seed)
-    kind = of if of in matrices.QUANTITIES else "equities"
-    return cast(Verdict, _verdict(kind=kind, sheet=sheet, claim=claim, **options))
+    return cast(Verdict, _verdict(kind="equities", sheet=sheet, claim=claim, **options))
 
 
 def deal(

@@ -21,10 +21,10 @@ from icmref.support.errors import InputError
 from icmref.support.wording import quote
 from icmref.verify import sampling, tree_faults
 from icmref.verify.case import Case, Judgement
-from icmref.verify.claims import are_percent, parse_claims
+from icmref.verify.claims import are_percent, last_digits, parse_claims
 from icmref.verify.diagnosis import PERCENT_OF_POOL
 from icmref.verify.figures import judge_figures, unclaimed
-from icmref.verify.precision import Rule, readings
+from icmref.verify.precision import Rule
 from icmref.verify.question import Attempt, Question, Rival, Truth
 from icmref.verify.verdict import Cause, Check, Verdict
 
@@ -72,22 +72,24 @@ def _given(case: Case, spot: Spot) -> HandClaims:
     return from_mapping(dict(zip(case.hands, values, strict=True)), case.of)
 
 
-def _last_digits(claims: Mapping[int, Claim]) -> dict[int, Fraction]:
-    """The coarsest last digit that each of one source's claims may have."""
-    every = readings(list(claims.values()))
-    return {at: max(reading[index].unit for reading in every) for index, at in enumerate(claims)}
+def _subtracted(pushes: Mapping[int, Claim], folds: Mapping[int, Claim]) -> list[_Column]:
+    """Push minus fold, for a file without that column. Two roundings of one kind move it by at most a last digit.
 
-
-def _subtracted(pushes: Mapping[int, Claim], folds: Mapping[int, Claim]) -> _Column:
-    """Push minus fold, for a file without that column. Two roundings of one kind move it by at most a last digit."""
-    if are_percent(pushes) != are_percent(folds) or not pushes.keys() & folds.keys():
+    The two columns are read as one source, so a fold of 0 is as fine as the pushes beside it. A source that keeps
+    significant digits has last digits of several sizes, and the hands with each size make a column.
+    """
+    hands = [at for at in pushes if at in folds]
+    if are_percent(pushes) != are_percent(folds) or not hands:
         raise InputError("there is no difference column, and no hand has a push and a fold in one unit")
-    claims = {
-        at: replace(push, value=push.value - folds[at].value, unit=min(push.unit, folds[at].unit))
-        for at, push in pushes.items()
-        if at in folds
-    }
-    return _Column("difference", claims, max(*_last_digits(pushes).values(), *_last_digits(folds).values()))
+    digits = last_digits([pushes[at] for at in hands] + [folds[at] for at in hands])
+    of_pushes = digits[: len(hands)]
+    of_folds = digits[len(hands) :]
+    by_allowance: dict[Fraction, dict[int, Claim]] = {}
+    for at, allowance in zip(hands, map(max, of_pushes, of_folds), strict=True):
+        push, fold = pushes[at], folds[at]
+        difference = replace(push, value=push.value - fold.value, unit=min(push.unit, fold.unit))
+        by_allowance.setdefault(allowance, {})[at] = difference
+    return [_Column("difference", claims, allowance) for allowance, claims in by_allowance.items()]
 
 
 def _chosen_columns(case: Case, parsed: Mapping[str, Mapping[int, Claim]]) -> tuple[list[_Column], list[Unjudged]]:
@@ -97,9 +99,9 @@ def _chosen_columns(case: Case, parsed: Mapping[str, Mapping[int, Claim]]) -> tu
     if case.of in parsed:
         column = _Column(case.of, parsed[case.of])
     elif case.of == "difference" and {"push", "fold"} <= parsed.keys():
-        column = _subtracted(parsed["push"], parsed["fold"])
-        rest = len(parsed["push"]) + len(parsed["fold"]) - len(column.claims)
-        return [column], [Unjudged(rest, "since --of judges only one difference for each push and fold")]
+        columns = _subtracted(parsed["push"], parsed["fold"])
+        rest = len(parsed["push"]) + len(parsed["fold"]) - sum(len(column.claims) for column in columns)
+        return columns, [Unjudged(rest, "since --of judges only one difference for each push and fold")]
     else:
         raise InputError(f"the claims have no {case.of} column; pass --of {next(iter(parsed))}")
     others = [
@@ -149,6 +151,13 @@ def _restated(shown: InUnit, first: PushFold, column: _Column) -> Iterator[Rival
         yield Rival(SUITS_SWAPPED, own[[names.index(name) for name in mirrored]] * float(scale))
 
 
+def _rule(shown: InUnit, tolerance: Fraction | None = None) -> Rule:
+    spot, scale, _ = shown
+    whole = sampling.whole_of(spot) * scale
+    players = spot.players if spot.payouts else len(spot.stacks)
+    return Rule(whole, whole / players, tolerance)
+
+
 def _judge_column(case: Case, shown: InUnit, values: sampling.Values, first: PushFold, column: _Column) -> Verdict:
     spot, scale, _ = shown
     names = list(first.hands)
@@ -169,13 +178,11 @@ def _judge_column(case: Case, shown: InUnit, values: sampling.Values, first: Pus
         yield from imitated("convention")
         yield from _restated(shown, first, column)
 
-    whole = sampling.whole_of(spot) * scale
-    players = spot.players if spot.payouts else len(spot.stacks)
     margin = case.margin(are_percent(column.claims))
     question = Question(
         column.claims,
         len(names),
-        Rule(whole, whole / players, column.allowance if margin is None else margin),
+        _rule(shown, column.allowance if margin is None else margin),
         _attempts(values, first, column.of, scale),
         names.__getitem__,
         quick_rivals=quick,
@@ -186,13 +193,13 @@ def _judge_column(case: Case, shown: InUnit, values: sampling.Values, first: Pus
     return replace(verdict, checks=checks)
 
 
-def _contradicted(columns: Sequence[_Column]) -> set[int]:
+def _contradicted(columns: Sequence[_Column], small_digit: Fraction) -> set[int]:
     """The positions of the hands whose claimed difference is not their claimed push minus their claimed fold."""
     claims = {column.of: column.claims for column in columns}
     if claims.keys() != QUANTITIES.keys() or len({are_percent(each) for each in claims.values()}) > 1:
         return set()
     pushes, folds, differences = (claims[of] for of in QUANTITIES)
-    digits = [_last_digits(each) for each in claims.values()]
+    digits = [dict(zip(each, last_digits(list(each.values()), small_digit), strict=True)) for each in claims.values()]
     found = set()
     for at in pushes.keys() & folds.keys() & differences.keys():
         rounding = sum(each[at] for each in digits) + abs(pushes[at].value) / 10**12
@@ -210,9 +217,10 @@ def _joined(verdicts: Sequence[Verdict], contradicted: set[int]) -> Verdict:
             checks.append(replace(check, outcome="wrong") if contradicts else check)
     wrong = [verdict for verdict in verdicts if verdict.status == "disagrees"]
     causes = [cause for cause in (wrong[0].causes if wrong else ()) if all(cause in each.causes for each in wrong)]
+    has_several_quantities = len({check.of for check in checks}) > 1
     notes = []
     for verdict in verdicts:
-        prefix = f"in the {verdict.checks[0].of} column, " if len(verdicts) > 1 else ""
+        prefix = f"in the {verdict.checks[0].of} column, " if has_several_quantities else ""
         notes += [prefix + note for note in verdict.notes]
     if contradicted:
         hand = next(check.hand for check in checks if check.seat in contradicted)
@@ -223,7 +231,7 @@ def _joined(verdicts: Sequence[Verdict], contradicted: set[int]) -> Verdict:
         verdicts[0],
         checks=tuple(checks),
         causes=tuple(causes),
-        notes=tuple(notes),
+        notes=tuple(dict.fromkeys(notes)),
         error=max(verdict.error for verdict in verdicts),
         unjudged=(Unjudged(undecided, reasons[0]),) if undecided else (),
     )
@@ -250,7 +258,7 @@ def judge_values(case: Case) -> Judgement:
     values = sampling.Values(case, shown.spot)
     first = values.of(names, next(values.rounds()))
     verdicts = [_judge_column(case, shown_for(column), values, first, column) for column in columns]
-    verdict = _joined(verdicts, _contradicted(columns))
+    verdict = _joined(verdicts, _contradicted(columns, _rule(shown).small_digit))
     claimed = {at: claim for column in columns for at, claim in column.claims.items()}
     notes = (*first.notes, *verdict.notes, *unclaimed(claimed, len(names), "hands"))
     verdict = replace(verdict, notes=notes, unjudged=(*verdict.unjudged, *left_out, *given.unread))

@@ -1,11 +1,12 @@
 """The only place that says what a claim is about. The command line, batches and Python all come through here."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from icmref.formats.flags import Typed
 from icmref.model import frames
 from icmref.model.models import RUIN
+from icmref.model.units import UNITS
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
 from icmref.verify import (
@@ -22,24 +23,52 @@ from icmref.verify import (
 )
 from icmref.verify.case import Case, Judgement
 
-# A kind of claim is a function that judges it, a line here, and the rule in `_kind_of` that recognises it.
-KINDS: Mapping[str, Callable[[Case], Judgement]] = {
-    "equities": equities.judge_equities,
-    "deal": deals.judge_deal,
-    matrices.PLACES: matrices.judge_places,
-    matrices.BUBBLE_FACTORS: matrices.judge_bubble_factors,
-    "export": exports.judge_export,
-    "showdown": showdowns.judge_showdown,
-    "values": hand_values.judge_values,
-    "range": ranges.judge_range,
-    "strategy": strategies.judge_strategy,
-    "numbers": answers.judge_numbers,
+_IN_MONEY = ("money", "percent")
+_IN_ANY_UNIT = tuple(UNITS)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of claim: the function that judges it, and the options that bear on it. Any other option is refused."""
+
+    judge: Callable[[Case], Judgement]
+    # The values of `--of` that it takes.
+    quantities: tuple[str, ...] = ()
+    # Whether it is about a table, and so takes none of a spot's flags. Its quantities are then all that asks for it.
+    is_about_a_table: bool = False
+    # The values of `--unit` that it takes.
+    units: tuple[str, ...] = ("percent",)
+    # Whether it takes the flags of gambler's ruin under that model, and whether it takes `--samples`.
+    takes_ruin: bool = False
+    takes_samples: bool = False
+
+
+# A kind of claim is its function and an entry here. Unless `--of` asks for it, `_kind_of` needs a rule for it too.
+KINDS = {
+    "equities": Kind(equities.judge_equities, is_about_a_table=True, units=_IN_MONEY, takes_ruin=True),
+    "deal": Kind(deals.judge_deal, is_about_a_table=True, takes_ruin=True),
+    "values": Kind(hand_values.judge_values, tuple(hand_values.QUANTITIES), units=_IN_ANY_UNIT, takes_samples=True),
+    "range": Kind(ranges.judge_range, units=_IN_ANY_UNIT, takes_samples=True),
+    "strategy": Kind(strategies.judge_strategy, units=_IN_ANY_UNIT, takes_samples=True),
+    "places": Kind(matrices.judge_places, (matrices.PLACES,), is_about_a_table=True, takes_ruin=True),
+    "bubble-factors": Kind(matrices.judge_bubble_factors, (matrices.BUBBLE_FACTORS,), is_about_a_table=True),
+    "export": Kind(exports.judge_export, takes_samples=True),
+    "showdown": Kind(showdowns.judge_showdown),
+    "numbers": Kind(answers.judge_numbers),
 }
-# What `--of` takes.
-QUANTITIES = (*hand_values.QUANTITIES, *matrices.QUANTITIES)
 # The flags of a spot that a table takes too, and those that say how the hand is played and not what it is.
 _TABLE_FLAGS = {"model", "other_stacks"}
 _PLAY_FLAGS = {"ranges", "locks", "decision"}
+
+
+def quantities() -> list[str]:
+    """What `--of` takes."""
+    return [quantity for kind in KINDS.values() for quantity in kind.quantities]
+
+
+def _asked_of_a_table(case: Case) -> str | None:
+    """The kind of claim about a table that `--of` asks for, if it asks for one."""
+    return next((name for name, kind in KINDS.items() if kind.is_about_a_table and case.of in kind.quantities), None)
 
 
 def _claims_by_hand(case: Case) -> bool:
@@ -54,7 +83,7 @@ def _is_of_one_decision(case: Case) -> bool:
 
 
 def _needs_a_spot(case: Case) -> bool:
-    return _is_of_one_decision(case) or case.strategy is not None or case.spot_unit not in (None, "percent")
+    return _is_of_one_decision(case) or case.strategy is not None or case.spot_unit not in (None, *_IN_MONEY)
 
 
 def _is_showdown(case: Case) -> bool:
@@ -93,11 +122,10 @@ def _without_a_claim(case: Case) -> str | None:
     return "export"
 
 
-def _about_a_matrix(case: Case) -> str:
+def _refuse_a_spots_flags(case: Case) -> None:
     is_of_a_hand = case.hands or case.claim_range is not None or case.strategy is not None
-    if is_of_a_hand or case.deal or _flags_beyond_a_table(case) or case.spot_unit not in (None, "percent"):
+    if is_of_a_hand or case.deal or _flags_beyond_a_table(case):
         raise InputError(f"--of {case.of} is about a table, so it takes none of the flags of a spot or a deal")
-    return str(case.of)
 
 
 def _about_a_spot(case: Case) -> str:
@@ -112,12 +140,17 @@ def _about_a_spot(case: Case) -> str:
 
 def _kind_of(case: Case) -> str:
     """What the claim is about, from what was given."""
+    if case.kind == "equities":
+        return _asked_of_a_table(case) or case.kind
+    if case.kind:
+        return case.kind
     if _is_showdown(case):
         return "showdown"
     if case.board is not None:
         raise InputError("--board goes with a showdown: a --range for each player, and no table")
-    if case.of in matrices.QUANTITIES:
-        return _about_a_matrix(case)
+    if kind := _asked_of_a_table(case):
+        _refuse_a_spots_flags(case)
+        return kind
     has_a_claim = case.claim is not None or case.deal or _is_of_one_decision(case)
     if has_a_claim and case.strategy is not None:
         raise InputError("--strategy is a claim of its own, so it takes no other")
@@ -135,35 +168,60 @@ def _normalised(case: Case) -> Case:
     for name, switch in {"percent": case.percent, "strict": case.strict}.items():
         if switch not in (True, False, None):
             raise InputError(f'"{name}" must be true or false')
-    if case.of not in (None, *QUANTITIES):
-        raise InputError(f"{quote(str(case.of))} cannot be claimed; claims are of one of {', '.join(QUANTITIES)}")
+    if case.of not in (None, *quantities()):
+        raise InputError(f"{quote(str(case.of))} cannot be claimed; claims are of one of {', '.join(quantities())}")
     if case.deal or case.keep is not None:
+        if case.coin is not None and case.unit is not None:
+            raise InputError("the deal's unit is given twice")
         return replace(case, deal=True, coin=case.coin if case.unit is None else Typed(str(case.unit)), unit=None)
+    if case.unit not in (None, *UNITS):
+        raise InputError(f"the unit must be one of {', '.join(UNITS)}")
     if case.percent and case.unit not in (None, "percent"):
         raise InputError(f"--percent contradicts --unit {case.unit}")
     return case
 
 
-def _refuse_idle_options(case: Case, kind: str) -> None:
+def _refuse_idle_ranges(case: Case) -> None:
+    """Refuse a --range beside --strategy, which replaces the ranges, unless a --lock holds a decision to it."""
+    locked = {lock.strip() for lock in case.spot_flags.locks}
+    for flag in case.spot_flags.ranges:
+        decision, _, _ = flag.partition("=")
+        if case.strategy is not None and decision.strip() not in locked:
+            raise InputError("--strategy gives every range, so it takes no --range; --lock holds a decision to one")
+
+
+def _refuse_an_idle_depth(case: Case) -> None:
+    """Refuse a file's depth under a model that plays no hands, unless a flag has replaced the file's model."""
+    model = case.table_model()
+    if "depth" in case.subject().spot and not model.plays_hands and case.spot_flags.model is None:
+        raise InputError(f'"depth" goes with a model that plays further hands, and the model is {model.name}')
+
+
+def _refuse_idle_options(case: Case, name: str) -> None:
     """Refuse an option that would have no effect, since whoever gave it meant another question."""
-    takes_ruin = kind in ("equities", "deal", matrices.PLACES) and case.table_model() is RUIN
-    if case.ruin and not takes_ruin:
+    kind = KINDS[name]
+    if case.ruin and not (kind.takes_ruin and case.table_model() is RUIN):
         raise InputError(f"--{next(iter(case.ruin))} goes with a claim about a table under --model ruin")
-    if case.samples is not None and kind not in ("values", "range", "strategy", "export"):
+    if case.samples is not None and not kind.takes_samples:
         raise InputError("--samples goes with a spot or an export; for gambler's ruin, the budget is --error")
-    if case.sheet is None and (case.deal or case.spot_flags.model) and kind in ("showdown", "numbers"):
+    if case.sheet is None and (case.deal or case.spot_flags.model) and name in ("showdown", "numbers"):
         raise InputError("--deal and --model go with a table, and this claim is not about one")
-    if case.of is not None and kind not in ("values", case.of):
+    if case.of not in (None, *kind.quantities):
         raise InputError(f"this claim cannot be of {case.of}")
+    if case.unit not in (None, *kind.units):
+        raise InputError(f"this claim cannot be in {case.unit}")
+    if kind.is_about_a_table:
+        _refuse_an_idle_depth(case)
+    _refuse_idle_ranges(case)
 
 
 def judge_case(case: Case) -> Judgement:
     """The judgement of whatever the case claims. Its coverage counts every number that the case offers."""
     case = _normalised(case)
-    kind = case.kind or _kind_of(case)
-    _refuse_idle_options(case, kind)
-    case, left_over = leftovers.set_aside(case, kind)
-    judged = KINDS[kind](case)
+    name = _kind_of(case)
+    _refuse_idle_options(case, name)
+    case, left_over = leftovers.set_aside(case, name, KINDS[name].is_about_a_table)
+    judged = KINDS[name].judge(case)
     verdict = judged.verdict
     notes = (*verdict.notes, *leftovers.notes(case))
     unjudged = (*verdict.unjudged, *left_over)

@@ -11,8 +11,6 @@ from icmref.support.wording import quote
 from icmref.verify import exports
 from icmref.verify.case import Case
 
-_ABOUT_A_TABLE = ("equities", "deal", "places", "bubble-factors")
-
 
 def _in_column(column: OtherColumn) -> Unjudged:
     way_out = {"deal": "; --deal judges it", "place": "; --of places judges it"}.get(str(column.kind), "")
@@ -27,7 +25,7 @@ def _in_ranges(case: Case) -> Iterator[Unjudged]:
         yield Unjudged(count * len(CLASSES), "in the ranges, which are audited only where there is no other claim")
 
 
-def set_aside(case: Case, kind: str) -> tuple[Case, list[Unjudged]]:
+def set_aside(case: Case, kind: str, is_about_a_table: bool) -> tuple[Case, list[Unjudged]]:
     """The case with the file's own claim of this kind, unless it was given one, and the file's other claims."""
     sheet = case.sheet
     if sheet is None:
@@ -44,11 +42,11 @@ def set_aside(case: Case, kind: str) -> tuple[Case, list[Unjudged]]:
             case = replace(case, claim=own_claims)
             own_claims = ()
 
-    left_over = list(map(_in_column, columns))
+    left_over = [*map(_in_column, columns), *sheet.unread]
     if own_claims:
         count = sum(claim is not None for claim in own_claims)
         left_over.append(Unjudged(count, "that the file claims as equities, since another claim was asked about"))
-    if kind in _ABOUT_A_TABLE:
+    if is_about_a_table:
         left_over += _in_ranges(case)
     if sheet.printed is not None and kind != "export":
         left_over += exports.all_unjudged(sheet.printed)

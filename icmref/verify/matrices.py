@@ -1,9 +1,9 @@
 """Judge a table's claimed matrix: each player's chance of each place, or the bubble factors."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,9 @@ from icmref.engine.arrays import Floats
 from icmref.engine.equities import bubble
 from icmref.formats import matrices
 from icmref.formats.flags import Typed
-from icmref.formats.matrices import Shape
+from icmref.formats.matrices import MatrixClaims
+from icmref.formats.matrix_labels import Shape
+from icmref.formats.matrix_text import is_nan
 from icmref.model.answer import Answer
 from icmref.model.claim import Claim, Unjudged
 from icmref.model.models import ICM, RUIN
@@ -23,7 +25,7 @@ from icmref.model.table import Table, check_matrix_size
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.verify import place_faults, ruin_games
 from icmref.verify.case import Case, Judgement
-from icmref.verify.claims import Claimed, are_percent, parse_claims
+from icmref.verify.claims import Claimed, are_percent, as_chances, parse_claims
 from icmref.verify.diagnosis import BOUNTIES_IGNORED
 from icmref.verify.figures import judge_figures, with_notes
 from icmref.verify.precision import Rule
@@ -32,7 +34,6 @@ from icmref.verify.verdict import Cause, Verdict
 
 PLACES = "places"
 BUBBLE_FACTORS = "bubble-factors"
-QUANTITIES = (PLACES, BUBBLE_FACTORS)
 
 FACTORS_TRANSPOSED = Cause("factors-transposed", "convention", "each factor is the column player's, against the row")
 OTHER_BOUNTY_SHARE = Cause("other-bounty-share", "convention", "a knockout pays another share (--progressive)")
@@ -40,16 +41,16 @@ OTHER_BOUNTY_SHARE = Cause("other-bounty-share", "convention", "a knockout pays 
 _MOST_IMITATED_PLAYERS = 14
 
 
-def _entries(case: Case, shape: Shape, key: str) -> list[object]:
+def _given(case: Case, shape: Shape, key: str) -> MatrixClaims:
     """The claimed entries, row by row. `key` is the one under which a result of the protocol holds them."""
     if case.claim_file:
         return matrices.read(case.claim_file, key, shape, case.decimal)
     if isinstance(case.claim, Typed):
-        return matrices.typed(case.claim.text, shape, case.decimal)
+        return MatrixClaims(matrices.typed(case.claim.text, shape, case.decimal))
     if case.claim is not None:
-        return matrices.flattened(case.claim, shape)
+        return MatrixClaims(matrices.flattened(case.claim, shape))
     if key == PLACES and (columns := case.columns_of("place")):
-        return matrices.in_columns(columns, shape, case.decimal)
+        return MatrixClaims(matrices.in_columns(columns, shape, case.decimal))
     raise InputError("there is nothing to verify; pass the matrix row by row with --claim")
 
 
@@ -57,10 +58,10 @@ def _flat(answer: Answer[Any], scale: Fraction = Fraction(1)) -> Truth:
     return Truth.of(replace(answer, values=[entry for row in answer.values for entry in row]), scale)
 
 
-def _in_rows(verdict: Verdict, size: int, of: str) -> Verdict:
-    """The verdict with each check's position as a row and a column."""
+def _in_rows(verdict: Verdict, size: int, of: str, unread: Sequence[Unjudged]) -> Verdict:
+    """The verdict with each check's position as a row and a column, and with the numbers that were not read."""
     checks = (replace(check, seat=check.seat // size, column=check.seat % size, of=of) for check in verdict.checks)
-    return replace(verdict, checks=tuple(checks))
+    return replace(verdict, checks=tuple(checks), unjudged=(*verdict.unjudged, *unread))
 
 
 def _ruin_places(solution: Solution, scale: Fraction) -> Truth:
@@ -86,13 +87,12 @@ def judge_places(case: Case) -> Judgement:
     table = case.table(needs_payouts=False)
     size = len(table.stacks)
     check_matrix_size(size)
-    claims = parse_claims(_entries(case, Shape(size, table.names), PLACES), size * size, "entries", case.in_percent)
-    if any(claim.value > 1 for claim in claims.values()):
-        claims = {at: replace(claim, percent=True) for at, claim in claims.items()}
+    entries, unread = _given(case, Shape(size, table.names), PLACES)
+    claims = as_chances(parse_claims(entries, size * size, "entries", case.in_percent))
     certainty = Fraction(100 if are_percent(claims) else 1)
 
     rule = Rule(certainty, certainty / size, case.margin(are_percent(claims)))
-    claimed = Claimed.of(claims, rule.tolerance)
+    claimed = Claimed.of(claims, rule)
     suspects = ruin_games.Suspects(table, claimed, float(certainty), partial(_ruin_places, scale=certainty))
 
     def quick(true: Floats) -> Iterator[Rival]:
@@ -117,7 +117,7 @@ def judge_places(case: Case) -> Judgement:
     verdict, truth = judge_figures(question)
     busts = ["players without chips have just busted, and share the last places equally"] if 0 in table.stacks else []
     return Judgement(
-        _in_rows(with_notes(verdict, busts), size, PLACES),
+        _in_rows(with_notes(verdict, busts), size, PLACES, unread),
         heading="player",
         labels=[name(at) for at in claims],
         model=truth.title,
@@ -181,6 +181,16 @@ def judge_factors(
     return replace(verdict, unjudged=unjudged), [question.name(at) for at in question.claims]
 
 
+def _without_true_nans(entries: Sequence[object], size: int, factors: Callable[[], Truth]) -> list[object]:
+    """The entries, with None for a NaN where there is no factor: on the diagonal, or with too little to gain."""
+    kept = list(entries)
+    for at, entry in enumerate(entries):
+        is_on_the_diagonal = at // size == at % size
+        if is_nan(entry) and (is_on_the_diagonal or at not in factors().values):
+            kept[at] = None
+    return kept
+
+
 def judge_bubble_factors(case: Case) -> Judgement:
     """Judge claimed bubble factors, with the row player all in against the column player, among this table's seats."""
     model = case.table_model()
@@ -189,12 +199,12 @@ def judge_bubble_factors(case: Case) -> Judgement:
     table = case.table()
     size = len(case.subject().stacks)
     check_matrix_size(size)
-    entries = _entries(case, Shape(size, table.names, has_diagonal=False), "bubble_factors")
-    claims = parse_claims(entries, size * size, "entries", case.in_percent)
+    entries, unread = _given(case, Shape(size, table.names[:size], has_diagonal=False), "bubble_factors")
+    quickly = cache(partial(engine_factors, table, size))
+    claims = parse_claims(_without_true_nans(entries, size, quickly), size * size, "entries", case.in_percent)
     if are_percent(claims):
         raise InputError("a bubble factor is a ratio, such as 1.72, and these claims are percent")
-    quickly = partial(engine_factors, table, size)
     attempts = quick_then_exact(quickly, partial(_exact_factors, table, size), case.exact)
     verdict, labels = judge_factors(table, size, claims, case.margin(False), attempts)
-    verdict = _in_rows(with_notes(verdict, table.notes()), size, BUBBLE_FACTORS)
+    verdict = _in_rows(with_notes(verdict, table.notes()), size, BUBBLE_FACTORS, unread)
     return Judgement(verdict, table=table, heading="all in", labels=labels, abridged=True)

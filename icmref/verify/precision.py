@@ -5,25 +5,25 @@ One source prints with one precision and rounds one way. Its claims agree if the
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
 from icmref.model.claim import Claim
+from icmref.verify.readings import DOUBLE_DIGITS, readings
 from icmref.verify.verdict import Outcome
 
-# A source that prints this many significant digits is taken to print doubles in full...
-DOUBLE_DIGITS = range(14, 18)
-# ...whose last digits may carry this much rounding, relative.
+# The last digits of a double that is printed in full may carry this much rounding, relative.
 DOUBLE_NOISE = Fraction(1, 10**12)
 # An interval that is wider than this share of the whole, and than the claim's precision, judges nothing.
 WIDEST_INTERVAL = Fraction(1, 10_000)
 # A stray last digit is less than a unit off, but rounded another way than the rest. As a share of the typical value, it
-# is allowed up to the first size, and up to the second if no other answer prints the very same claims.
+# is allowed up to the first size. If no other answer prints the very same claims, it is allowed up to the second, and
+# beyond that where the claims are just what a sum of rounded terms gives.
 ALWAYS_SMALL = Fraction(1, 1000)
 SMALL = Fraction(1, 100)
-# From one suffix to the next: k, M, bn.
-_SUFFIX_STEP = 1000
+# A term in doubles that is within this share of a digit from a half may be exactly a half.
+_HAIR = Fraction(1, 10**9)
 
 
 class Figure(NamedTuple):
@@ -37,6 +37,11 @@ class Figure(NamedTuple):
     def gap(self) -> Fraction:
         return abs(self.claim.value - self.true)
 
+    @property
+    def is_off(self) -> bool:
+        """Whether the claim is known to differ from the truth."""
+        return self.gap > self.error
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -46,6 +51,15 @@ class Rule:
     typical: Fraction  # The average of the true values.
     tolerance: Fraction | None = None  # An absolute margin, which replaces the printed precision.
     adds_up: bool = False  # Whether the claims were rounded so as to keep their sum, as a deal's are.
+
+    @property
+    def small_digit(self) -> Fraction:
+        """The largest last digit that is too small to hide another answer."""
+        return ALWAYS_SMALL * self.typical
+
+    def is_large(self, digit: Fraction) -> bool:
+        """Whether a last digit is worth more than the typical value, or as much as the whole."""
+        return digit > self.typical or digit >= self.whole
 
 
 def outcome_of(claim: Claim, true: Fraction, error: Fraction, tolerance: Fraction | None) -> Outcome:
@@ -74,66 +88,6 @@ def is_open(figure: Figure, tolerance: Fraction | None) -> bool:
         return True
     half = figure.claim.unit / 2
     return tolerance is None and figure.gap - figure.error < half < figure.gap + figure.error
-
-
-# One precision.
-
-
-def _is_power_of(base: int, value: Fraction) -> bool:
-    whole = abs(value) if abs(value) >= 1 else 1 / abs(value)
-    return whole.denominator == 1 and whole == base ** round(math.log(whole.numerator, base))
-
-
-def _by_significant_digits(claims: Sequence[Claim], rounded_up: Sequence[bool], finest: Fraction) -> list[Fraction]:
-    digits = max(claim.digits for claim in claims)
-    units = []
-    for claim, is_rounded_up in zip(claims, rounded_up, strict=True):
-        unit = claim.unit / 10 ** (digits - claim.digits) if claim.value else finest
-        # Just under a power of ten, the same count of digits reaches one place further.
-        units.append(unit / 10 if is_rounded_up and _is_power_of(10, claim.value) else unit)
-    return units
-
-
-def _by_suffixes(claims: Sequence[Claim], rounded_up: Sequence[bool]) -> list[Fraction] | None:
-    """The last digits where every claim has as many decimals before its k or M, or None if they are not so written."""
-    scales = [claim.unit * 10**claim.decimals for claim in claims]
-    if not all(_is_power_of(_SUFFIX_STEP, scale) and scale >= 1 for scale in scales if scale):
-        return None
-    decimals = max(claim.decimals for claim in claims)
-    smallest_scale = min(scale for scale in scales if scale)
-    units = []
-    for claim, scale, is_rounded_up in zip(claims, scales, rounded_up, strict=True):
-        # Just under 1M, a source that also writes k would have done so.
-        has_stepped_up = is_rounded_up and abs(claim.value) == scale > smallest_scale
-        units.append((scale / _SUFFIX_STEP if has_stepped_up else scale) / 10**decimals)
-    return units
-
-
-def readings(claims: Sequence[Claim], true: Sequence[Fraction] | None = None) -> list[list[Claim]]:
-    """The claims as each kind of printer meant them, with any trailing zeros that were lost put back.
-
-    A printer keeps the last digit's worth, or the significant digits, or the decimals before a suffix such as k or M.
-    A fraction is exact by itself, and says nothing of the others. `true` holds the values that are being printed.
-    """
-    if not any(claim.unit for claim in claims):
-        return [list(claims)]
-    finest = min(claim.unit for claim in claims if claim.unit)
-    digits = max(claim.digits for claim in claims)
-    values = true or [claim.value for claim in claims]
-    rounded_up = [abs(claim.value) > abs(value) for claim, value in zip(claims, values, strict=True)]
-
-    def read(claim: Claim, unit: Fraction) -> Claim:
-        # Among doubles that are printed in full, a short one is a double too.
-        is_short_double = digits in DOUBLE_DIGITS and claim.digits not in DOUBLE_DIGITS
-        return replace(claim, unit=unit, digits=digits if is_short_double else claim.digits) if claim.unit else claim
-
-    found: list[list[Claim]] = []
-    same_decimals = [finest] * len(claims)
-    for units in (same_decimals, _by_significant_digits(claims, rounded_up, finest), _by_suffixes(claims, rounded_up)):
-        reading = list(map(read, claims, units or ()))
-        if reading and reading not in found:
-            found.append(reading)
-    return found
 
 
 # One way of rounding.
@@ -189,8 +143,30 @@ def prints(claims: Sequence[Claim], values: Iterable[float], rule: Rule, error: 
 
 # Stray digits.
 
-# The other answers that are known, each with a value for every claim.
-Others = Callable[[], Iterable[Sequence[float]]]
+
+class Context(NamedTuple):
+    """What tells whether stray digits are harmless. Each is computed only if it is needed."""
+
+    # The other answers that are known, as [answer][claim].
+    other_answers: Callable[[], Iterable[Sequence[float]]]
+    # The terms that each true value is the sum of, as [claim][term], or None if it is no such sum.
+    terms: Callable[[], Iterable[Sequence[float]] | None]
+
+
+def _is_sum_of_rounded(claim: Claim, terms: Sequence[float]) -> bool:
+    """Whether the terms, each rounded to the claim's last digit, sum to the claim. A half may go either way."""
+    if not claim.unit:
+        return True
+    half = Fraction(1, 2) + _HAIR
+    in_digits = [Fraction(term) / claim.unit for term in terms]
+    least = sum(math.ceil(term - half) for term in in_digits)
+    most = sum(math.floor(term + half) for term in in_digits)
+    return least <= claim.value / claim.unit <= most
+
+
+def _are_sums_of_rounded_terms(claims: Sequence[Claim], context: Context) -> bool:
+    terms = context.terms()
+    return terms is not None and all(map(_is_sum_of_rounded, claims, terms))
 
 
 def _in_the_claims_order(figures: Sequence[Figure]) -> list[float]:
@@ -202,43 +178,75 @@ def _in_the_claims_order(figures: Sequence[Figure]) -> list[float]:
     return values
 
 
-def _strays_are_harmless(figures: Sequence[Figure], digit: Fraction, rule: Rule, others: Others) -> bool:
-    """Whether a last digit of this size is too small to hide another model, or another order of the values."""
-    if digit <= ALWAYS_SMALL * rule.typical:
+def _strays_are_harmless(figures: Sequence[Figure], digit: Fraction, rule: Rule, context: Context) -> bool:
+    """Whether stray last digits of this size hide neither another model nor another order of the values."""
+    if digit <= rule.small_digit:
         return True
-    if digit > SMALL * rule.typical:
-        return False
     claims = [figure.claim for figure in figures]
-    return not any(prints(claims, values, rule) for values in (_in_the_claims_order(figures), *others()))
+    if digit > SMALL * rule.typical and not _are_sums_of_rounded_terms(claims, context):
+        return False
+    others = (_in_the_claims_order(figures), *context.other_answers())
+    return not any(prints(claims, values, rule) for values in others)
 
 
-def _is_undecided(figure: Figure, outcome: Outcome, rule: Rule) -> bool:
-    """Whether a claim that is not wrong passes only because the test is too weak to fail it."""
-    if outcome == "within tolerance":
-        assert rule.tolerance is not None
-        return rule.tolerance >= rule.whole and figure.gap >= max(figure.claim.unit, WIDEST_INTERVAL * rule.whole)
-    precision = figure.claim.unit if rule.tolerance is None else rule.tolerance
-    return outcome != "wrong" and 2 * figure.error > max(precision, WIDEST_INTERVAL * rule.whole)
-
-
-def _under_one_reading(figures: Sequence[Figure], rule: Rule, others: Others) -> list[Outcome]:
-    outcomes = [outcome_of(*figure, rule.tolerance) for figure in figures]
+def _harmful_strays(figures: Sequence[Figure], outcomes: Sequence[Outcome], rule: Rule, context: Context) -> list[int]:
+    """The positions of the claims that are less than a unit off, and wrong all the same."""
     close = [at for at, outcome in enumerate(outcomes) if outcome not in ("wrong", "float noise")]
-    if rule.tolerance is None and not _round_one_way([figures[at] for at in close], rule):
-        strays = [at for at in close if not _can_be_nearest(figures[at])]
-        if not _strays_are_harmless(figures, max(figures[at].claim.unit for at in strays), rule, others):
-            for at in strays:
-                outcomes[at] = "wrong"
-    pairs = zip(figures, outcomes, strict=True)
-    return ["undecided" if _is_undecided(figure, outcome, rule) else outcome for figure, outcome in pairs]
+    if rule.tolerance is not None or _round_one_way([figures[at] for at in close], rule):
+        return []
+    strays = [at for at in close if not _can_be_nearest(figures[at])]
+    digit = max(figures[at].claim.unit for at in strays)
+    return [] if _strays_are_harmless(figures, digit, rule, context) else strays
 
 
-def judge_source(figures: Sequence[Figure], rule: Rule, others: Others) -> tuple[list[Outcome], list[Claim]]:
+# Tests that are too weak to fail a claim.
+
+
+def is_too_wide(figure: Figure, rule: Rule) -> bool:
+    """Whether the truth is known too roughly to judge the claim."""
+    precision = figure.claim.unit if rule.tolerance is None else rule.tolerance
+    return 2 * figure.error > max(precision, WIDEST_INTERVAL * rule.whole)
+
+
+def _needs_an_empty_tolerance(figure: Figure, rule: Rule) -> bool:
+    """Whether the claim passes only by a tolerance that any value would pass."""
+    if rule.tolerance is None or rule.tolerance < rule.whole or not figure.is_off:
+        return False
+    return rule.is_large(figure.claim.unit) or figure.gap >= max(figure.claim.unit, WIDEST_INTERVAL * rule.whole)
+
+
+def _say_nothing(figures: Sequence[Figure], rule: Rule) -> bool:
+    """Whether the claims with a large last digit are what almost any values would be printed as.
+
+    A deal is paid in whole coins, however large they are, and must still add up.
+    """
+    if rule.tolerance is not None or rule.adds_up:
+        return False
+    are_all_zero = not any(figure.claim.value for figure in figures)
+    coarse = [figure for figure in figures if figure.is_off and rule.is_large(figure.claim.unit)]
+    return any(are_all_zero or figure.claim.unit >= rule.whole or not _can_be_nearest(figure) for figure in coarse)
+
+
+def _under_one_reading(figures: Sequence[Figure], rule: Rule, context: Context) -> list[Outcome]:
+    outcomes = [outcome_of(*figure, rule.tolerance) for figure in figures]
+    for at in _harmful_strays(figures, outcomes, rule, context):
+        outcomes[at] = "wrong"
+    say_nothing = "wrong" not in outcomes and _say_nothing(figures, rule)
+    for at, figure in enumerate(figures):
+        if outcomes[at] == "wrong":
+            continue
+        is_too_coarse = say_nothing and rule.is_large(figure.claim.unit)
+        if is_too_coarse or is_too_wide(figure, rule) or _needs_an_empty_tolerance(figure, rule):
+            outcomes[at] = "undecided"
+    return outcomes
+
+
+def judge_source(figures: Sequence[Figure], rule: Rule, context: Context) -> tuple[list[Outcome], list[Claim]]:
     """The outcomes of one source's claims, under the reading that leaves fewest wrong, and that reading."""
     claims = [figure.claim for figure in figures]
     results = []
     true = [figure.true for figure in figures]
-    for reading in readings(claims, true) if rule.tolerance is None else [claims]:
+    for reading in readings(claims, rule.small_digit, true) if rule.tolerance is None else [claims]:
         as_read = [figure._replace(claim=claim) for figure, claim in zip(figures, reading, strict=True)]
-        results.append((_under_one_reading(as_read, rule, others), reading))
+        results.append((_under_one_reading(as_read, rule, context), reading))
     return min(results, key=lambda result: result[0].count("wrong"))

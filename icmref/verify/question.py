@@ -11,7 +11,8 @@ from icmref.engine.arrays import Floats
 from icmref.model.answer import Accuracy, Answer
 from icmref.model.claim import Claim
 from icmref.support.errors import UnsupportedError
-from icmref.verify.precision import Figure, Rule, is_open, readings
+from icmref.verify.precision import Figure, Rule, is_open
+from icmref.verify.readings import readings
 from icmref.verify.verdict import Cause
 
 
@@ -61,11 +62,15 @@ def quick_then_exact(quickly: Callable[[], Truth], exactly: Callable[[], Truth],
 
 
 class Rival(NamedTuple):
-    """Another answer: what a convention or a fault gives at every position, in the claims' unit, to within `error`."""
+    """Another answer: what a convention or a fault gives at every position, in the claims' unit, to within `error`.
+
+    If it rounds a step on the way, `unrounded` is what it would give without that.
+    """
 
     cause: Cause
     values: Floats
     error: float = 0.0
+    unrounded: Floats | None = None
 
 
 Rivals = Callable[[Floats], Iterable[Rival]]
@@ -92,6 +97,8 @@ class Question:
     further_rivals: Rivals = _no_rivals
     slow_rivals: Rivals = _no_rivals
     may_be_reordered: bool = False
+    # The terms that a calculator may round before it sums them, as [position][term], if there are any.
+    terms: Callable[[], Floats | None] = lambda: None
 
 
 def best_truth(question: Question) -> Truth:

@@ -5,10 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from icmref.engine.arrays import Floats
 from icmref.model.claim import Claim
 from icmref.verify.claims import Claimed
-from icmref.verify.precision import ALWAYS_SMALL, prints, readings
+from icmref.verify.precision import Context, prints
 from icmref.verify.question import Question, Rival, Truth
+from icmref.verify.readings import readings
 from icmref.verify.verdict import Cause
 
 SEATS_OUT_OF_ORDER = Cause("seats-out-of-order", "fault", "the values are right, but belong to other seats")
@@ -32,7 +34,7 @@ class Rivalry:
         self._question = question
         self._true = truth.as_array(question.positions)
         self._error = float(max(truth.errors[at] for at in question.claims))
-        self._claimed = Claimed.of(question.claims, question.rule.tolerance)
+        self._claimed = Claimed.of(question.claims, question.rule)
 
     @cached_property
     def _quick(self) -> list[Rival]:
@@ -47,18 +49,31 @@ class Rivalry:
         """Whether every claim is less than a last digit from the truth, and so would fit any harmless rival too."""
         return self._claimed.fit(self._true)
 
-    def other_answers(self) -> list[list[float]]:
-        """What each rival gives for the claims."""
-        return [rival.values[self._claimed.seats].tolist() for rival in self._usual]
+    def _is_the_truth(self, values: Floats, error: float) -> bool:
+        """Whether these values, known to within `error`, are just the truth by another route."""
+        same_within = self._error + error + _SAME_ANSWER * float(self._question.rule.whole)
+        return bool((np.abs(values - self._true)[self._claimed.seats] <= same_within).all())
+
+    def _other_answers(self) -> Iterator[list[float]]:
+        """What each rival gives for the claims. One that is the truth but for its rounding is no other answer."""
+        for rival in self._usual:
+            before_rounding = rival.values if rival.unrounded is None else rival.unrounded
+            if not self._is_the_truth(before_rounding, rival.error):
+                yield rival.values[self._claimed.seats].tolist()
+
+    def _terms(self) -> list[list[float]] | None:
+        terms = self._question.terms()
+        return None if terms is None else [terms[at].tolist() for at in self._claimed.seats]
+
+    def context(self) -> Context:
+        """What the claims' stray digits are held against."""
+        return Context(self._other_answers, self._terms)
 
     def _prints_the_claims(self, rival: Rival, reading: Sequence[Claim]) -> bool:
         """Whether the rival would print these very claims, and is not just the truth by another route."""
-        if not self._claimed.fit(rival.values):
+        if not self._claimed.fit(rival.values) or self._is_the_truth(rival.values, rival.error):
             return False
-        seats = self._claimed.seats
-        same_within = self._error + rival.error + _SAME_ANSWER * float(self._question.rule.whole)
-        differs = (np.abs(rival.values - self._true)[seats] > same_within).any()
-        return bool(differs) and prints(reading, rival.values[seats], self._question.rule)
+        return prints(reading, rival.values[self._claimed.seats], self._question.rule)
 
     def _reproduces(self, rival: Rival) -> bool:
         if not self._claimed.fit(rival.values, rival.error):
@@ -66,7 +81,8 @@ class Rivalry:
         if rival.error:  # A rough rival explains nothing if the truth would fit as well with that error.
             return not self._claimed.fit(self._true, rival.error + self._error)
         if self._is_near_miss:
-            return any(self._prints_the_claims(rival, each) for each in readings(list(self._question.claims.values())))
+            every_reading = readings(list(self._question.claims.values()), self._question.rule.small_digit)
+            return any(self._prints_the_claims(rival, reading) for reading in every_reading)
         return True
 
     def _is_reordered(self) -> bool:
@@ -92,7 +108,7 @@ class Rivalry:
         """A note of the other answers that would print these very claims, of which none is wrong."""
         rule = self._question.rule
         finest = rule.tolerance or min(claim.unit for claim in reading)
-        rivals = self._usual if finest > ALWAYS_SMALL * rule.typical else self._quick
+        rivals = self._usual if finest > rule.small_digit else self._quick
         causes = each_name_once(rival.cause for rival in rivals if self._prints_the_claims(rival, reading))
         if causes:
             subject = "the claims are too coarse" if rule.tolerance is None else "the tolerance is too wide"

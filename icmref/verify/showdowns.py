@@ -1,7 +1,6 @@
 """Judge claimed shares of a pot."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 
 from icmref.engine.arrays import Floats
@@ -10,7 +9,7 @@ from icmref.model.answer import Answer
 from icmref.model.showdown import Matchup
 from icmref.verify import showdown_faults
 from icmref.verify.case import Case, Judgement
-from icmref.verify.claims import are_percent, parse_claims
+from icmref.verify.claims import are_percent, as_chances, parse_claims
 from icmref.verify.figures import judge_figures, unclaimed, with_notes
 from icmref.verify.precision import Rule
 from icmref.verify.question import Question, Rival, Truth
@@ -20,10 +19,8 @@ def judge_showdown(case: Case) -> Judgement:
     """Judge claimed pot shares, in the order of the ranges, always exactly. They are percent if any is above 1."""
     matchup = case.matchup or Matchup.parse(case.spot_flags.ranges, case.board, case.spot_flags.dead)
     players = len(matchup.ranges)
-    claims = parse_claims(case.listed_claims([Fraction(100)]), players, "players", case.in_percent)
+    claims = as_chances(parse_claims(case.listed_claims([Fraction(100)]), players, "players", case.in_percent))
     margin = case.margin(are_percent(claims))
-    if any(claim.value > 1 for claim in claims.values()):
-        claims = {seat: replace(claim, percent=True) for seat, claim in claims.items()}
     pot = Fraction(100 if are_percent(claims) else 1)
     found = solve_matchup(matchup)
     truth = Truth.of(Answer(found.equities, found.method, found.accuracy), pot)

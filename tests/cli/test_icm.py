@@ -140,6 +140,8 @@ def test_a_terminal_without_unicode_still_gets_the_answer():
         ("ruin", "icm", "`icmref icm FILE` takes it"),
         ("ruin", "riun", "the models are chips, icm"),
         ("deal", "chips", "`icmref compare FILE --model chips` takes it"),
+        ("compare", "weitzman", "`icmref compare FILE --model weitzman` takes it"),
+        ("compare --model chips", "ruin", "`icmref ruin FILE` takes it"),
     ],
 )
 def test_a_files_model_is_never_dropped_in_silence(cli, command, model, way_out):
@@ -150,6 +152,8 @@ def test_a_files_model_is_never_dropped_in_silence(cli, command, model, way_out)
     assert (run.status, run.out) == (0, cli(f"{command} -", json.dumps(table)).out)
 
 
-@pytest.mark.parametrize(("command", "model"), [("icm", "icm"), ("ruin", "ruin"), ("deal", "ruin")])
+@pytest.mark.parametrize(
+    ("command", "model"), [("icm", "icm"), ("ruin", "ruin"), ("deal", "ruin"), ("compare", "ruin"), ("compare", "icm")]
+)
 def test_a_commands_own_model_needs_no_note(cli, command, model):
     assert cli(f"{command} -", json.dumps({"stacks": [2, 1, 1], "payouts": [5, 3], "model": model})).err == ""

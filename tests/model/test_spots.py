@@ -1,5 +1,6 @@
 """The keys of a spot, their defaults and their limits, from docs/pushfold.md, docs/conventions.md and docs/input.md."""
 
+import pickle
 from dataclasses import replace
 from fractions import Fraction as F
 
@@ -7,7 +8,7 @@ import pytest
 
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import parse_spot
-from icmref.model.tree import Decision
+from icmref.model.tree import Bet, Decision
 from icmref.support.errors import InputError, UnsupportedError
 from tests.model.spots import spot_of
 from tests.strategies import CARDS
@@ -140,7 +141,17 @@ def test_a_spot_built_in_python_takes_the_same_forms_and_defaults_as_a_file():
 
 
 @pytest.mark.parametrize(
-    ("keys", "message"), [({"ante": -1}, "ante is negative"), ({"dead": [51, "Kd"]}, "must be cards as text")]
+    ("keys", "message"),
+    [
+        ({"ante": -1}, "ante is negative"),
+        ({"dead": [51, "Kd"]}, "must be cards as text"),
+        ({"dead": (-1,)}, "numbers from 0 to 51"),
+        ({"dead": (52,)}, "numbers from 0 to 51"),
+        ({"model": "icm"}, "the model icm needs payouts"),
+        ({"decision": Decision(2)}, "numbered from 0 to 1"),
+        ({"decision": Decision(1, (Bet(-1),))}, "numbered from 0 to 1"),
+        ({"ranges": {Decision(7): "AA"}}, "numbered from 0 to 1"),
+    ],
 )
 def test_a_spot_built_in_python_is_checked_too(keys, message):
     with pytest.raises(InputError, match=message):
@@ -149,3 +160,22 @@ def test_a_spot_built_in_python_is_checked_too(keys, message):
 
 def test_a_spot_built_in_python_starts_at_the_first_seat():
     assert Spot(stacks=TWO, blinds=[100, 200]).decision == Decision(0)
+
+
+@pytest.mark.parametrize(
+    "keys", [{"model": "fgs"}, {"model": "fgs", "depth": 0}, {"model": "icm", "payouts": [5]}, {"dead": None}, {}]
+)
+def test_a_field_that_is_left_out_or_given_means_what_the_key_does(keys):
+    built = Spot(stacks=TWO, blinds=[100, 200], **keys)
+    assert parse_spot(built) == parse_spot(pickle.loads(pickle.dumps(built))) == spot_of(TWO, **keys)
+
+
+def test_another_model_put_into_a_spot_has_its_own_default_depth():
+    assert parse_spot(replace(spot_of(TWO), model="fgs")).depth == 1
+    assert parse_spot(replace(spot_of(TWO), depth=0)) == spot_of(TWO)
+
+
+@pytest.mark.parametrize("version", [0, "", False])
+def test_a_version_that_is_falsy_is_not_the_first(version):
+    with pytest.raises(InputError, match="not in format version 1"):
+        spot_of(TWO, version=version)

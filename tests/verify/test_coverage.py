@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction as F
+from pathlib import Path
 
 import pytest
 
@@ -56,6 +57,114 @@ def test_ranges_beside_claimed_equities_are_counted():
     assert verify.judge(spot | {"claimed": [1, 1]}).coverage == verify.Coverage(2 + 2 * 169, 2)
 
 
+@pytest.mark.parametrize("heading", ["ICM $ after", "myEquity", "cEV", "claim 2", "deal B"])
+def test_a_heading_with_a_claims_word_in_it_is_of_a_claim(cli, heading):
+    assert found(cli("verify - --json", table(claimed=RIGHT, **{heading: ["1", "2", "3"]}))) == ("agrees", 3, 6)
+
+
+def test_a_claim_in_a_row_of_totals_is_counted_and_named(cli):
+    text = "player,chips,prize,claimed\nAda,3,50,45\nBo,1,30,35\nTotal,4,80,250"
+    assert found(cli("verify - --json --strict", text)) == ("undecided", 2, 3)
+    assert "Not judged: 1 in row 4, which is a total" in cli("verify -", text).out
+
+
+def test_the_numbers_beside_a_matrix_are_counted_but_not_those_that_describe_it(cli):
+    reply = {"id": 7, "result": {"places": [["3/4", "1/4"]], "equities": [90, "5/2"], "error": 0, "method": "exact"}}
+    run = cli("verify --stacks 3,1 --of places --claim - --strict --json", json.dumps(reply))
+    assert found(run) == ("undecided", 2, 4)
+    assert json.loads(run.out)["unjudged"] == [{"count": 2, "what": 'under the key "equities", which is not read'}]
+
+
+def test_an_exports_unknown_figures_are_counted(cli, tmp_path):
+    for file in Path("docs/examples/hrc-export").iterdir():
+        document = json.loads(file.read_text())
+        more = {"postHandEquity": [90, 5, 5]} if file.name == "equity.json" else {}
+        (tmp_path / file.name).write_text(json.dumps(document | more))
+    assert found(cli(["verify", tmp_path, "--json", "--strict"])) == ("undecided", 9, 12)
+
+
+def grid(aces):
+    rows = [[rank, *["-"] * 13] for rank in "AKQJT98765432"]
+    rows[0][1] = aces
+    return "\n".join(map(",".join, [["", *"AKQJT98765432"], *rows])) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "claimed"),
+    [
+        (grid("44.30"), 1),
+        (f"push\n{grid('44.30')}fold\n{grid('99').replace('-', '99')}", 1 + 169),
+        (f"fold\n{grid('41.65')}push\n{grid('99')}", 2),
+        (grid("44.30") + "AA,99.99", 2),
+        (grid("44.30") + "99,1.5", 2),
+        (grid("44.30") + "AA=99.99 KK=1", 3),
+        (grid("44.30") + "7.5 8.5", 3),
+    ],
+    ids=range(7),
+)
+def test_the_values_around_a_grid_are_counted(cli, text, claimed):
+    assert found(cli(f"verify {SPOT} --json --claim -", text)) == ("agrees", 1, claimed)
+
+
+def test_a_grid_whose_columns_run_the_other_way_is_refused(cli):
+    text = grid("44.30").replace(",".join("AKQJT98765432"), ",".join("23456789TJQKA"))
+    assert "must run from A down to 2" in cli(f"verify {SPOT} --claim -", text).err
+
+
+def test_a_range_beside_a_strategy_is_refused_unless_a_lock_names_it(cli):
+    line = "verify --stacks 10,10 --blinds 0.5,1 --strategy - --range SB=AA"
+    strategy = json.dumps({"SB": "AA", "BB vs SB": "AA"})
+    assert "takes no --range" in cli(line, strategy).err
+    assert cli(f"{line} --lock SB", strategy).err == ""
+
+
+def test_a_depth_without_its_model_is_refused_unless_a_flag_replaces_the_model(cli):
+    deep = {"stacks": [3, 1], "payouts": [4], "claimed": [3, 1], "blinds": [1, 2], "depth": 2}
+    assert '"depth" goes with a model' in cli("verify -", json.dumps(deep)).err
+    assert cli("verify - --model icm", json.dumps(deep | {"model": "fgs"})).status == 0
+
+
+@pytest.mark.parametrize(("unit", "status"), [("money", "agrees"), ("bb", "bad"), ("furlongs", "bad"), ([1], "bad")])
+def test_a_tables_equities_are_in_money(cli, unit, status):
+    (item,) = verify.batch([{"input": {"stacks": [3, 1], "payouts": [4]}, "claim": [3, 1], "unit": unit}])
+    assert item.status == status
+    assert cli(f"verify {T} --claim 38.39 --unit {unit}").status == (0 if status == "agrees" else 2)
+
+
+def test_a_deal_with_two_units_is_refused():
+    asked = {"stacks": [3, 1], "payouts": [4], "unit": 1}
+    (item,) = verify.batch([{"op": "deal", "input": asked, "claim": [3, 1], "unit": 2}])
+    assert "given twice" in item.error
+
+
+def test_a_batchs_line_has_the_notes_that_cast_doubt_and_no_others(cli, tmp_path):
+    (tmp_path / "a.csv").write_text(table(claimed=["38.39", "32.75", "28.85"], bouny=["5", "5", "5"]))
+    (tmp_path / "b.csv").write_text("chips,prize,claimed\n1,1,2\n1,3,2")
+    first, second, *_ = cli(["verify", tmp_path / "a.csv", tmp_path / "b.csv"]).out.splitlines()
+    assert first.endswith('(3 checked). Note: the column "bouny" is not read.')
+    assert "(2 checked). Warning: place 2 pays more" in second
+
+
+@pytest.mark.parametrize(
+    ("keys", "status"),
+    [
+        ({"claimed": [44.9, 35.1], "tolerance": 0.1}, "agrees"),
+        ({"claimed": [56.25, 43.75], "percent": True}, "agrees"),
+        ({"claimed": [[0.75, 0.25]], "of": "places"}, "agrees"),
+        ({"claimed": [45, 35], "of": None, "unit": "money"}, "agrees"),
+        ({"claimed": [45, 35], "ranges": {"open": "AA"}, "strict": True}, "undecided"),
+    ],
+)
+def test_a_table_in_a_batch_takes_the_settings_that_a_request_does(keys, status):
+    (item,) = verify.batch([{"stacks": [3, 1], "payouts": [50, 30], **keys}])
+    assert item.status == status
+
+
+def test_a_verdict_on_nothing_does_not_say_that_it_matches(cli):
+    last = cli("verify --stacks 5 --payouts 5 --of bubble-factors --claim 1").out.splitlines()[-1]
+    assert last == "UNDECIDED: no claim could be judged."
+
+
 def test_a_repeated_claim_is_refused_and_another_repeated_flag_is_warned_of(cli):
     assert cli(f"verify {T} --claim 99 --claim 38.39").status == 2
     run = cli(f"verify --payouts 1 {T} --claim 38.39")
@@ -72,6 +181,11 @@ def test_a_repeated_claim_is_refused_and_another_repeated_flag_is_warned_of(cli)
         "--range AA --range KK --claim 0.82 --bounties 5,5",
         "--range AA --range KK --claim 0.82 --deal",
         "docs/examples/hrc-export --model weitzman",
+        "docs/examples/hrc-export --unit money",
+        "docs/examples/final-table.csv --unit bb",
+        f"{T} --claim 38.39% --unit money",
+        f"{T} --claim 0.5 --of places --unit money",
+        "--range AA --range KK --claim 0.82 --unit money",
     ],
 )
 def test_a_flag_that_would_be_ignored_is_refused(cli, flags):
@@ -106,6 +220,15 @@ def test_a_switch_in_a_batch_must_be_true_or_false():
         ("hand,push,fold\nAA,44.30,41.60", "--of difference", ("disagrees", 1, 2)),
         ("hand,push,fold,diff\nAA,44.30,41.65,2.64", "", ("agrees", 3, 3)),
         ("hand,push,fold,diff\nAA,44.30,41.65,2.75", "--tolerance 0.2", ("disagrees", 3, 3)),
+        ("hand,push,fold\nAA,3.54,0", "--of difference", ("disagrees", 1, 2)),
+        ("hand,push,fold\nAA,2.64,0", "--of difference", ("agrees", 1, 2)),
+        ("hand,push,fold\nAA,2.64,0\n72o,-0.291,0", "--of difference", ("agrees", 2, 4)),
+        ("hand,push,fold\nAA,3.54,0\n72o,100,100", "--of difference", ("disagrees", 2, 4)),
+        ('{"hands": {"AA": 44.30}, "fold": {"AA": 99}, "ev": 3, "error": 0.1}', "", ("agrees", 1, 3)),
+        ("EV fold\nAA 44.30", "", ("disagrees", 1, 1)),
+        ("EV fold\nAA 41.65", "", ("agrees", 1, 1)),
+        ("Push\nAA 2.64", "--of difference", ("agrees", 1, 1)),
+        ("Blinds,100,200\nhand,push\nAA,44.30", "", ("agrees", 1, 3)),
         ("hand,push,played\nAA,44.30,1", "", ("agrees", 1, 2)),
         ('{"AA": {"push": 44.30, "fold": 99.99}}', "", ("disagrees", 2, 2)),
     ],

@@ -130,8 +130,6 @@ def test_places_may_stand_beside_the_chips(cli):
     [
         ("0.5 0.3 0.1 0.1\n", "row 1 has 4 claims"),
         ("0.5\n" * 4, "4 rows of claims"),
-        ("player,3rd,2nd,1st\nAda,0.167,0.333,0.5\n", "from the first place"),
-        ("Bo,0.25,0.33,0.42\nAda,0.50,0.33,0.17\n", "seat order"),
         ("[0.5, 0.333, 0.167, 0.25]", "no whole rows"),
         ('{"equities": [1]}', 'has no "places"'),
     ],

@@ -7,10 +7,10 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from icmref import reference, verify
+from icmref import InputError, reference, verify
 from icmref.verify import ruin_games
 from icmref.verify.faults import CATALOGUE
 
@@ -60,7 +60,69 @@ def tables(draw):
 @settings(max_examples=6 * settings().max_examples)
 @given(tables(), printers)
 def test_a_source_that_prints_the_truth_agrees(table, printer):
-    assert verify.icm(*table, list(map(printer, reference.icm(*table)))).agrees
+    true = reference.icm(*table)
+    status = verify.icm(*table, list(map(printer, true))).status
+    last_digit = max(F(printer.unit(F(printer(value)))) for value in true)
+    is_ordinary = last_digit <= sum(true) / len(true) and last_digit < sum(true)
+    assert status == "agrees" or (status == "undecided" and not is_ordinary)
+
+
+def compact(value):
+    """As Intl.NumberFormat's compact notation prints: a whole number of K or M, but at least two digits."""
+    power = max(0, min(6, Decimal(float(value)).adjusted() // 3 * 3))
+    scaled = F(value) / 10**power
+    printer = (
+        Printer("decimals", 0, ROUND_HALF_EVEN, True)
+        if scaled >= 10
+        else Printer("significant", 2, ROUND_HALF_EVEN, True)
+    )
+    text = printer(scaled)
+    return f"1e{power + 3}" if text == "1000" and power < 6 else f"{text}e{power}"
+
+
+def by_suffix(value):
+    return f"{float(value) / 1e6:.2f}e6" if value >= 1e6 else f"{float(value) / 1e3:.1f}e3"
+
+
+@given(tables(), st.sampled_from([compact, by_suffix]))
+def test_a_source_with_a_precision_for_each_suffix_agrees(table, printer):
+    stacks, payouts = table
+    payouts = [prize * 2_000_000 / payouts[0] for prize in payouts]
+    assert verify.icm(stacks, payouts, list(map(printer, reference.icm(stacks, payouts)))).agrees
+
+
+UNEVEN_PRINTERS = {
+    "cents below a thousand": lambda value: f"{value:.0f}" if value >= 1000 else f"{value:.2f}",
+    "fixed width": lambda value: f"{value:.{10 - len(str(int(value)))}f}",
+    "shortest float32": lambda value: str(np.float32(value)),
+}
+
+
+@pytest.mark.parametrize("name", UNEVEN_PRINTERS)
+@given(tables())
+def test_a_source_whose_last_digits_differ_and_are_all_small_agrees(name, table):
+    stacks, payouts = table
+    payouts = [prize * 5000 / payouts[0] for prize in payouts]
+    true = reference.icm(stacks, payouts)
+    claims = [UNEVEN_PRINTERS[name](float(value)) for value in true]
+    for claim, value in zip(claims, true, strict=True):  # The last digit of a float32 may be wrong.
+        assume(abs(F(claim) - value) < F(10) ** Decimal(claim).as_tuple().exponent)
+    assert verify.icm(stacks, payouts, claims).agrees
+
+
+@given(tables(), st.integers(0, 2))
+def test_sums_of_rounded_terms_agree_unless_they_are_a_digit_off_or_could_be_another_answer(table, decimals):
+    stacks, payouts = table
+    true = reference.icm(*table)
+    digit = F(1, 10**decimals)
+    sums = []
+    for chances in reference.finish_probabilities(stacks):
+        sums.append(sum(round(chance * prize, decimals) for chance, prize in zip(chances, payouts, strict=False)))
+    assume(all(abs(claim - value) < digit for claim, value in zip(sums, true, strict=True)))
+    assume(digit < sum(true) / len(true))
+    with patch.object(ruin_games.Suspects, "slow", lambda *given: iter(())):
+        verdict = verify.icm(*table, [f"{float(claim):.{decimals}f}" for claim in sums])
+    assert verdict.agrees or verdict.causes
 
 
 @given(tables(), printers)
@@ -129,7 +191,89 @@ def test_a_power_of_ten_is_no_coarser_than_the_claims_beside_it(payouts, claims)
 
 def test_suffixes_may_differ_within_one_source():
     assert verify.icm([1, 0], [1_234_567, 820_432], ["1.23e6", "820.43e3"]).agrees
-    assert not verify.icm([1, 0], [1_234_567, 820_432], ["1.2e6", "820.43e3"]).agrees
+    assert verify.icm([1, 0], [1_234_567, 820_432], ["1.2e6", "820.43e3"]).agrees
+    assert not verify.icm([1, 0], [1_234_567, 820_432], ["1.23e6", "820.41e3"]).agrees
+
+
+def test_one_suffix_has_one_precision():
+    assert not verify.icm([1, 0], [92_432, 82_432], ["92e3", "82.43e3"]).agrees
+
+
+@pytest.mark.parametrize(
+    ("table", "claims"),
+    [
+        ("9000,3000,1000,200 --payouts 2000000,900000,400000,50000", "1.6M,1M,560K,157K"),
+        ("9000,3000,1000,200 --payouts 2000000,900000,400000,50000", "1.62M,1.01M,560.2K,157.2K"),
+        ("1,0 --payouts 560400,9940", "560K,9.9K"),
+        ("0,1,2 --payouts 2000000", "0.0K,666.7K,1.33M"),
+        ("3500,182 --payouts 4500", "4278,222.43"),
+        ("83,8200,8489 --payouts 100", "0.494872406,48.89100882,50.61411877"),
+        ("348,7900 --payouts 650,350", "362.65762,637.3424"),
+        ("6616,4090 --payouts 65,35", "53.6,46.4"),  # 40.2 + 13.4 and 24.8 + 21.6, for 53.54 and 46.46.
+        ("6529,2300,4354 --payouts 10,10", "8.5,4.3,7.2"),  # The first is 5.0 + 3.5, for 8.44.
+    ],
+)
+def test_what_real_printers_make_of_the_truth_agrees(cli, table, claims):
+    assert cli(f"verify --stacks {table} --claim {claims}").status == 0
+
+
+def test_a_large_stray_digit_must_be_what_the_rounded_terms_sum_to():
+    assert verify.icm([6529, 2300, 4354], [10, 10], ["8.4", "4.4", "7.2"]).status == "disagrees"
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--stacks 5000,3000,2000 --of places --claim 0,0,0,0,0,0,0,0,0",
+        "--stacks 5000,3000,2000 --of places --claim 1,1,1,1,1,1,1,1,1",
+        "--stacks 5000,3000,2000 --of places --claim 0,0,0 --tolerance 1",
+        "--range AsAh --range 7c2d --board 3c4d9h --claim 0,0",
+        "--stacks 5000,3000,2000 --payouts 50,30,20 --claim 1M,1M,1M",
+        "--stacks 5000,3000,2000 --payouts 50,30,20 --claim 1M,1M,1M --tolerance 2M",
+        "--stacks 5000,3000,2000 --payouts 0.9,0.2 --claim 1,1,1",
+        "--stacks 4,3,3,0 --payouts 1 --claim 0,0,0,0",
+        "--stacks 1,1,1,1,1 --payouts 2 --claim 0,0,0,0,0",
+        "--stacks 9,1 --payouts 1 --claim 1,0",
+    ],
+)
+def test_claims_that_almost_any_values_would_print_are_not_judged(cli, flags):
+    run = cli(f"verify {flags}")
+    assert (run.status, "UNDECIDED: no claim could be judged" in run.out, "any value would pass" in run.out) == (
+        1,
+        True,
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("stacks", "payouts", "claims"),
+    [([1, 0], [1], "1 0"), ([9, 1, 1], [2], "2 0 0"), ([999, 1], [100], "100 0"), ([1, 1], [0], "0 0")],
+)
+def test_a_coarse_claim_agrees_if_it_is_the_truth_or_its_nearest_digit(stacks, payouts, claims):
+    verdict = verify.icm(stacks, payouts, claims.split(), strict=True)
+    assert verdict.agrees
+
+
+def test_a_certainty_that_floats_have_pushed_past_one_is_no_percentage():
+    assert verify.judge({"stacks": [5, 0]}, [[1.0000000000000002, 0]], of="places").agrees
+    assert verify.showdown(["AsAh", "7c2d"], [1.0000000000000002, 0], board="AcAd9h").agrees
+    assert verify.judge({"stacks": [101, 9899]}, [["1.01"]], of="places").agrees
+
+
+@pytest.mark.parametrize(
+    ("claims", "unit", "agrees"),
+    [("50 30 20", 1000, False), ("41 31 28", 10, False), ("38 33 29", 10, False), ("40 30 30", 10, True)],
+)
+def test_a_deal_is_paid_in_whole_coins(claims, unit, agrees):
+    verdict = verify.deal(T, [50, 30, 20], claims.split(), unit=unit)
+    assert verdict.status == ("agrees" if agrees else "disagrees")
+    assert (f"claim 1 is no multiple of the deal's unit, {unit:,}" in verdict.notes) is not agrees
+
+
+def test_a_coin_may_be_larger_than_the_average_share_but_not_nothing():
+    assert verify.deal(T, [1, 1], [1, 1, 0], unit=1).agrees
+    with pytest.raises(InputError, match="cannot be zero"):
+        verify.deal(T, [1, 1], [1, 1, 0], unit=0)
 
 
 def test_a_coarse_claim_that_is_right_names_what_it_cannot_rule_out():

@@ -85,7 +85,7 @@ def test_a_claim_that_only_exact_arithmetic_tells_from_the_truth_has_no_cause():
 
 
 def test_exact_insists_on_the_reference(cli):
-    line = f"verify --stacks {','.join(map(str, range(1, 31)))} --payouts {'1,' * 20} --claim {'1,' * 30}"
+    line = f"verify --stacks {','.join(map(str, range(1, 31)))} --payouts {'1,' * 20} --claim {'1,' * 30} --tolerance 1"
     assert [cli(line + flags).status for flags in ("", " --exact", " --deal", " --deal --exact")] == [0, 2, 1, 2]
     assert verify.deal(range(1, 31), [1] * 20, [1] * 30).accuracy != "exact"
     spot = {"stacks": [9, 9], "blinds": [1, 2], "ranges": {"call": "none"}}

@@ -14,6 +14,7 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from icmref.formats import exact_json, files
+from icmref.formats.documents import unread_keys
 from icmref.formats.exact_json import as_object
 from icmref.formats.hrc.node_files import NodeFiles
 from icmref.formats.hrc.nodes import PARTS, read_tree, without_a_tree
@@ -170,7 +171,7 @@ def _printed(model_name: str, equity: object) -> Printed:
     if not isinstance(equities, list) or not is_matrix:
         raise InputError("equity.json: preHandEquity must be a list, and bubbleFactors a list of lists")
 
-    unread = []
+    unread = unread_keys(document, read=("preHandEquity", "bubbleFactors", "equityUnit", "conversionFactors"))
     unit = document.get("equityUnit")
     if equities and unit != _KNOWN_UNIT:
         unread.append(Unjudged(len(equities), f"in preHandEquity, whose unit {quote(str(unit))} is unknown"))

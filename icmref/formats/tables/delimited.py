@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from icmref.formats.columns import amounts_in, claims_in
@@ -10,6 +11,7 @@ from icmref.formats.sheet import Hints, OtherColumn, Sheet
 from icmref.formats.tables import places, totals
 from icmref.formats.tables.header import Header, find_header, given_header, is_title, kind_of_claim
 from icmref.formats.tables.rows import Layout, Row, split_rows
+from icmref.model.claim import Unjudged
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_PLAYERS
 from icmref.support.wording import quote
@@ -44,7 +46,8 @@ def _read_table(text: str, header: Header, decimal: Mark | None) -> Sheet:
     rows = _body(text, header)
     layout = Layout(header.positions, decimal)
     if layout.has("chips"):
-        return _read_players(totals.players_without_total(rows, layout), layout, header)
+        sheet = _read_players(totals.players_without_total(rows, layout), layout, header)
+        return replace(sheet, unread=_claims_of_no_player(rows[len(sheet.stacks) :], header))
     return _read_prizes(totals.prizes_without_total(rows, layout), layout)
 
 
@@ -179,10 +182,21 @@ def _other_columns(players: Sequence[Row], header: Header) -> list[OtherColumn]:
         if position in header.positions.values():
             continue
         cells = [row.cell(position) for row in players]
-        counts_rows = all(cell == str(number) for number, cell in enumerate(cells, 1))
+        kind = kind_of_claim(heading)
+        counts_rows = kind is None and all(cell == str(number) for number, cell in enumerate(cells, 1))
         if not counts_rows and any(map(is_number, cells)):
-            others.append(OtherColumn(heading, cells, kind_of_claim(heading)))
+            others.append(OtherColumn(heading, cells, kind))
     return others
+
+
+def _claims_of_no_player(rows: Sequence[Row], header: Header) -> list[Unjudged]:
+    """The numbers that these rows, which are below the players, hold in the columns of claims."""
+    columns = [position for position, heading in enumerate(header.row.cells) if kind_of_claim(heading)]
+    unread = []
+    for row in rows:
+        if count := sum(is_number(row.cell(position)) for position in columns):
+            unread.append(Unjudged(count, f"in row {row.number}, which is a total or has no player"))
+    return unread
 
 
 def _notes(header: Header) -> list[str]:

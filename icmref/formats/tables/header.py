@@ -22,6 +22,9 @@ _ROLE_WORDS = {
 # The headings of columns that are no part of a table, but that `verify` may take as claims.
 _DEAL_WORDS = ("deal", "dealamount", "dealvalue", "icmdeal", "chop", "icmchop", "proposed", "proposal")
 _PLACE_CHANCE = re.compile(r"(?:p|place)?(?P<place>[1-9][0-9]?)(?:st|nd|rd|th)?(?:place)?")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+# A heading that has one of these among other words, as `ICM $ after` does, is of a claim too.
+_PART_OF_A_CLAIM = re.compile(r"icm|claim|equit|(?<![a-z])(?:c?ev|deal|chop)(?![a-z])", re.IGNORECASE)
 # Where several columns could play one of these roles, the first does. For any other role that is an error.
 _LABEL_ROLES = ("player", "place")
 # Equities are the same at any scale of chips, but not of money.
@@ -80,16 +83,19 @@ def _word(heading: str) -> str:
 
 def place_headed(heading: str) -> int | None:
     """The place, from 1, whose chances a heading such as `2nd` or `place 2` stands above."""
-    found = _PLACE_CHANCE.fullmatch(_word(heading.replace("(", " ")))
+    word = _word(heading.replace("(", " "))
+    if (ordinal := word.removesuffix("place")) in _ORDINALS:
+        return _ORDINALS.index(ordinal) + 1
+    found = _PLACE_CHANCE.fullmatch(word)
     return int(found["place"]) if found else None
 
 
 def kind_of_claim(heading: str) -> Literal["claimed", "deal", "place"] | None:
     """What a column that plays no role seems to claim, if anything."""
-    if _word(heading) in _ROLE_WORDS["claimed"]:
-        return "claimed"
     if _word(heading) in _DEAL_WORDS:
         return "deal"
+    if _word(heading) in _ROLE_WORDS["claimed"] or _PART_OF_A_CLAIM.search(heading):
+        return "claimed"
     return "place" if place_headed(heading) else None
 
 

@@ -95,8 +95,7 @@ class Icm(Operation[Table]):
         return diagnosis.causes(self.parse(attempt.asked), true, claimed)
 
     def claim_case(self, asked: object, claim: object, defaults: "Case") -> "Case":
-        kind = defaults.of if defaults.of in ("places", "bubble-factors") else "equities"
-        return replace(defaults, kind=kind, sheet=read_document(asked), claim=claim)
+        return replace(defaults, kind="equities", sheet=read_document(asked), claim=claim)
 
 
 ICM_OP = Icm()

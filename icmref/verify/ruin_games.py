@@ -101,8 +101,9 @@ def _lattices(stacks: Sequence[Fraction]) -> Iterator[tuple[tuple[int, ...], str
     for bet in (Fraction(1), *(factor / parts for parts in _REFINEMENTS)):
         if not any(stack % bet for stack in stacks):
             yield tuple(int(stack / bet) for stack in stacks), f"with bets of {bet} chips (--model ruin --bet {bet})"
+    chips = sum(stacks)
     for total in _ROUND_TOTALS:
-        bets = tuple(round(stack * total / sum(stacks)) for stack in stacks)
+        bets = tuple(round(stack * total / chips) for stack in stacks)
         if all(count or not stack for count, stack in zip(bets, stacks, strict=True)):
             yield bets, f"with the stacks rounded to {'/'.join(map(str, bets))} bets"
 

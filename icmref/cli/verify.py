@@ -8,6 +8,7 @@ from multiprocessing import get_context
 
 import click
 
+from icmref.cli.choices import ChoiceOrTotal
 from icmref.cli.options import Command, json_option, ruin_options, spot_options, table_options_without_file
 from icmref.cli.output import echo_notes
 from icmref.cli.progress import progress
@@ -77,7 +78,9 @@ def _many(
 @spot_options
 @ruin_options
 @click.option("--claim", metavar="LIST|FILE", help="Claimed values in order; _ skips one. Or a file of hands or rows.")
-@click.option("--of", type=click.Choice(quantities()), help="What is claimed, if not equities or a push.")
+@click.option(
+    "--of", type=ChoiceOrTotal(quantities()), help="What is claimed, if not equities or a push. Or a raise's total."
+)
 @click.option("--percent", is_flag=True, help="The claims are percent of the pool or pot, as a % sign also says.")
 @click.option("--tolerance", metavar="X", help="Allow this much, in the claims' unit, not the printed precision.")
 @click.option("--exact", is_flag=True, help="Take the true values from the reference, however slow it is.")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from icmref.formats.hand_quantities import Quantities, bare_word
 from icmref.formats.lists import BLANKS
 from icmref.formats.numerals import is_number, tidy
 from icmref.model.cards import CLASSES, RANKS
@@ -15,20 +16,10 @@ _GRID_SIDE = len(RANKS)
 _GRID_RANKS = list(reversed(RANKS))
 _LONGEST_HAND = len("10h10s")
 
-# The headings of the column of hands, and of each quantity, as `_words` leaves them.
+# The headings of the column of hands, as `bare_word` leaves them.
 _HAND_WORDS = {"hand", "hands", "combo", "cards", "holecards"}
-_QUANTITY_WORDS = {
-    "push": re.compile(r"(?:ev)?(?:push|shove|call|allin)(?:ev)?"),
-    "fold": re.compile(r"(?:ev)?fold(?:ev)?"),
-    "difference": re.compile(r"(?:ev)?(?:diff|difference|delta|pushminusfold)(?:ev)?"),
-}
-_DECORATION = re.compile(
-    r"""
-      \( (?! push | fold | call ) .* \)   # a unit in brackets, but not the action in `EV (push)`
-    | [\W_]                               # anything but a letter or a digit
-    """,
-    re.VERBOSE,
-)
+# A title may speak of hands too, but seldom in as few words as `hand push fold difference`.
+_MOST_WORDS_IN_A_HEADER = 4
 _WIDE_GAP = re.compile(r" {2,}")
 
 # From the strongest down. A comma is weaker than all of them, since it may belong to a number.
@@ -74,7 +65,7 @@ class Entry(NamedTuple):
 
 
 class HandTable(NamedTuple):
-    """A table's entries, the quantity that its title names, if any, and the count of values in the rows around it."""
+    """A table's entries, what its title speaks of, if anything, and the count of values in the rows around it."""
 
     entries: list[Entry]
     title: str | None
@@ -90,21 +81,31 @@ class _Row(NamedTuple):
     delimited: bool
 
 
-def find_table(lines: Mapping[int, str]) -> HandTable:
+def find_table(lines: Mapping[int, str], quantities: Quantities) -> HandTable:
     """The table in these lines, which are given by number."""
     rows = [_split(number, line) for number, line in lines.items()]
+    entries, others = _entries_and_other_rows(rows, quantities)
+    first_row = min((entry.row for entry in entries), default=0)
+    title = None
+    for row in others:
+        # In push/fold, a bare number above the table is no total to raise to.
+        if row.number < first_row and not (quantities.is_push_fold and is_number(row.text)):
+            title = quantities.spoken_of(row.text) or title
+    return HandTable(entries, title, sum(_count_values(row) for row in others if not _heads_a_grid(row)))
+
+
+def _entries_and_other_rows(rows: Sequence[_Row], quantities: Quantities) -> tuple[list[Entry], Sequence[_Row]]:
     if grid := _grid_rows(rows):
-        entries = list(_in_grid(grid))
         inside = {row.number for row in grid}
-        return _with_surroundings(entries, [row for row in rows if row.number not in inside])
-    first_entry = _first_like_an_entry(rows)
-    header = _header_index(rows[:first_entry])
+        return list(_in_grid(grid)), [row for row in rows if row.number not in inside]
+    first_entry = _first_like_an_entry(rows, quantities)
+    header = _header_index(rows[:first_entry], quantities)
     if header is not None:
-        return _with_surroundings(list(_under_header(rows[header], rows[header + 1 :])), rows[:header])
+        return list(_under_header(rows[header], rows[header + 1 :], quantities)), rows[:header]
     for index, row in enumerate(rows):
         first_word = row.cells[0].partition(" ")[0]
         if index == first_entry or _hand_name(first_word):
-            return _with_surroundings(list(_in_pairs(rows[index:])), rows[:index])
+            return list(_in_pairs(rows[index:])), rows[:index]
     raise InputError("it holds neither rows of a hand and a value, such as AKs 1.56, nor a 13 by 13 grid")
 
 
@@ -118,12 +119,6 @@ def _heads_a_grid(row: _Row) -> bool:
     return True
 
 
-def _quantity_named(text: str) -> str | None:
-    """The quantity that the text names, as `EV fold` does, or None."""
-    word = _DECORATION.sub("", text.lower())
-    return next((quantity for quantity, pattern in _QUANTITY_WORDS.items() if pattern.fullmatch(word)), None)
-
-
 def _count_values(row: _Row) -> int:
     """The values in a row of hands with values, or of numbers after at most a label. Prose holds none."""
     label, *rest = row.cells
@@ -133,16 +128,6 @@ def _count_values(row: _Row) -> int:
     if is_number(label) and label not in _GRID_RANKS and _hand_name(label) is None:
         return 1 + len(values)
     return len(values)
-
-
-def _with_surroundings(entries: list[Entry], others: Sequence[_Row]) -> HandTable:
-    """The table of these entries, with what the file's other rows hold. The title is the last one above it."""
-    first_row = min((entry.row for entry in entries), default=0)
-    title = None
-    for row in others:
-        if row.number < first_row:
-            title = _quantity_named(row.text) or title
-    return HandTable(entries, title, sum(_count_values(row) for row in others if not _heads_a_grid(row)))
 
 
 def _separator(line: str) -> str | None:
@@ -213,10 +198,11 @@ def _in_grid(rows: Sequence[_Row]) -> Iterator[Entry]:
             yield Entry(row.number, hand, cell)
 
 
-def _first_like_an_entry(rows: Sequence[_Row]) -> int:
+def _first_like_an_entry(rows: Sequence[_Row], quantities: Quantities) -> int:
     """The index of the first row with something like a hand and a number, or the count of rows if none has."""
     for index, row in enumerate(rows):
-        if _LIKE_AN_ENTRY.search(row.text):
+        # In `hand,55,200`, the pair is a total to raise to.
+        if _LIKE_AN_ENTRY.search(row.text) and not _is_plainly_a_header(row, quantities):
             return index
     return len(rows)
 
@@ -229,49 +215,59 @@ def _headings(row: _Row) -> list[str]:
 
 
 def _words(row: _Row) -> list[str]:
-    """The row's headings without case, spaces, marks or units: `EV Push (%)` becomes `evpush`."""
-    return [_DECORATION.sub("", heading.lower()) for heading in _headings(row)]
+    return [bare_word(heading) for heading in _headings(row)]
 
 
-def _header_index(rows: Sequence[_Row]) -> int | None:
+def _names(row: _Row, quantities: Quantities) -> list[str | None]:
+    """The action or the difference that each of the row's headings speaks of."""
+    return [quantities.spoken_of(heading) for heading in _headings(row)]
+
+
+def _is_plainly_a_header(row: _Row, quantities: Quantities) -> bool:
+    """Whether one heading is that of the hands, and each other speaks of an action or a difference."""
+    return bool(_HAND_WORDS.intersection(_words(row))) and _names(row, quantities).count(None) == 1
+
+
+def _header_index(rows: Sequence[_Row], quantities: Quantities) -> int | None:
     """The index of the last row that names a column of hands, or None if there is none or it is a title."""
     for index in reversed(range(len(rows))):
         row = rows[index]
         words = _words(row)
         if len(row.cells) > 1 and _HAND_WORDS.intersection(words):
-            # A title may speak of hands too, but seldom in as few words as there can be columns.
-            most_columns = 1 + len(_QUANTITY_WORDS)
-            is_header = row.delimited or len(words) <= most_columns
+            is_header = row.delimited or len(words) <= _MOST_WORDS_IN_A_HEADER or _is_plainly_a_header(row, quantities)
             return index if is_header else None
     return None
 
 
-def _quantities(header: _Row, hand_column: int) -> dict[int, str | None]:
-    """The quantity in each column of values, by position. A lone column may have any name, and so names none."""
-    words = _words(header)
-    quantities: dict[int, str | None] = {}
-    for quantity, pattern in _QUANTITY_WORDS.items():
-        positions = [position for position, word in enumerate(words) if pattern.fullmatch(word)]
-        if len(positions) > 1:
+def _columns(header: _Row, hand_column: int, quantities: Quantities) -> dict[int, str | None]:
+    """The quantity in each column that is read, by position. A lone column may have a name that speaks of none."""
+    names = _names(header, quantities)
+    columns: dict[int, str | None] = {}
+    for position, quantity in enumerate(quantities.of_columns(names)):
+        if quantity in columns.values():
             raise InputError(f'row {header.number} does not show which column is the {quantity}; head one "{quantity}"')
-        quantities |= dict.fromkeys(positions, quantity)
-    if quantities:
-        return quantities
-    named = [position for position, word in enumerate(words) if word and position != hand_column]
+        if quantity is not None:
+            columns[position] = quantity
+    if columns:
+        return columns
+    if any(names):
+        raise InputError(f"row {header.number} names no column that can be judged: {quantities.in_words}")
+    named = [position for position, word in enumerate(_words(header)) if word and position != hand_column]
     if len(named) != 1:
-        raise InputError(f'row {header.number} does not show which column is which; head exactly one column "push"')
+        way_out = f'head exactly one column "{quantities.names[0]}"'
+        raise InputError(f"row {header.number} does not show which column is which; {way_out}")
     return {named[0]: None}
 
 
-def _under_header(header: _Row, rows: Sequence[_Row]) -> Iterator[Entry]:
+def _under_header(header: _Row, rows: Sequence[_Row], quantities: Quantities) -> Iterator[Entry]:
     """The entries of rows whose columns the header names. A row that repeats the header is passed over."""
     words = _words(header)
     headings = _headings(header)
     width = len(words)
     hand_column = next(position for position, word in enumerate(words) if word in _HAND_WORDS)
-    quantities = _quantities(header, hand_column)
+    columns = _columns(header, hand_column, quantities)
     for row in rows:
-        if _words(row) == words:
+        if _words(row) == words and _names(row, quantities) == _names(header, quantities):
             continue
         if any(row.cells[width:]) or (len(row.cells) != width and not row.delimited):
             raise InputError(
@@ -280,9 +276,9 @@ def _under_header(header: _Row, rows: Sequence[_Row]) -> Iterator[Entry]:
         cells = row.cells[:width] + [""] * (width - len(row.cells))
         hand = _entry(row, cells[hand_column], "")
         for position, text in enumerate(cells):
-            if position in quantities:
+            if position in columns:
                 in_percent = "%" in headings[position] and text not in BLANKS
-                yield hand._replace(text=text.rstrip("%") + "%" if in_percent else text, of=quantities[position])
+                yield hand._replace(text=text.rstrip("%") + "%" if in_percent else text, of=columns[position])
             elif position != hand_column and is_number(text):
                 yield hand._replace(text=text, heading=headings[position])
 

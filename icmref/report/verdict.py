@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from icmref.model.table import Table
+from icmref.model.tree import PUSH
 from icmref.model.units import InUnit
 from icmref.report import audit, conclusion, icm, nodes, pushfold, showdown, text
 from icmref.report.conclusion import Judged
@@ -109,7 +110,9 @@ def _of_range(shown: InUnit, verdict: RangeVerdict) -> str:
         sign = "+" if mistake.difference > 0 else ""
         played = f"{float(mistake.played):.0%}"
         rows.append([mistake.hand, played, sign + difference, text.significant(mistake.loss, verdict.error)])
-    mistakes = text.columns(["hand", "claimed all in", "push minus fold", "loses"], rows) if rows else ""
+    claimed = "claimed all in" if verdict.action == PUSH else f"claimed {verdict.action}"
+    difference = f"{verdict.action} minus {verdict.versus or 'the best other'}"
+    mistakes = text.columns(["hand", claimed, difference, "loses"], rows) if rows else ""
     context = [*pushfold.describe(shown.spot), _values_line(shown), f"The best range is {verdict.best}"]
     return text.paragraphs(mistakes, [*context, *_footer(verdict)])
 

@@ -64,7 +64,8 @@ def _findings(verdict: Judged) -> dict[str, Any]:
             "costliest": costliest and asdict(costliest),
         }
     if not isinstance(verdict, Verdict):
-        return {"mistakes": [asdict(mistake) for mistake in verdict.mistakes], "best": verdict.best}
+        mistakes = [asdict(mistake) for mistake in verdict.mistakes]
+        return {"mistakes": mistakes, "best": verdict.best, "action": verdict.action}
     checks = [_of_check(check, verdict.accuracy == "exact") for check in verdict.checks]
     fields: dict[str, Any] = {"checks": checks, "surplus": verdict.surplus or 0}
     if verdict.nodes:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from icmref.model.claim import Claim, Unjudged
 from icmref.support.wording import fixed_text
-from icmref.verify.precision import Figure, Rule, is_too_wide, judge_source
+from icmref.verify.precision import Figure, Rule, is_a_digit_off, is_too_wide, judge_source
 from icmref.verify.question import Question, Truth, best_truth
 from icmref.verify.rivals import Rivalry
 from icmref.verify.verdict import Check, Outcome, Verdict
@@ -54,6 +54,8 @@ def _on_near_misses(question: Question, checks: Sequence[Check], reading: Sequen
 def _why_undecided(figure: Figure, rule: Rule) -> str:
     if is_too_wide(figure, rule):
         return "for which our interval is too wide"
+    if is_a_digit_off(figure, rule):
+        return "a whole last digit off, which only our own error could excuse; --exact may decide"
     if rule.tolerance is None:
         return "whose last digit is worth so much that almost any value would pass"
     return "that any value would pass with this tolerance"

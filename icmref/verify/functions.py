@@ -161,9 +161,10 @@ def push_fold(
     samples: int | None = None,
     seed: int = 0,
 ) -> Verdict:
-    """Judge claimed values, by hand, `of` a push (the default), a fold or their difference.
+    """Judge claimed values, by hand, `of` one of the decision's actions, such as `push`, `fold` or `200`.
 
-    A hand may also map to several of those by name, and all are then judged.
+    Where there are two actions, `of` may be their `difference`, and is by default the bet. A hand may also map to
+    several of those by name, and all are then judged.
 
     `unit` is money, percent, chips or bb. By default it is that of the spot, or percent for claims with a percent sign.
     `exact` takes the true values from the reference.
@@ -178,14 +179,21 @@ def push_fold(
 
 
 def push_range(
-    spot: Mapping[str, object] | Spot, claim: str, *, unit: str | None = None, tolerance: Number | None = None
+    spot: Mapping[str, object] | Spot,
+    claim: str,
+    *,
+    of: str | None = None,
+    unit: str | None = None,
+    tolerance: Number | None = None,
 ) -> RangeVerdict:
-    """Judge a range that is claimed to be the best one to go all in with, by what each hand loses.
+    """Judge a range that is claimed to be the best one for an action, by what each hand loses.
 
+    `of` names the action, which is by default the decision's only bet, as the push is in push/fold.
     A hand is a mistake if it gives up more than `tolerance` (by default nothing), in `unit`, beyond the answer's error.
     """
     sheet = Sheet.of_spot(parse_spot(spot))
-    return cast(RangeVerdict, _verdict(kind="range", sheet=sheet, claim_range=claim, unit=unit, tolerance=tolerance))
+    options = {"of": of, "unit": unit, "tolerance": tolerance}
+    return cast(RangeVerdict, _verdict(kind="range", sheet=sheet, claim_range=claim, **options))
 
 
 def strategy(

@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from icmref.formats.flags import Typed
+from icmref.formats.hand_quantities import DIFFERENCE
 from icmref.model import frames
 from icmref.model.models import RUIN
+from icmref.model.plays import NAMED_ACTIONS, is_action, parse_action
 from icmref.model.units import UNITS
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
@@ -32,8 +34,9 @@ class Kind:
     """A kind of claim: the function that judges it, and the options that bear on it. Any other option is refused."""
 
     judge: Callable[[Case], Judgement]
-    # The values of `--of` that it takes.
+    # The values of `--of` that it takes, besides the actions if it `takes_an_action`.
     quantities: tuple[str, ...] = ()
+    takes_an_action: bool = False
     # Whether it is about a table, and so takes none of a spot's flags. Its quantities are then all that asks for it.
     is_about_a_table: bool = False
     # The values of `--unit` that it takes.
@@ -47,8 +50,10 @@ class Kind:
 KINDS = {
     "equities": Kind(equities.judge_equities, is_about_a_table=True, units=_IN_MONEY, takes_ruin=True),
     "deal": Kind(deals.judge_deal, is_about_a_table=True, takes_ruin=True),
-    "values": Kind(hand_values.judge_values, tuple(hand_values.QUANTITIES), units=_IN_ANY_UNIT, takes_samples=True),
-    "range": Kind(ranges.judge_range, units=_IN_ANY_UNIT, takes_samples=True),
+    "values": Kind(
+        hand_values.judge_values, (DIFFERENCE,), takes_an_action=True, units=_IN_ANY_UNIT, takes_samples=True
+    ),
+    "range": Kind(ranges.judge_range, takes_an_action=True, units=_IN_ANY_UNIT, takes_samples=True),
     "strategy": Kind(strategies.judge_strategy, units=_IN_ANY_UNIT, takes_samples=True),
     "places": Kind(matrices.judge_places, (matrices.PLACES,), is_about_a_table=True, takes_ruin=True),
     "bubble-factors": Kind(matrices.judge_bubble_factors, (matrices.BUBBLE_FACTORS,), is_about_a_table=True),
@@ -62,8 +67,8 @@ _PLAY_FLAGS = {"ranges", "locks", "decision"}
 
 
 def quantities() -> list[str]:
-    """What `--of` takes."""
-    return [quantity for kind in KINDS.values() for quantity in kind.quantities]
+    """The words that `--of` takes. It also takes a total to raise to."""
+    return [*NAMED_ACTIONS, *(quantity for kind in KINDS.values() for quantity in kind.quantities)]
 
 
 def _asked_of_a_table(case: Case) -> str | None:
@@ -133,8 +138,8 @@ def _about_a_spot(case: Case) -> str:
         raise InputError("a deal is of a table, so it takes none of a spot's flags")
     if case.claim_range is None:
         return "values"
-    if case.hands or case.of:
-        raise InputError("--claim-range judges every hand, so it takes no --hand or --of")
+    if case.hands:
+        raise InputError("--claim-range judges every hand, so it takes no --hand")
     return "range"
 
 
@@ -168,8 +173,11 @@ def _normalised(case: Case) -> Case:
     for name, switch in {"percent": case.percent, "strict": case.strict}.items():
         if switch not in (True, False, None):
             raise InputError(f'"{name}" must be true or false')
-    if case.of not in (None, *quantities()):
-        raise InputError(f"{quote(str(case.of))} cannot be claimed; claims are of one of {', '.join(quantities())}")
+    if case.of is not None and is_action(case.of):
+        case = replace(case, of=parse_action(case.of, "--of"))
+    elif case.of not in (None, *quantities()):
+        choices = f"{', '.join(quantities())}, or a total to raise to"
+        raise InputError(f"{quote(str(case.of))} cannot be claimed; claims are of one of {choices}")
     if case.deal or case.keep is not None:
         if case.coin is not None and case.unit is not None:
             raise InputError("the deal's unit is given twice")
@@ -206,7 +214,7 @@ def _refuse_idle_options(case: Case, name: str) -> None:
         raise InputError("--samples goes with a spot or an export; for gambler's ruin, the budget is --error")
     if case.sheet is None and (case.deal or case.spot_flags.model) and name in ("showdown", "numbers"):
         raise InputError("--deal and --model go with a table, and this claim is not about one")
-    if case.of not in (None, *kind.quantities):
+    if case.of not in (None, *kind.quantities) and not (kind.takes_an_action and is_action(case.of)):
         raise InputError(f"this claim cannot be of {case.of}")
     if case.unit not in (None, *kind.units):
         raise InputError(f"this claim cannot be in {case.unit}")

@@ -24,6 +24,8 @@ ALWAYS_SMALL = Fraction(1, 1000)
 SMALL = Fraction(1, 100)
 # A term in doubles that is within this share of a digit from a half may be exactly a half.
 _HAIR = Fraction(1, 10**9)
+# A true value is seldom within this share of a digit from a round number, unless it is that number.
+_ROUND = Fraction(1, 10**6)
 
 
 class Figure(NamedTuple):
@@ -208,6 +210,14 @@ def is_too_wide(figure: Figure, rule: Rule) -> bool:
     return 2 * figure.error > max(precision, WIDEST_INTERVAL * rule.whole)
 
 
+def is_a_digit_off(figure: Figure, rule: Rule) -> bool:
+    """Whether the claim is one whole last digit from a round true value, and only our tiny error could excuse it."""
+    unit = figure.claim.unit
+    if rule.tolerance is not None or not 0 < figure.error <= _ROUND * unit:
+        return False
+    return abs(figure.gap - unit) <= figure.error
+
+
 def _needs_an_empty_tolerance(figure: Figure, rule: Rule) -> bool:
     """Whether the claim passes only by a tolerance that any value would pass."""
     if rule.tolerance is None or rule.tolerance < rule.whole or not figure.is_off:
@@ -236,7 +246,8 @@ def _under_one_reading(figures: Sequence[Figure], rule: Rule, context: Context) 
         if outcomes[at] == "wrong":
             continue
         is_too_coarse = say_nothing and rule.is_large(figure.claim.unit)
-        if is_too_coarse or is_too_wide(figure, rule) or _needs_an_empty_tolerance(figure, rule):
+        is_unknown = is_too_wide(figure, rule) or is_a_digit_off(figure, rule)
+        if is_too_coarse or is_unknown or _needs_an_empty_tolerance(figure, rule):
             outcomes[at] = "undecided"
     return outcomes
 

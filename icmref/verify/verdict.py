@@ -139,7 +139,10 @@ class Verdict(_Finding):
 
 @dataclass(frozen=True)
 class Mistake:
-    """A hand that a claimed range misplays. `difference` is push minus fold, and `loss` what the range gives up."""
+    """A hand that a claimed range misplays. `loss` is what the range gives up.
+
+    `difference` is the value of the range's action minus that of the best other one: in push/fold, push minus fold.
+    """
 
     hand: str
     played: Fraction
@@ -149,7 +152,10 @@ class Mistake:
 
 @dataclass(frozen=True, repr=False)
 class RangeVerdict(_Finding):
-    """The hands of a claimed range that lose more than the tolerance, worst first, and the best range."""
+    """The hands of a claimed range that lose more than the tolerance, worst first, and the best range.
+
+    The range's hands take `action`. The others take `versus` or, where that is None, their best other action.
+    """
 
     mistakes: tuple[Mistake, ...]
     best: str
@@ -161,6 +167,8 @@ class RangeVerdict(_Finding):
     hands: int = len(CLASSES)  # How many hands' play was judged.
     unjudged: tuple[Unjudged, ...] = ()
     strict: bool = False
+    action: str = PUSH
+    versus: str | None = FOLD
 
     def _is_wrong(self) -> bool:
         return bool(self.mistakes)

@@ -1,7 +1,7 @@
 """The plain way to value a decision: sample whole deals, for one hand at a time, with full card removal.
 
-Draw each seat's hand given its actions so far, reject clashes, deal a board, rank every hand once, and walk every branch
-with its chance. It shares with the engine's sampler only the tables of strengths and the valuation of endings.
+Draw each seat's hand given its actions so far, reject clashes, deal a board, rank every hand once, and walk every
+branch with its chance. Its values share with the engine's only the tables of strengths and the valuation of endings.
 """
 
 from typing import NamedTuple

@@ -283,6 +283,8 @@ def _why_not(spot: Spot, decision: Decision) -> str:
             listed = ", ".join(branch.action for branch in reversed(node.branches))
             return f'the actions at "{spot.name(node.decision)}" are {listed}'
         node = branch.node
+    if node.is_open:
+        return "the play that leads to it is left out"
     if decision.seat in node.players:
         return "that seat has nothing to call"
     return "that seat has folded by then"

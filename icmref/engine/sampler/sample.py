@@ -29,6 +29,11 @@ HALVES = (slice(BATCHES // 2), slice(BATCHES // 2, None))
 _DEALS_A_ROUND = 8192
 # The sums, and as much again for their replicates, stay under 2 GB.
 _MOST_SUMS = 60_000_000
+# The first round is this small, since its deals wait for their results to be valued, and so are walked twice.
+_FIRST_ROUND = 128
+
+# For each batch, the positions of its deals that have not been scored.
+Waiting = list[Integers]
 
 
 class Sample:
@@ -93,12 +98,15 @@ class Sample:
             deals.used[:] = ~COMBO_MASKS[deals.combos[:, self.seat]]  # No other hand is free.
         return deals
 
-    def _after_a_round(self, pool: ThreadPoolExecutor, dealt: Sequence[dealing.Deals]) -> None:
-        """Where a subclass makes further use of the deals."""
+    def _score(self, pool: ThreadPoolExecutor, dealt: Sequence[dealing.Deals], waiting: Waiting) -> Waiting:
+        """Score those of each batch's waiting deals whose results have been valued, and return the others."""
+        equities = self.equities()
 
-    def _score(self, batch: int, deals: dealing.Deals, waiting: Integers, equities: Floats) -> Integers:
-        # Threads only ever set a flag in `needed`, so they cannot conflict.
-        return scoring.score(self.layout.tree, self._columns, deals, waiting, equities, self.needed, self.sums[batch])
+        def score(deals: dealing.Deals, positions: Integers, sums: Floats) -> Integers:
+            # Threads only ever set a flag in `needed`, so they cannot conflict.
+            return scoring.score(self.layout.tree, self._columns, deals, positions, equities, self.needed, sums)
+
+        return list(pool.map(score, dealt, waiting, self.sums))
 
     def _play_round(self, pool: ThreadPoolExecutor, count: int) -> None:
         """Deal so many to each batch. A deal that meets a new result is scored once that has been valued."""
@@ -106,8 +114,7 @@ class Sample:
         waiting = [np.arange(count)] * BATCHES
         while any(map(len, waiting)):
             self._value_what_is_needed()
-            waiting = list(pool.map(self._score, range(BATCHES), dealt, waiting, repeat(self.equities())))
-        self._after_a_round(pool, dealt)
+            waiting = self._score(pool, dealt, waiting)
         self._rounds += 1
         self.deals += count * BATCHES
 
@@ -124,7 +131,7 @@ class Sample:
             while self.deals < deals:
                 progress.advance(task, self.deals / deals)
                 each_batch = -((self.deals - deals) // BATCHES)
-                self._play_round(pool, min(each_batch, _DEALS_A_ROUND))
+                self._play_round(pool, min(each_batch, _DEALS_A_ROUND if self.deals else _FIRST_ROUND))
 
     # From sums to values.
 

@@ -22,39 +22,49 @@ from icmref.engine.showdowns.tables import TABLE_HANDS
 
 _DIGIT_COUNT = len(DIGITS)
 _ALL_SUITS = (1 << SUIT_COUNT) - 1
-# The three results around a step.
-_UNDER, _AT, _OVER = range(3)
+# The rows of a deal's counts: no combo, those that are free, and then for each seat those that are at least as strong
+# as its hand and those that are stronger.
+_NO_COMBO, _FREE, _REACHING, _BEATING = range(4)
+_ROWS_A_SEAT = 2
 
 Counts = NDArray[np.int16]
+
+
+class Tally(NamedTuple):
+    """Where to add the weight with which each result is met. With no `rows`, nothing is added."""
+
+    rows: Integers  # [result]
+    met: Floats  # [row][column]
+
+
+NO_TALLY = Tally(np.zeros(0, np.int64), np.zeros((0, 0)))
 
 
 class _Held(NamedTuple):
     """What the looking seat can hold on one deal. The last axis is the column."""
 
     free: Masks
-    counts: Counts  # [layer]: how many of the free combos are in it...
+    sizes: Counts  # [layer]: how many of the free combos are in it...
     strengths: Strengths  # [layer]: ...and how strong they are.
-    whole: Counts  # How many are free...
-    reaching: Counts  # [seat]: ...how many are at least as strong as the seat's hand...
-    beating: Counts  # [seat]: ...and how many are stronger.
+    counts: Counts  # [row]
 
 
-class _Steps(NamedTuple):
-    """The results of one end on one deal, by the looking seat's strength, from the weakest rival up."""
+class _Spans(NamedTuple):
+    """The results that one deal gives. Each is met by the combos that are in one row of counts and not in another."""
 
-    rivals: Integers  # [step]: a rival's seat.
-    results: Integers  # [step][3]: the result just under that rival's strength, at it, and just over it.
-    ranked: Integers  # Room for the players' strengths.
+    node: Integers
+    weight: Floats
+    result: Integers
+    upper: Integers
+    lower: Integers
 
 
 class _Terms(NamedTuple):
-    """What one deal adds to the sums, as multiples of the counts in _Held."""
+    """What one deal adds to the sums."""
 
     slots: Integers  # Those that get anything, in the order met.
     is_listed: Flags  # [slot]
-    of_whole: Floats  # [slot]
-    of_reaching: Floats  # [slot][seat]
-    of_beating: Floats  # [slot][seat]
+    multiples: Floats  # [slot][row of counts]
 
 
 class _Room(NamedTuple):
@@ -62,33 +72,37 @@ class _Room(NamedTuple):
 
     nodes: Integers  # Those that a deal reaches...
     weights: Floats  # ...and with what weight.
-    steps: _Steps
+    rivals: Integers  # The seats that an end's steps are at.
+    ranked: Integers  # The strengths of an end's players.
+    spans: _Spans
     held: _Held
     terms: _Terms
 
 
 def _room(tree: Tree, columns: Columns, slots: int) -> _Room:
-    width = columns.free.shape[-1]
     nodes, seats = tree.players.shape
+    width = columns.free.shape[-1]
+    rows = _REACHING + _ROWS_A_SEAT * seats
+    spans = 2 * int(tree.player_count.sum()) + nodes
     return _Room(
-        nodes=np.zeros(nodes, np.int64),
-        weights=np.zeros(nodes),
-        steps=_Steps(np.zeros(seats, np.int64), np.zeros((seats, 3), np.int64), np.zeros(seats, np.int64)),
+        nodes=np.empty(nodes, np.int64),
+        weights=np.empty(nodes),
+        rivals=np.empty(seats, np.int64),
+        ranked=np.empty(seats, np.int64),
+        spans=_Spans(
+            node=np.empty(spans, np.int64),
+            weight=np.empty(spans),
+            result=np.empty(spans, np.int64),
+            upper=np.empty(spans, np.int64),
+            lower=np.empty(spans, np.int64),
+        ),
         held=_Held(
             free=np.zeros(width, np.uint16),
-            counts=np.zeros((LAYERS, width), np.int16),
+            sizes=np.zeros((LAYERS, width), np.int16),
             strengths=np.zeros((LAYERS, width), np.int16),
-            whole=np.zeros(width, np.int16),
-            reaching=np.zeros((seats, width), np.int16),
-            beating=np.zeros((seats, width), np.int16),
+            counts=np.zeros((rows, width), np.int16),
         ),
-        terms=_Terms(
-            slots=np.zeros(slots, np.int64),
-            is_listed=np.zeros(slots, np.bool_),
-            of_whole=np.zeros(slots),
-            of_reaching=np.zeros((slots, seats)),
-            of_beating=np.zeros((slots, seats)),
-        ),
+        terms=_Terms(np.zeros(slots, np.int64), np.zeros(slots, np.bool_), np.zeros((slots, rows))),
     )
 
 
@@ -120,10 +134,10 @@ def _find_free(columns: Columns, used: int, free: Masks) -> None:
 @inlined
 def _hold(columns: Columns, deals: Deals, deal: int, held: _Held) -> int:
     """Fill in the free combos on this deal, layer by layer. Returns the count of layers."""
-    free, rest, plain = held.free, held.counts[0], held.strengths[0]
+    free, rest, plain = held.free, held.sizes[0], held.strengths[0]
     _find_free(columns, deals.used[deal], free)
     for column in range(len(free)):
-        rest[column] = held.whole[column] = _bit_count(free[column])
+        rest[column] = held.counts[_FREE, column] = _bit_count(free[column])
     of_class = columns.plain[deals.multiset[deal]]
     for column in range(CLASS_COUNT):
         plain[column] = of_class[column]
@@ -135,12 +149,12 @@ def _hold(columns: Columns, deals: Deals, deal: int, held: _Held) -> int:
     on_board = np.uint16(deals.suited[deal])
     layers = 2 if _bit_count(int(on_board)) == FLUSH_BOARD_CARDS else LAYERS
     for layer in range(1, layers):
-        counts, strengths = held.counts[layer], held.strengths[layer]
+        sizes, strengths = held.sizes[layer], held.strengths[layer]
         members, suited = columns.layers[deals.suit[deal], layer], columns.suited[layer]
         for column in range(len(free)):
-            counts[column] = _bit_count(free[column] & members[column])
+            sizes[column] = _bit_count(free[column] & members[column])
         for column in range(len(free)):
-            rest[column] -= counts[column]
+            rest[column] -= sizes[column]
         for column in range(len(columns.classes)):
             strengths[column] = columns.flush[np.uint64(on_board | suited[column])]
         for column in range(len(free)):
@@ -154,16 +168,16 @@ def _hold(columns: Columns, deals: Deals, deal: int, held: _Held) -> int:
 @inlined
 def _compare(held: _Held, layers: int, seat: int, rival: np.int16) -> None:
     """Count the combos that reach this seat's strength, and those that beat it."""
-    reaching, beating = held.reaching[seat], held.beating[seat]
-    counts, strengths = held.counts[0], held.strengths[0]
+    reaching, beating = held.counts[_REACHING + _ROWS_A_SEAT * seat], held.counts[_BEATING + _ROWS_A_SEAT * seat]
+    sizes, strengths = held.sizes[0], held.strengths[0]
     for column in range(len(reaching)):
-        reaching[column] = counts[column] * (strengths[column] >= rival)
-        beating[column] = counts[column] * (strengths[column] > rival)
+        reaching[column] = sizes[column] * (strengths[column] >= rival)
+        beating[column] = sizes[column] * (strengths[column] > rival)
     for layer in range(1, layers):
-        counts, strengths = held.counts[layer], held.strengths[layer]
+        sizes, strengths = held.sizes[layer], held.strengths[layer]
         for column in range(len(reaching)):
-            reaching[column] += counts[column] * (strengths[column] >= rival)
-            beating[column] += counts[column] * (strengths[column] > rival)
+            reaching[column] += sizes[column] * (strengths[column] >= rival)
+            beating[column] += sizes[column] * (strengths[column] > rival)
 
 
 # The others' play, and the showdown.
@@ -226,32 +240,44 @@ def _sort_rivals(tree: Tree, node: int, strengths: Strengths, rivals: Integers) 
 
 
 @inlined
-def _find_steps(tree: Tree, node: int, strengths: Strengths, steps: _Steps) -> tuple[int, int]:
-    """Fill in the steps at an end. Returns the result for the weakest hand, and the count of steps."""
+def _add_span(spans: _Spans, count: int, node: int, weight: float, result: int, upper: int, lower: int) -> int:
+    """Returns the count of spans."""
+    spans.node[count] = node
+    spans.weight[count] = weight
+    spans.result[count] = result
+    spans.upper[count] = upper
+    spans.lower[count] = lower
+    return count + 1
+
+
+@inlined
+def _add_end(tree: Tree, node: int, weight: float, strengths: Strengths, room: _Room, count: int) -> int:
+    """Add an end's spans, from the weakest hands up. Returns the count of spans."""
     players, own, first = tree.player_count[node], tree.own_position[node], tree.first_result[node]
     if players <= 1:
-        return first, 0
+        return _add_span(room.spans, count, node, weight, first, _FREE, _NO_COMBO)
+    ranked = room.ranked
     # Strengths are doubled, so that there is a whole number between any two.
     for player in range(players):
-        steps.ranked[player] = -1 if player == own else 2 * strengths[tree.players[node, player]]
-    weakest = first + _result(steps.ranked, players)
-    count = 0 if own == NONE else _sort_rivals(tree, node, strengths, steps.rivals)
-    for step in range(count):
-        steps.results[step, _UNDER] = steps.results[step - 1, _OVER] if step else weakest
-        steps.ranked[own] = 2 * strengths[steps.rivals[step]]
-        steps.results[step, _AT] = first + _result(steps.ranked, players)
-        steps.ranked[own] += 1
-        steps.results[step, _OVER] = first + _result(steps.ranked, players)
-    return weakest, count
+        ranked[player] = -1 if player == own else 2 * strengths[tree.players[node, player]]
+    stronger = _FREE  # The combos that are past every rival so far.
+    for step in range(0 if own == NONE else _sort_rivals(tree, node, strengths, room.rivals)):
+        rival = room.rivals[step]
+        reaching, beating = _REACHING + _ROWS_A_SEAT * rival, _BEATING + _ROWS_A_SEAT * rival
+        count = _add_span(room.spans, count, node, weight, first + _result(ranked, players), stronger, reaching)
+        ranked[own] = 2 * strengths[rival]
+        count = _add_span(room.spans, count, node, weight, first + _result(ranked, players), reaching, beating)
+        ranked[own] += 1
+        stronger = beating
+    return _add_span(room.spans, count, node, weight, first + _result(ranked, players), stronger, _NO_COMBO)
 
 
 # The sums.
 
 
 @inlined
-def _add_term(terms: _Terms, listed: int, slot: int, of_whole: float) -> int:
-    """Add to a slot's multiple of the free combos. Returns the count of slots that are listed."""
-    terms.of_whole[slot] += of_whole
+def _list_slot(terms: _Terms, listed: int, slot: int) -> int:
+    """Returns the count of slots that are listed."""
     if terms.is_listed[slot]:
         return listed
     terms.is_listed[slot] = True
@@ -260,58 +286,50 @@ def _add_term(terms: _Terms, listed: int, slot: int, of_whole: float) -> int:
 
 
 @inlined
-def _gather(tree: Tree, deals: Deals, deal: int, equities: Floats, needed: Flags, room: _Room) -> tuple[int, bool]:
-    """Fill in a deal's terms, and flag its results. Returns the count of slots, and whether all results are valued."""
-    nodes, weights, steps, _, terms = room
+def _find_terms(tree: Tree, room: _Room, reached: int, count: int, equities: Floats) -> int:
+    """Fill in the terms of so many nodes and spans. Returns the count of slots."""
+    spans, terms = room.spans, room.terms
     listed = 0
-    of_all_results = 0.0
-    for at in range(_walk(tree, deals.combos[deal], nodes, weights)):
-        node, weight = nodes[at], weights[at]
-        if tree.count_slot[node] != NONE:
-            listed = _add_term(terms, listed, tree.count_slot[node], weight * tree.count_factor[node])
-        slot = tree.worth_slot[node]
-        if slot == NONE:
-            continue
-        weakest, count = _find_steps(tree, node, deals.strengths[deal], steps)
-        listed = _add_term(terms, listed, slot, weight * equities[weakest])
-        needed[weakest] = True
-        of_all_results += equities[weakest]
-        for step in range(count):
-            under, level, over = steps.results[step, _UNDER], steps.results[step, _AT], steps.results[step, _OVER]
-            terms.of_reaching[slot, steps.rivals[step]] += weight * (equities[level] - equities[under])
-            terms.of_beating[slot, steps.rivals[step]] += weight * (equities[over] - equities[level])
-            needed[level] = needed[over] = True
-            of_all_results += equities[level] + equities[over]
-    return listed, not np.isnan(of_all_results)
+    for at in range(reached):
+        slot = tree.count_slot[room.nodes[at]]
+        if slot != NONE:
+            listed = _list_slot(terms, listed, slot)
+            terms.multiples[slot, _FREE] += room.weights[at] * tree.count_factor[room.nodes[at]]
+    for span in range(count):
+        slot = tree.worth_slot[spans.node[span]]
+        listed = _list_slot(terms, listed, slot)
+        worth = spans.weight[span] * equities[spans.result[span]]
+        terms.multiples[slot, spans.upper[span]] += worth
+        terms.multiples[slot, spans.lower[span]] -= worth
+    return listed
 
 
 @inlined
-def _add_up(terms: _Terms, listed: int, held: _Held, layers: int, strengths: Strengths, sums: Floats) -> None:
-    """Add the terms to the sums."""
-    compared = 0  # A mask of seats.
+def _add_terms(terms: _Terms, listed: int, counts: Counts, sums: Floats) -> None:
+    """Add the terms to the sums, and clear them."""
     for slot in terms.slots[:listed]:
-        total, of_whole = sums[slot], terms.of_whole[slot]
+        total, multiples, free = sums[slot], terms.multiples[slot], counts[_FREE]
+        of_free = multiples[_FREE]
         for column in range(len(total)):
-            total[column] += of_whole * held.whole[column]
-        for seat in range(len(strengths)):
-            of_reaching, of_beating = terms.of_reaching[slot, seat], terms.of_beating[slot, seat]
-            if not of_reaching and not of_beating:
-                continue
-            if not compared >> seat & 1:
-                _compare(held, layers, seat, strengths[seat])
-                compared |= 1 << seat
-            reaching, beating = held.reaching[seat], held.beating[seat]
-            for column in range(len(total)):
-                total[column] += of_reaching * reaching[column] + of_beating * beating[column]
+            total[column] += of_free * free[column]
+        multiples[_FREE] = 0
+        terms.is_listed[slot] = False
+        for row in range(_REACHING, len(counts), _ROWS_A_SEAT):
+            of_reaching, of_beating = multiples[row], multiples[row + 1]
+            if of_reaching or of_beating:
+                reaching, beating = counts[row], counts[row + 1]
+                for column in range(len(total)):
+                    total[column] += of_reaching * reaching[column] + of_beating * beating[column]
+                multiples[row] = multiples[row + 1] = 0
 
 
 @inlined
-def _clear(terms: _Terms, listed: int) -> None:
-    for slot in terms.slots[:listed]:
-        terms.is_listed[slot] = False
-        terms.of_whole[slot] = 0
-        for seat in range(terms.of_reaching.shape[1]):
-            terms.of_reaching[slot, seat] = terms.of_beating[slot, seat] = 0
+def _add_to_tally(spans: _Spans, count: int, counts: Counts, tally: Tally) -> None:
+    for span in range(count):
+        total, weight = tally.met[tally.rows[spans.result[span]]], spans.weight[span]
+        upper, lower = counts[spans.upper[span]], counts[spans.lower[span]]
+        for column in range(len(total)):
+            total[column] += weight * np.int16(upper[column] - lower[column])
 
 
 @kernel("contract", allocates=False)
@@ -323,63 +341,53 @@ def _score(
     equities: Floats,
     needed: Flags,
     sums: Floats,
+    tally: Tally,
     room: _Room,
 ) -> int:
     left = 0
     for deal in waiting:
-        listed, is_valued = _gather(tree, deals, deal, equities, needed, room)
-        if is_valued:
-            layers = _hold(columns, deals, deal, room.held)
-            _add_up(room.terms, listed, room.held, layers, deals.strengths[deal], sums)
-        else:
+        strengths = deals.strengths[deal]
+        reached = _walk(tree, deals.combos[deal], room.nodes, room.weights)
+        count = 0
+        for at in range(reached):
+            if tree.worth_slot[room.nodes[at]] != NONE:
+                count = _add_end(tree, room.nodes[at], room.weights[at], strengths, room, count)
+
+        is_valued = True
+        rows_used = 0  # As a mask.
+        for span in range(count):
+            needed[room.spans.result[span]] = True
+            is_valued &= not np.isnan(equities[room.spans.result[span]])
+            rows_used |= 1 << room.spans.upper[span]
+        if not is_valued:
             waiting[left] = deal
             left += 1
-        _clear(room.terms, listed)
+            continue
+
+        layers = _hold(columns, deals, deal, room.held)
+        for seat in range(len(strengths)):
+            if rows_used >> _REACHING + _ROWS_A_SEAT * seat & 1:
+                _compare(room.held, layers, seat, strengths[seat])
+        _add_terms(room.terms, _find_terms(tree, room, reached, count, equities), room.held.counts, sums)
+        if len(tally.rows):
+            _add_to_tally(room.spans, count, room.held.counts, tally)
     return left
 
 
-@inlined
-def _add_between(total: Floats, weight: float, upper: Counts, lower: Counts) -> None:
-    for column in range(len(total)):
-        total[column] += weight * np.int16(upper[column] - lower[column])
-
-
-@kernel(allocates=False)
-def _tally(tree: Tree, columns: Columns, deals: Deals, rows: Integers, met: Floats, room: _Room) -> None:
-    nodes, weights, steps, held, _ = room
-    for deal in range(len(deals.used)):
-        strengths = deals.strengths[deal]
-        layers = _hold(columns, deals, deal, held)
-        compared = 0  # A mask of seats.
-        for at in range(_walk(tree, deals.combos[deal], nodes, weights)):
-            if tree.worth_slot[nodes[at]] == NONE:
-                continue
-            result, count = _find_steps(tree, nodes[at], strengths, steps)
-            stronger = held.whole  # The combos that are past every step so far.
-            for step in range(count):
-                seat = steps.rivals[step]
-                if not compared >> seat & 1:
-                    _compare(held, layers, seat, strengths[seat])
-                    compared |= 1 << seat
-                _add_between(met[rows[result]], weights[at], stronger, held.reaching[seat])
-                _add_between(met[rows[steps.results[step, _AT]]], weights[at], held.reaching[seat], held.beating[seat])
-                result, stronger = steps.results[step, _OVER], held.beating[seat]
-            total = met[rows[result]]
-            for column in range(len(total)):
-                total[column] += weights[at] * stronger[column]
-
-
 def score(
-    tree: Tree, columns: Columns, deals: Deals, waiting: Integers, equities: Floats, needed: Flags, sums: Floats
+    tree: Tree,
+    columns: Columns,
+    deals: Deals,
+    waiting: Integers,
+    equities: Floats,
+    needed: Flags,
+    sums: Floats,
+    tally: Tally = NO_TALLY,
 ) -> Integers:
     """Add the `waiting` deals to `sums`, as [slot][column], and flag in `needed` each result that a hand could meet.
 
     `equities` holds the looking seat's by result. Returns the deals that must wait because one of theirs is NaN.
     """
     waiting = waiting.copy()
-    return waiting[: _score(tree, columns, deals, waiting, equities, needed, sums, _room(tree, columns, len(sums)))]
-
-
-def tally(tree: Tree, columns: Columns, deals: Deals, rows: Integers, met: Floats) -> None:
-    """Add to `met`, as [row][column], the weight with which each result is met. `rows` holds each result's row."""
-    _tally(tree, columns, deals, rows, met, _room(tree, columns, slots=0))
+    left = _score(tree, columns, deals, waiting, equities, needed, sums, tally, _room(tree, columns, len(sums)))
+    return waiting[:left]

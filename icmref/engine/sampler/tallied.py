@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from icmref.engine.arrays import Floats
+from icmref.engine.arrays import Floats, Integers
 from icmref.engine.sampler import dealing, scoring
 from icmref.engine.sampler.layout import NONE
-from icmref.engine.sampler.sample import Sample
+from icmref.engine.sampler.sample import Sample, Waiting
 from icmref.engine.showdowns import orders
 from icmref.engine.showdowns.tables import TABLE_HANDS
 from icmref.model.lines import Line
@@ -29,18 +29,22 @@ class Tallied(Sample):
         self._row_of = np.full(len(self.needed), NONE)
         self._met = np.zeros((0, self.columns))
 
-    def _after_a_round(self, pool: ThreadPoolExecutor, dealt: Sequence[dealing.Deals]) -> None:
+    def _score(self, pool: ThreadPoolExecutor, dealt: Sequence[dealing.Deals], waiting: Waiting) -> Waiting:
         new = np.flatnonzero(self.needed & (self._row_of == NONE))
         self._row_of[new] = len(self._met) + np.arange(len(new))
         self._met = np.pad(self._met, ((0, len(new)), (0, 0)))
+        equities = np.where(self._row_of == NONE, np.nan, self.equities())  # A deal waits for a row too.
 
-        def tally(deals: dealing.Deals) -> Floats:
-            met = np.zeros(self._met.shape)
-            scoring.tally(self.layout.tree, self._columns, deals, self._row_of, met)
-            return met
+        def score(deals: dealing.Deals, positions: Integers, sums: Floats) -> tuple[Integers, Floats]:
+            tally = scoring.Tally(self._row_of, np.zeros(self._met.shape))
+            left = scoring.score(self.layout.tree, self._columns, deals, positions, equities, self.needed, sums, tally)
+            return left, tally.met
 
-        for met in pool.map(tally, dealt):
+        still_waiting = []
+        for left, met in pool.map(score, dealt, waiting, self.sums):
+            still_waiting.append(left)
             self._met += met
+        return still_waiting
 
     def endings(self) -> Iterator[tuple[Key, Leaf, Floats]]:
         """Each ending, and the weight with which each column meets it after the decider's action."""

@@ -19,7 +19,7 @@ from icmref.formats.hrc.node_files import (
     number_of,
     records,
 )
-from icmref.model.betting import check_decision, decisions
+from icmref.model.betting import check_decision, decisions, is_decision
 from icmref.model.cards import CLASSES
 from icmref.model.exported import ClaimedNode, ExportedTree
 from icmref.model.numbers import amount, as_written, whole
@@ -220,8 +220,9 @@ def _with_ranges(game: Spot, read: Mapping[str, tuple[ClaimedNode, Play | None]]
             raise UnsupportedError(f'there is no node for "{spot.name(decision)}"')
     for name, (node, _) in read.items():
         try:
-            if node.decision is not None:
-                check_decision(spot, node.decision)
+            if node.decision is not None and not is_decision(spot, node.decision):
+                with in_file("it does not belong to the tree"):
+                    check_decision(spot, node.decision)
         except InputError as error:
             # Where no value is claimed, a strategy that cannot be audited is no obstacle to the rest of the export.
             refusal = InputError if game.leaves_out_play else UnsupportedError

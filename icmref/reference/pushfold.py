@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from math import comb
 
@@ -20,6 +21,7 @@ from icmref.model.lines import (
     Step,
     alike_pieces,
     drops_a_folded_decider,
+    hands_that_count,
     held_by_seat,
     history,
     leaf_of,
@@ -42,12 +44,17 @@ def _places(scores: Sequence[int]) -> Places:
     return tuple(1 + sum(other < score for other in scores) for score in scores)
 
 
+@cache
+def _every_order(players: int) -> list[Places]:
+    """Each way that so many players can finish, ties included."""
+    return sorted({_places(scores) for scores in product(range(players), repeat=players)})
+
+
 def _leaves(spot: Spot, line: Line, worth: pots.Worth) -> list[Leaf]:
     """The line's ending for each way that its players can finish."""
     players = line.end.players
-    every_order = {_places(scores) for scores in product(range(len(players)), repeat=len(players))}
     leaves = []
-    for places in sorted(every_order):
+    for places in _every_order(len(players)):
         by_seat = dict(zip(players, places, strict=True))
         stacks = pots.settle(spot, line.end, by_seat)
         equities = pots.values(spot, line.end, by_seat, worth)
@@ -65,22 +72,26 @@ class _Deck:
 
     def __init__(self, dead: tuple[int, ...]) -> None:
         self._dead = dead
-        self._counted: dict[Hashable, dict[Places, Fraction]] = {}
+        self._distinct: dict[Hashable, Range] = {}
+        self._live = cache(self._without_dead_cards)
+        self._deal_count = cache(showdowns.deal_count)
+        self._orderings = cache(showdowns.orderings)
 
-    def orderings(self, seen: Seen) -> dict[Places, Fraction]:
-        """Deals × boards for each finishing order of these seats."""
-        key = tuple((frozenset(hands.weights.items()), hands.scale) for hands in seen.values())
-        if key not in self._counted:
-            self._counted[key] = showdowns.orderings(Matchup(tuple(seen.values()), dead=self._dead))
-        return self._counted[key]
+    def _without_dead_cards(self, hands: Range) -> Range:
+        """The combos of a range that can be dealt. Equal ranges give one object, since they compare by identity."""
+        dead = set(self._dead)
+        weights = {combo: weight for combo, weight in hands.weights.items() if dead.isdisjoint(combo)}
+        return self._distinct.setdefault((frozenset(weights.items()), hands.scale), Range(weights, hands.scale))
+
+    def _matchup(self, seen: Seen) -> Matchup:
+        return Matchup(tuple(map(self._live, seen.values())), dead=self._dead)
 
     def _cards_left(self, seen: Seen) -> int:
         return len(DECK) - len(self._dead) - 2 * len(seen)
 
     def deals(self, seen: Seen) -> Fraction:
         """How many ways there are to deal these seats their hands."""
-        boards = comb(self._cards_left(seen), BOARD_CARDS)
-        return sum(self.orderings(seen).values(), Fraction(0)) / boards
+        return self._deal_count(self._matchup(seen))
 
     def chance_to_hold(self, seat: int, hands: Range, seen: Seen) -> Fraction:
         """The chance that a seat holds a hand of this range, given those that are seen. It may be one of them."""
@@ -93,7 +104,7 @@ class _Deck:
         """The chance of each finishing order of the players. The other seen hands only take cards from the deck."""
         if len(players) == 1:
             return {(1,): Fraction(1)}
-        counts = self.orderings(seen)
+        counts = self._orderings(self._matchup(seen))
         total = sum(counts.values())
         chances: dict[Places, Fraction] = defaultdict(Fraction)
         for places, count in counts.items():
@@ -147,6 +158,10 @@ def solve(spot: Spot, hands: Iterable[tuple[str, Range]], worth: pots.Worth) -> 
     decider = spot.decision.seat
     others = held_by_seat(history(spot))
     every_line = lines(spot)
+    most_hands = max(hands_that_count(spot, line) for line in every_line)
+    if len(spot.dead) + 2 * most_hands + BOARD_CARDS > len(DECK):
+        raise InputError(f"{len(spot.dead)} dead cards leave too few for the hands and a board")
+    worth = cache(worth)  # Many finishing orders leave the same stacks.
     leaves_by_line = [_leaves(spot, line, worth) for line in every_line]
     leaves = [leaf for line_leaves in leaves_by_line for leaf in line_leaves]
 

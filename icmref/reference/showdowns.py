@@ -46,13 +46,21 @@ def _deals(ranges: Sequence[Range], used: set[int], renamings: list[Renaming]) -
         yield [], 1
         return
     for combo, weight in ranges[0].weights.items():
+        if not used.isdisjoint(combo):
+            continue
         twins = {suits: _renamed(combo, suits) for suits in renamings}
-        if not used.isdisjoint(combo) or combo != max(twins.values()):
+        if combo != max(twins.values()):
             continue
         copies = len(set(twins.values()))
         still_free = [suits for suits, twin in twins.items() if twin == combo]
         for rest, rest_weight in _deals(ranges[1:], used.union(combo), still_free):
             yield [combo, *rest], copies * weight * rest_weight
+
+
+def deal_count(matchup: Matchup) -> Fraction:
+    """How many ways there are to deal the ranges. A deal counts as the product of its hands' weights."""
+    deals = _deals(matchup.ranges, set(matchup.board + matchup.dead), symmetries(matchup))
+    return Fraction(sum(weight for _, weight in deals), prod(hands.scale for hands in matchup.ranges))
 
 
 def _boards_by_order(matchup: Matchup, hands: Sequence[Combo]) -> Iterator[tuple[Places, int]]:

@@ -64,6 +64,8 @@ class Operation(ABC, Generic[Parsed]):
     drawn_flags: frozenset[str] = frozenset()
     # Whether a reply that a declared convention reproduces is right, as is the default answer. If not, see `restated`.
     accepts_conventions = False
+    # For an operation that is newer than adapters in use: the id of the golden case that shows whether one takes it.
+    trial: str | None = None
 
     # Answering
 

@@ -11,11 +11,12 @@ from icmref.protocol.operations.places import PLACES_OP
 from icmref.protocol.operations.pushfold import PUSH_FOLD_OP
 from icmref.protocol.operations.ruin import RUIN_OP
 from icmref.protocol.operations.showdown import SHOWDOWN_OP
+from icmref.protocol.operations.tree import TREE_OP
 from icmref.support.errors import UnsupportedError
 from icmref.support.wording import quote
 
 # In the order in which `check` asks them, and messages list them.
-_ALL: tuple[Operation[Any], ...] = (ICM_OP, PLACES_OP, RUIN_OP, SHOWDOWN_OP, PUSH_FOLD_OP, NASH_OP, DEAL_OP)
+_ALL: tuple[Operation[Any], ...] = (ICM_OP, PLACES_OP, RUIN_OP, SHOWDOWN_OP, PUSH_FOLD_OP, NASH_OP, DEAL_OP, TREE_OP)
 OPERATIONS = {operation.name: operation for operation in _ALL}
 
 

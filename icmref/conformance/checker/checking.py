@@ -70,6 +70,15 @@ def _notes_on_findings(findings: Sequence[Finding]) -> Iterator[str]:
         yield WarningNote("the answers leave out the bounties, so the cases with bounties count as unsupported")
 
 
+def _notes_on_trials(runner: Runner) -> Iterator[str]:
+    """Why an operation counts as unsupported, where the implementation has not said so itself."""
+    for finding in runner.lost_trials:
+        if finding.kind != "unsupported":
+            op = finding.question.op
+            trial = f"{finding.question.id} got no answer of the right shape ({finding.kind})"
+            yield f"{trial}, so the op {op} counts as unsupported; pass --op {op} to have it judged"
+
+
 class _Check:
     """One run. Creating it reads every flag and file that the ways in share."""
 
@@ -104,9 +113,12 @@ class _Check:
         else:
             questions = [self.one_case]
         runner = Runner(lambda question: replies.get(question.id), self.settings)
-        findings = list(runner.each(questions))
+        findings: list[Finding] = []
+        for op in dict.fromkeys(question.op for question in questions):
+            findings += runner.of_one_op(op, [question for question in questions if question.op == op])
         problems = [Problem(group, group.example, replay=None) for group in self._new_failures(findings)]
-        return Summary(findings, problems, self.known, [*self._notes_on_known(), *_notes_on_findings(findings)])
+        notes = [*self._notes_on_known(), *_notes_on_findings(findings), *_notes_on_trials(runner)]
+        return Summary(findings, problems, self.known, notes)
 
     def _of_child(self, child: Child) -> Summary:
         runner = Runner(lambda question: child.ask(question.op, question.input), self.settings)
@@ -122,6 +134,7 @@ class _Check:
         notes += self._notes_on_known()
         notes += _notes_on_strays(child)
         notes += _notes_on_findings(findings)
+        notes += _notes_on_trials(runner)
         return Summary(findings, problems, self.known, notes)
 
     def of_program(self) -> Summary:
@@ -148,5 +161,7 @@ def write_file(options: Options) -> str:
     assert options.export
     settings = options.settings()
     questions = [question for question in golden_questions() if settings.wants(question)]
+    # A program that stops at an operation which is newer than itself has then answered all the others.
+    questions.sort(key=lambda question: OPERATIONS[question.op].trial is not None)
     count = offline.export(questions, options.export)
     return f"Wrote {count:,} questions to {files.label(options.export)}."

@@ -116,6 +116,7 @@ class Options:
             max_players=self.max_players,
             count=self.cases,
             seed=self.seed,
+            names_its_ops=bool(self.op),
         ).checked()
 
     def _repeated_words(self) -> Iterator[str]:

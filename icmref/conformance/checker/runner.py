@@ -1,6 +1,6 @@
 """Puts questions to an implementation, and judges its replies under what the user has declared."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,6 +18,9 @@ from icmref.verify.diagnosis import BOUNTIES_IGNORED
 # Gives the reply to a question, or None if there is none to judge. Raises NoReplyError.
 Ask = Callable[[Question], Mapping[str, Any] | None]
 
+# The verdicts on a reply that has the shape of the answer, whatever its numbers.
+_WELL_SHAPED = ("right", "wrong", "not a number")
+
 
 def ignores_bounties(finding: Finding) -> bool:
     """Whether the answer counts as unsupported because it is right but for the bounties."""
@@ -33,6 +36,8 @@ class Runner:
         self._patience = Patience()
         # By the question's id. A finding holds its question as restated, and that question may be put again.
         self._restatements: dict[str, Restated] = {}
+        # What became of each trial that did not show that the implementation takes its operation.
+        self.lost_trials: list[Finding] = []
 
     def _restated(self, question: Question) -> Question:
         """The question with the answer that the declared conventions give."""
@@ -70,19 +75,43 @@ class Runner:
         finding = judge_reply(question, reply, self._settings.tolerance)
         return self._with_allowances(finding) if finding.kind == "wrong" else finding
 
-    def each(self, questions: Iterable[Question]) -> Iterator[Finding]:
-        """A finding for each question. Those that are unwanted or hopeless are skipped."""
-        for question in questions:
-            excuse = self._settings.excuse(question) or self._patience.excuse(question)
-            if excuse:
-                yield Finding(question, "skipped", excuse)
-            else:
-                yield self.put(question)
+    def _excuse(self, question: Question) -> str | None:
+        """Why the question is unwanted or hopeless, if it is."""
+        return self._settings.excuse(question) or self._patience.excuse(question)
+
+    def _asked_or_skipped(self, question: Question) -> Finding:
+        excuse = self._excuse(question)
+        return Finding(question, "skipped", excuse) if excuse else self.put(question)
+
+    def _not_taken(self, question: Question) -> Finding:
+        """The finding for a question of an operation whose trial was lost."""
+        excuse = self._excuse(question)
+        if excuse:
+            return Finding(question, "skipped", excuse)
+        return Finding(question, "unsupported", f"not judged without --op {question.op}")
+
+    def of_one_op(self, op: str, questions: Sequence[Question]) -> Iterator[Finding]:
+        """A finding for each of these fixed questions.
+
+        An adapter may do anything with an operation that is newer than itself. So unless the user names such an
+        operation, its trial is put first, and only a reply of the right shape lets any of its questions count.
+        """
+        trial = next((question for question in questions if question.id == OPERATIONS[op].trial), None)
+        if trial is None or self._settings.names_its_ops:
+            yield from map(self._asked_or_skipped, questions)
+            return
+        finding = self._asked_or_skipped(trial)
+        if finding.kind in _WELL_SHAPED:
+            yield finding
+            yield from (self._asked_or_skipped(question) for question in questions if question is not trial)
+        else:
+            self.lost_trials.append(finding)
+            yield from map(self._not_taken, questions)
 
     def _run_op(self, op: str, golden: Sequence[Question]) -> list[Finding]:
         fixed = sorted((question for question in golden if question.op == op), key=asking_order)
         findings = []
-        for finding in self.each(fixed):
+        for finding in self.of_one_op(op, fixed):
             findings.append(finding)
             progress.advance(f"Checking {op}", len(findings) / len(fixed))
         # The reference does not work out new questions for a program that has answered none of the fixed ones.
@@ -90,7 +119,7 @@ class Runner:
             return findings
         questions = generated(op, golden, self._settings.count, self._settings.seed)
         distinct = {question.id: question for question in questions}
-        return [*findings, *self.each(distinct.values())]
+        return [*findings, *map(self._asked_or_skipped, distinct.values())]
 
     def run(self, golden: Sequence[Question]) -> list[Finding]:
         """For each operation, the golden questions with the large fields last, and then generated ones."""

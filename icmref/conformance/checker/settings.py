@@ -29,7 +29,10 @@ def _check_names(noun: str, names: Iterable[str], known: Collection[str]) -> Non
 
 @dataclass(frozen=True)
 class Settings:
-    """`skip` holds flags of cases. `count` and `seed` are for the random questions."""
+    """`skip` holds flags of cases. `count` and `seed` are for the random questions.
+
+    `names_its_ops` is false where `ops` are only the default, so that nobody has said the implementation takes them.
+    """
 
     ops: Sequence[str]
     tolerance: Tolerance = field(default_factory=Tolerance)
@@ -38,6 +41,7 @@ class Settings:
     max_players: int | None = None
     count: int = DEFAULT_CASES
     seed: int = 0
+    names_its_ops: bool = True
 
     def checked(self) -> "Settings":
         """These settings, if every name in them is known."""

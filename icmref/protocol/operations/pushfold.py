@@ -1,4 +1,4 @@
-"""The operation `pushfold`: what going all in and folding are worth to each hand, at one decision of a spot."""
+"""The operation `pushfold`: what each action is worth to each hand, at one decision of a spot."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,6 +11,7 @@ from icmref.engine.arrays import Floats
 from icmref.formats.sheet import Sheet
 from icmref.model.answer import Answer
 from icmref.model.fields import fields
+from icmref.model.lines import turn_at
 from icmref.model.pushfold import PushFold
 from icmref.model.spot_keys import OPTIONAL_KEYS, REQUIRED_KEYS, parse_spot
 from icmref.protocol import drawing
@@ -84,8 +85,11 @@ class PushOrFold(SpotOperation[Query]):
 
         spot = parse_spot(self.parse(attempt.asked).spot)
         possible_hands = [name for name, value in attempt.expected["hands"].items() if value is not None]
-        for cause, values in tree_faults.imitations(spot, engine.push_fold(spot, possible_hands)):
-            if claimed.fit(values.ravel()):
+        found = engine.push_fold(spot, possible_hands)
+        # An imitation has a column for each branch, and a result has a value for each of the branch's names.
+        columns = [column for column, branch in enumerate(turn_at(spot).branches) for _ in branch.names]
+        for cause, values in tree_faults.imitations(spot, found):
+            if claimed.fit(values[:, columns].ravel()):
                 yield cause
 
     def claim_case(self, asked: object, claim: object, defaults: "Case") -> "Case":

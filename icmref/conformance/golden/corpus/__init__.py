@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from icmref.conformance.golden.corpus import icm, money, places, published, pushfold, ruin, showdown
+from icmref.conformance.golden.corpus import icm, money, places, published, pushfold, ruin, showdown, trees
 from icmref.conformance.golden.corpus.case import Case
 
 # Each golden file's name, and what makes its cases.
@@ -16,6 +16,7 @@ FILES: dict[str, Callable[[], Iterable[Case]]] = {
     "bounties-and-deals.json": money.cases,
     "published.json": published.cases,
     "published-ruin.json": published.ruin_cases,
+    "trees.json": trees.cases,
 }
 
 

@@ -5,14 +5,17 @@ no cap, so a seat that the cap makes fold is not asked.
 """
 
 import warnings
+from random import Random
 
 import pokerkit
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from icmref.model.betting import tree_of
 from icmref.model.spot_keys import parse_spot
-from icmref.model.tree import Turn
+from icmref.model.tree import End, Turn
+from icmref.support.errors import InputError
 
 CAP = 3
 BIG_BLIND = 8
@@ -75,6 +78,19 @@ class Hand:
         else:
             self._state.check_or_call()
 
+    def raises(self):
+        """The least and the most that the next seat may raise to, or None if it may not raise."""
+        state = self._state
+        if not state.can_complete_bet_or_raise_to():
+            return None
+        return state.min_completion_betting_or_raising_to_amount, state.max_completion_betting_or_raising_to_amount
+
+    def raise_to(self, total):
+        self._state.complete_bet_or_raise_to(total)
+
+    def call(self):
+        self._state.check_or_call()
+
     def fold(self):
         # In a tournament pokerkit forbids a fold where a check is free. In a cash game it only warns.
         self._state.mode = pokerkit.Mode.CASH_GAME
@@ -128,3 +144,44 @@ def play_in_pokerkit(keys, pushers):
 def test_the_same_seats_have_a_choice_and_stay_in_as_in_pokerkit(keys, pushers):
     expected = play_in_pokerkit(keys, pushers)
     assert play_in_the_tree(parse_spot(keys), pushers) == expected
+
+
+def node_after(keys, plays, taken):
+    """The node that these actions lead to, in the tree that lists these plays and otherwise a call."""
+    node = tree_of(parse_spot(keys | {"ranges": plays | {"other": {"call": "AA"}}}))
+    for action in taken:
+        node = node.after(action)
+    return node
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_turns_and_least_raises_are_pokerkits_in_a_hand_of_raises_and_calls(seed):
+    random = Random(seed)
+    # Two deep stacks never fold, so no raise can put all the others all in. test_raises.py has that rule.
+    stacks = [random.randint(2 * BIG_BLIND + 3, 70) for _ in range(random.randint(1, 6))] + [10**6] * 2
+    random.shuffle(stacks)
+    keys = {"stacks": stacks, "blinds": [3, BIG_BLIND], **random.choice([{}, {"ante": 2}, {"bb_ante": 3}])}
+    hand = Hand(keys)
+    plays, taken = {}, []
+    while (seat := hand.next_to_choose()) is not None:
+        decision = node_after(keys, plays, taken).decision
+        assert decision.seat == seat
+        action = random.choice(["call", "raise", "call" if stacks[seat] > 70 else "fold"])
+        if action == "raise" and hand.raises():
+            least, most = hand.raises()
+            if least < most:
+                with pytest.raises(InputError, match=f"the least raise is to {least}$"):
+                    node_after(keys, plays | {decision: {least - 1: "AA"}}, [*taken, "call"])
+            total = min(most, least + random.choice([0, 5]))
+            action = str(total)
+            plays[decision] = {action: "AA"}
+            hand.raise_to(total)
+        elif action == "fold" and "fold" in [branch.action for branch in node_after(keys, plays, taken).branches]:
+            hand.fold()
+        else:
+            action = "call"
+            hand.call()
+        taken.append(action)
+    end = node_after(keys, plays, taken)
+    assert isinstance(end, End)
+    assert end.players == hand.players()

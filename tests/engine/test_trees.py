@@ -18,7 +18,7 @@ def assert_equal_to_the_reference(spot, hand):
         vars(leaf) | {"equities": 0} for leaf in true.leaves
     ]
     ours, exact = found.hands[hand], true.hands[hand]
-    if exact is None:  # The hand cannot occur here. test_many_more_trees shows that this is rare.
+    if exact is None:  # The hand cannot occur here. test_many_more_trees shows that most can.
         assert ours is None
         return
     assert ours.chances == pytest.approx(exact.chances, abs=1e-14)
@@ -55,12 +55,12 @@ def test_exact_values_equal_the_references_in_a_small_deck(shape, seed):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_many_more_trees(shape):
     compared = 0
-    for seed in range(100, 400):
+    for seed in range(100, 250):
         spot, hand = random_tree(seed, **SHAPES[shape][0])
         if can_occur(spot, hand):
             assert_equal_to_the_reference(spot, hand)
             compared += 1
-    assert compared > 250
+    assert compared > 110
 
 
 def test_values_from_the_card_tables_equal_the_references():

@@ -19,7 +19,7 @@ from icmref.model.units import InUnit, in_unit
 from icmref.protocol.operations.nash import NASH_OP
 from icmref.report import nash as report
 from icmref.report import page
-from icmref.report.pushfold import View
+from icmref.report.view import View
 from icmref.support.atomic import write_atomically
 from icmref.support.errors import InputError
 

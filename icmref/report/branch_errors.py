@@ -1,11 +1,12 @@
 """The errors of the figures in a sampled tree. A rare branch rests on few deals, so each figure has its own."""
 
-from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
+import numpy as np
+
+from icmref.engine.arrays import Floats
 from icmref.engine.tree.intervals import half_width
-from icmref.model.pushfold import Leaf, Sample
+from icmref.model.pushfold import Sample
 
 
 class Errors(NamedTuple):
@@ -24,35 +25,39 @@ class Share(NamedTuple):
     is_certain: bool
 
 
-def _of_share(share: Share, deals: int) -> float:
+class Values(NamedTuple):
+    """A figure at each of a branch's endings, and the width of the range that it can lie in there."""
+
+    at_endings: Floats
+    spread: float
+
+
+def of_share(share: Share, deals: int) -> float:
+    """The error of a chance that rests on so many deals."""
     if share.is_certain:
         return 0.0
     return half_width(max(0.0, share.chance * (1 - share.chance)), spread=1.0, deals=deals)
 
 
-def _of_mean(weights: Sequence[float], values: Sequence[float], deals: int) -> float:
+def _of_mean(weights: Floats, values: Values, deals: int) -> float:
     """The error of the weighted mean. An ending that the sample never met has no weight, but widens the spread."""
-    spread = max(values) - min(values)
-    if not spread:
+    if not values.spread:
         return 0.0
-    total = sum(weights)
-    mean = sum(weight * value for weight, value in zip(weights, values, strict=True)) / total
-    variance = sum(weight * (value - mean) ** 2 for weight, value in zip(weights, values, strict=True)) / total
-    return half_width(variance, spread, deals)
+    shares = weights / weights.sum()
+    mean = shares @ values.at_endings
+    variance = float(shares @ np.square(values.at_endings - mean))
+    return half_width(variance, values.spread, deals)
 
 
 def sampled(
-    sample: Sample, decider: int, endings: Sequence[tuple[Fraction | float, Leaf]], overall: Share, of_parent: Share
+    sample: Sample, weights: Floats, equities: Values, busts: Values, overall: Share, of_parent: Share
 ) -> Errors:
-    """The errors of a branch with these endings, each beside its chance."""
-    weights = [float(weight) for weight, _ in endings]
-    equities = [float(leaf.equities[decider]) for _, leaf in endings]
-    busts = [float(not leaf.stacks[decider]) for _, leaf in endings]
+    """The errors of a branch whose endings have these chances."""
     deals_here = round(sample.deals * overall.chance)
     deals_at_parent = round(sample.deals * overall.chance / of_parent.chance)
     return Errors(
-        chance=_of_share(overall, sample.deals),
-        chance_given_parent=_of_share(of_parent, deals_at_parent),
+        chance=of_share(overall, sample.deals),
+        chance_given_parent=of_share(of_parent, deals_at_parent),
         equity=sample.leaf_error + _of_mean(weights, equities, deals_here),
         bust=_of_mean(weights, busts, deals_here),
     )

@@ -8,9 +8,17 @@ from icmref.model.cards import CLASSES, RANKS
 # Takes some text and a colour's name, and returns the text in that colour.
 Paint: TypeAlias = Callable[[str, str], str]
 # What a hand's colour says of it. page.html has a style for each of these names.
-Side: TypeAlias = Literal["push", "fold", "close", "impossible"]
+Side: TypeAlias = Literal["push", "raise", "call", "check", "fold", "close", "impossible"]
 
-COLOURS: Mapping[Side, str] = {"push": "green", "fold": "red", "close": "yellow", "impossible": "white"}
+COLOURS: Mapping[Side, str] = {
+    "push": "green",
+    "raise": "magenta",
+    "call": "cyan",
+    "check": "red",
+    "fold": "red",
+    "close": "yellow",
+    "impossible": "white",
+}
 # Stands in for the value of a hand that cannot occur.
 NO_VALUE = "n/a"
 # A grid shows this many decimals fewer than the rest of its report, so that 13 values fit across.

@@ -12,7 +12,8 @@ from icmref.model.spot import Spot
 from icmref.report import text
 from icmref.report.chart import chart as chart  # The command's other report.
 from icmref.report.grid import COLOURS, DECIMALS_DROPPED, NO_VALUE, Cell, Paint, Side, hand_grid
-from icmref.report.pushfold import describe_table, footer_of, locks_of
+from icmref.report.spot import describe_table, locks_of
+from icmref.report.view import footer_of
 from icmref.support.wording import fixed_text
 
 # A seat's equity is read beside its gain, which is tiny, so it gets more decimals than other values.

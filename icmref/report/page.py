@@ -1,101 +1,83 @@
-"""A push/fold answer, or every decision of an equilibrium, as one self-contained HTML page.
+"""The answer at one decision, or at every decision of an equilibrium, as one self-contained HTML page.
 
-page.html is the template. Its script draws a hand's tree from the JSON that is written here, whose shape the typed
-dicts below give.
+page.html is the template. Its script draws the grid and a hand's tree from the JSON that is written here.
 """
 
-import json
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Mapping, Sequence
 from html import escape
-from importlib.resources import files
-from string import Template
-from typing import NotRequired, TypedDict
+from typing import NamedTuple, get_args
 
-from icmref.model.pushfold import HandValue, Leaf
-from icmref.report import nash, text, tree
-from icmref.report.pushfold import View, describe, figures, stack_texts
+from icmref.model.cards import CLASSES
+from icmref.model.tree import FOLD, PUSH
+from icmref.report import markup, nash
+from icmref.report.grid import Side
+from icmref.report.page_trees import TreeData, Trees
+from icmref.report.spot import describe
+from icmref.report.tree_rows import CHANCE_DECIMALS
+from icmref.report.view import View
 
-# A large tree has a million chances, and this many digits still give every figure that is shown.
-_CHANCE_DIGITS = 8
-
-# A range has no spaces, so a line may break after its commas. It may not break after the comma of 4,000.
-_COMMA_IN_RANGE = re.compile(
-    r"""
-    ,
-    (?=
-        [^ ]{2}     # two ranks,
-        [so+,:-]    # and what follows them in a range, where a number has a third digit
-    )
-    """,
-    re.VERBOSE,
-)
+_SIDES = get_args(Side)
 
 
-class _BranchData(TypedDict):
-    """A part of the tree. It has either branches of its own, or the position of its one ending in the leaves."""
+class _Detail(NamedTuple):
+    """How much a page holds: the parts of 1 that a share is kept in, and the decimals that leaves a percent."""
 
-    label: str
-    branches: NotRequired[list["_BranchData"]]
-    leaf: NotRequired[int]
-
-
-class _LeafData(TypedDict):
-    """One ending: the decider's equity, whether the decider is left without chips, and every seat's stack."""
-
-    equity: float
-    bust: bool
-    stacks: list[str]
+    steps: int
+    chance_decimals: int
+    has_titles: bool
 
 
-class _HandData(TypedDict):
-    """The line above a hand's tree, and its chance of each leaf, from which the script works out each row.
-
-    A sampled row's digits depend on its own error, so the rows then come as text too: those that the hand reaches, each
-    before those beneath it.
-    """
-
-    title: str
-    chances: list[float]
-    rows: NotRequired[list[list[str]]]
+_FINE = _Detail(steps=10**9, chance_decimals=CHANCE_DECIMALS, has_titles=True)
+_COARSE = _Detail(steps=10**5, chance_decimals=2, has_titles=False)
+# With more endings over all its decisions, as from eight seats up, a fine page could pass 3 MB.
+_MOST_LEAVES_IN_FINE_DETAIL = 3500
+_COARSE_NOTE = "To keep this page small, its trees have fewer digits than icmref pushfold --hand prints."
 
 
-class _DecisionData(TypedDict):
-    """All that is shown of one decision. `buttons` and `conclusions` are markup. A hand that cannot occur is None.
+class _DecisionData(TreeData):
+    """All that is shown of one decision. `conclusions` is markup.
 
-    `decimals` are those of an equity, and are negative for whole tens, hundreds and so on.
+    `cells` and `titles` have a text for each hand. `sides` has a digit for each, which is a position among the sides.
     """
 
     name: str
-    buttons: str
+    cells: list[str]
+    sides: str
+    titles: list[str]
     conclusions: str
-    hands: dict[str, _HandData | None]
-    leaves: list[_LeafData]
-    tree: list[_BranchData]
-    decimals: int
 
 
-def _paragraphs(lines: Sequence[str]) -> str:
-    """The markup for these lines of plain text."""
-    paragraphs = []
-    for line in lines:
-        breakable = _COMMA_IN_RANGE.sub(",<wbr>", escape(line))
-        paragraphs.append(f"<p>{breakable}</p>")
-    return "".join(paragraphs)
+class _Shown(NamedTuple):
+    """A decision, the lines beneath its grid, and the strategy that colours it, if its values do not."""
+
+    view: View
+    conclusions: Sequence[str]
+    played: Mapping[str, float] | None = None
 
 
-def _buttons(view: View, played: Mapping[str, float] | None) -> str:
-    """The markup for the grid. Its colours show the strategy `played`, or else which action is worth more."""
-    buttons = []
+def _decision_data(shown: _Shown, trees: Trees, detail: _Detail) -> _DecisionData:
+    view, conclusions, played = shown
+    cells = []
+    sides = []
+    titles = []
     for hand, value in view.found.hands.items():
-        shown = view.cell_text(value)
+        cell = view.cell_text(value)
         side = view.side(value)
         if played is not None and value is not None:
-            shown = nash.mixed_cell(played[hand]) or shown
+            cell = nash.mixed_cell(played[hand]) or cell
             side = nash.side_played(played[hand])
-        buttons.append(f'<button class="{side}" data-hand="{hand}"><b>{hand}</b>{shown}</button>')
-    return "".join(buttons)
+        cells.append(cell)
+        sides.append(str(_SIDES.index(side)))
+        if detail.has_titles:
+            titles.append("" if value is None else view.title(hand, value))
+    return {
+        "name": view.spot.name(view.spot.decision),
+        "cells": cells,
+        "sides": "".join(sides),
+        "titles": titles,
+        "conclusions": markup.paragraphs(conclusions),
+        **trees.add(view),
+    }
 
 
 def _chooser(decisions: Sequence[_DecisionData]) -> str:
@@ -106,104 +88,52 @@ def _chooser(decisions: Sequence[_DecisionData]) -> str:
     return f'<label>Decision <select id="decision">{options}</select></label>'
 
 
-def _short(chance: Fraction | float) -> float:
-    """The chance as a number that is short in JSON: rounded, and 0 in place of 0.0."""
-    number = float(chance)
-    if number == 0:
-        return 0
-    return float(f"{number:.{_CHANCE_DIGITS}g}")
-
-
-def _rows(view: View, outcomes: Sequence[tree.Outcome]) -> Iterator[list[str]]:
-    for outcome in outcomes:
-        yield figures(view, outcome)
-        yield from _rows(view, outcome.branches)
-
-
-def _hand_data(view: View, hand: str, value: HandValue | None, shape: Sequence[tree.Branch]) -> _HandData | None:
-    if value is None:
-        return None
-    data = _HandData(title=view.title(hand, value), chances=[_short(chance) for chance in value.chances])
-    if view.found.sample:
-        data["rows"] = list(_rows(view, tree.outcomes(view.spot, view.found, value, shape)))
-    return data
-
-
-def _leaf_data(view: View, leaf: Leaf) -> _LeafData:
-    decider = view.spot.decision.seat
-    return _LeafData(
-        equity=float(leaf.equities[decider] * view.scale),
-        bust=not leaf.stacks[decider],
-        stacks=stack_texts(leaf.stacks),
-    )
-
-
-def _branch_data(branch: tree.Branch) -> _BranchData:
-    if branch.branches:
-        return _BranchData(label=branch.label, branches=[_branch_data(part) for part in branch.branches])
-    return _BranchData(label=branch.label, leaf=branch.leaves[0])
-
-
-def _decision_data(view: View, conclusions: Sequence[str], played: Mapping[str, float] | None = None) -> _DecisionData:
-    """One decision's grid, the lines beneath it, and the data for every hand's tree."""
-    shape = tree.branches(view.spot, view.found)
-    return _DecisionData(
-        name=view.spot.name(view.spot.decision),
-        buttons=_buttons(view, played),
-        conclusions=_paragraphs(conclusions),
-        hands={hand: _hand_data(view, hand, value, shape) for hand, value in view.found.hands.items()},
-        leaves=[_leaf_data(view, leaf) for leaf in view.found.leaves],
-        tree=[_branch_data(branch) for branch in shape],
-        decimals=text.supported_decimals(view.error, view.decimals),
-    )
-
-
-def _embedded_json(seats: Sequence[str], decisions: Sequence[_DecisionData]) -> str:
-    """The script's data, without any `<`, since `</script>` inside a string would end the element that holds it."""
-    compact = json.dumps({"seats": seats, "decisions": decisions}, separators=(",", ":"))
-    return compact.replace("<", "\\u003c")
-
-
-def _page(
-    shown: View | nash.Solved,
-    title: str,
-    heading: Sequence[str],
-    details: Sequence[str],
-    decisions: Sequence[_DecisionData],
-) -> bytes:
+def _page(title: str, heading: Sequence[str], details: Sequence[str], every: Sequence[_Shown]) -> bytes:
     """The filled template, which opens at the first decision. `title`, `heading` and `details` are plain text."""
-    template = Template(files("icmref.report").joinpath("page.html").read_text(encoding="utf-8"))
-    first = decisions[0]
-    page = template.substitute(
-        title=escape(title),
-        heading=_paragraphs(heading),
+    first = every[0].view
+    leaves = sum(len(shown.view.found.leaves) for shown in every)
+    detail = _FINE
+    if len(every) > 1 and leaves > _MOST_LEAVES_IN_FINE_DETAIL:
+        detail = _COARSE
+        details = [*details, _COARSE_NOTE]
+    trees = Trees(detail.steps)
+    decisions = [_decision_data(shown, trees, detail) for shown in every]
+    data = {
+        "seats": first.spot.seats,
+        "classes": CLASSES,
+        "sides": _SIDES,
+        "chanceDecimals": detail.chance_decimals,
+        "decisions": decisions,
+        **trees.shared(),
+    }
+    return markup.filled(
+        "page.html",
+        title,
+        data,
+        heading=markup.paragraphs(heading),
         chooser=_chooser(decisions),
-        unit=escape(shown.unit),
-        buttons=first["buttons"],
-        conclusions=first["conclusions"],
-        details=_paragraphs(details),
-        data=_embedded_json(shown.spot.seats, decisions),
+        grid_title=escape(f"{first.grid_title}, in {first.unit}"),
+        details=markup.paragraphs(details),
     )
-    return page.encode()
 
 
 def of_decision(view: View) -> bytes:
     """The page of `pushfold`."""
     summary, *details = describe(view.spot, view.names)
+    question = "Push or fold" if view.found.actions == [PUSH, FOLD] else "Each action's value"
     return _page(
-        view,
-        title=f"Push or fold: {view.spot.name(view.spot.decision)}",
+        title=f"{question}: {view.spot.name(view.spot.decision)}",
         heading=[summary],
         details=[*details, *view.tree_footer()],
-        decisions=[_decision_data(view, view.conclusions())],
+        every=[_Shown(view, [*view.legend(), *view.conclusions()])],
     )
 
 
-def _equilibrium_decisions(solved: nash.Solved, views: Sequence[View]) -> list[_DecisionData]:
-    """Each view's data, coloured by the equilibrium's strategy and with its range beneath."""
+def _with_strategy(solved: nash.Solved, views: Sequence[View]) -> list[_Shown]:
+    """Each view, coloured by the equilibrium's strategy and with its range beneath."""
     found = solved.found
     ranges = found.ranges  # Read once, since each reading writes every range out.
-    decisions = []
+    every = []
     for view in views:
         name = view.spot.name(view.spot.decision)
         played = found.strategy[name]
@@ -212,8 +142,8 @@ def _equilibrium_decisions(solved: nash.Solved, views: Sequence[View]) -> list[_
             f"{met}, and goes all in with {nash.percent_played(played)}%: {ranges[name]}",
             "A yellow hand mixes, and shows how often it goes all in.",
         ]
-        decisions.append(_decision_data(view, conclusions, played))
-    return decisions
+        every.append(_Shown(view, conclusions, played))
+    return every
 
 
 def of_equilibrium(solved: nash.Solved, views: Sequence[View]) -> bytes:
@@ -221,9 +151,8 @@ def of_equilibrium(solved: nash.Solved, views: Sequence[View]) -> bytes:
     summary, *details = solved.heading()
     equities = ", ".join(f"{player.seat} {player.equity}" for player in solved.players())
     return _page(
-        solved,
         title=f"Push/fold equilibrium under {solved.spot.model_title}",
         heading=[summary, f"Equities: {equities}.", solved.conclusion()],
         details=[*details, *solved.footer()],
-        decisions=_equilibrium_decisions(solved, views),
+        every=_with_strategy(solved, views),
     )

@@ -1,164 +1,159 @@
-"""A push/fold answer's endings, grouped into the tree that a reader follows: who goes all in, and then who wins.
+"""An answer's endings, grouped into the tree that a reader follows: who acts next, and at last who wins.
 
-`branches` gives the tree's shape, which is the same for every hand. `outcomes` puts one hand's figures on it.
+This is the tree's shape, which is the same for every hand. outcomes.py puts one hand's figures on it.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from functools import cached_property
 
-from icmref.model.pushfold import HandValue, Leaf, PushFold
+from icmref.engine.showdowns.tables import TABLE_HANDS
+from icmref.model.lines import turn_at
+from icmref.model.plays import action_phrase
+from icmref.model.pushfold import Leaf, Move, PushFold
 from icmref.model.spot import Spot
-from icmref.report import branch_errors
-from icmref.report.branch_errors import Errors, Share
+from icmref.model.tree import CALL, FOLD, PUSH, Bet, End
 from icmref.report.showdown import finish
+from icmref.report.view import action_title
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Branch:
-    """A part of the tree. `leaves` are the positions, in the answer's leaves, of the endings that it holds.
+    """A part of the tree. `leaves` are the positions, in the answer's leaves, of the `endings` that it holds.
 
-    One without branches of its own is a single ending.
+    Only a single ending has `stacks`, which are every seat's afterwards. A branch `is_whole` unless it may have endings
+    that a sample never met, and so does not list.
     """
 
     label: str
     leaves: Sequence[int]
-    branches: Sequence["Branch"]
+    branches: Sequence["Branch"] = ()
+    stacks: Sequence[Fraction] | None = None
+    endings: int = 1
+    is_whole: bool = True
+
+    @classmethod
+    def of(cls, label: str, parts: Sequence["Branch"], *, is_whole: bool) -> "Branch":
+        """The branch that these make up."""
+        leaves = sorted(leaf for part in parts for leaf in part.leaves)
+        return cls(label, leaves, parts, endings=sum(part.endings for part in parts), is_whole=is_whole)
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether it holds several endings, and their rows are left out."""
+        return not self.branches and self.endings > 1
+
+
+def in_order(shape: Sequence[Branch], depth: int = 0) -> Iterator[tuple[int, Branch]]:
+    """Every branch beside its depth, each before those beneath it."""
+    for branch in shape:
+        yield depth, branch
+        yield from in_order(branch.branches, depth + 1)
+
+
+def _move_label(spot: Spot, move: Move) -> str:
+    """The move, as in `SB all in`, `BB calls` or `BTN raises to 600`."""
+    seat = spot.seats[move.seat]
+    if move.action == PUSH:
+        return f"{seat} all in"
+    if move.action == CALL and move.total is None:
+        return f"{seat} calls all in"
+    if move.action != FOLD and move.total is None:
+        return f"{seat} all in"  # A raise that takes all of a short stack.
+    return f"{seat} {action_phrase(move.action)}"
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """A branch with one hand's figures, which is one row of that hand's tree.
+class _Grouping:
+    """Groups an answer's leaves. `members` are always positions among them."""
 
-    `chance` is given the push or the fold that the branch lies under. `equity` and `bust`, the chance of ending without
-    chips, are the decider's, given the branch. Only a single ending has `stacks`, which are every seat's afterwards.
-    `errors` is None unless the chances are sampled.
-    """
+    spot: Spot
+    found: PushFold
 
-    label: str
-    chance: Fraction | float
-    chance_given_parent: Fraction | float
-    equity: Fraction | float
-    bust: Fraction | float
-    stacks: Sequence[Fraction] | None
-    branches: Sequence["Outcome"]
-    errors: Errors | None
+    @cached_property
+    def lists_every_ending(self) -> bool:
+        """A sample lists every order of up to three players, and of more only those that it has met."""
+        return not self.found.sample or min(self.spot.cap, len(self.spot.stacks)) <= TABLE_HANDS
 
+    @cached_property
+    def _bet_of(self) -> dict[str, Bet | None]:
+        return {branch.action: branch.bet for branch in turn_at(self.spot).branches}
 
-def _next_all_in(spot: Spot, leaf: Leaf, after: int) -> int | None:
-    """The first seat after this one that chooses to go all in, on the way to this ending. None if the rest fold."""
-    big_blind = len(spot.stacks) - 1
-    # When all fold to the big blind, the leaf names it as the one who is left, though it has made no choice.
-    if leaf.all_in == (big_blind,):
-        return None
-    for seat in leaf.all_in:
-        if seat > after and seat not in spot.forced:
-            return seat
-    return None
+    def _wagers(self, leaf: Leaf) -> list[Fraction]:
+        """What each seat has wagered on the way to this ending."""
+        own = self._bet_of[leaf.action]
+        later = [Bet(move.seat, move.total) for move in leaf.moves if move.action != FOLD]
+        bets = (*self.spot.decision.bets, *([own] if own else []), *later)
+        return self.spot.wagers(End(leaf.all_in, bets))
 
+    def _winners(self, leaf: Leaf, pots: Sequence[Sequence[int]]) -> str:
+        """Who wins these pots, as in `CO wins; side pot: SB = BB`. Each pot is given by the seats that can win it."""
+        place = dict(zip(leaf.all_in, leaf.places, strict=True))
+        winners = []
+        for seats in pots:
+            best = min(place[seat] for seat in seats)
+            winners.append(" = ".join(self.spot.seats[seat] for seat in seats if place[seat] == best))
+        main, *others = dict.fromkeys(winners)
+        label = f"{main} split" if " = " in main else f"{main} wins"
+        if others:
+            label += f"; side {'pot' if len(others) == 1 else 'pots'}: {', '.join(others)}"
+        return label
 
-def _by_finish(spot: Spot, leaves: Sequence[Leaf], label: str, members: Sequence[int]) -> Branch:
-    """The endings `members`, in which the same seats are all in, with a branch for each finishing order."""
-    all_in = leaves[members[0]].all_in
-    names = [spot.seats[seat] for seat in all_in]
-    if len(members) == 1:
-        return Branch(f"{label}: {names[0]} takes the pot", members, ())
-    finishes = [Branch(finish(names, leaves[member].places), [member], ()) for member in members]
-    return Branch(label, members, finishes)
+    def _by_winners(self, members: Sequence[int]) -> dict[str, list[int]]:
+        """The results of one showdown by who wins each pot, which is all that a sample knows of four or more hands."""
+        first = self.found.leaves[members[0]]
+        wagers = self._wagers(first)
+        levels = sorted({wagers[seat] for seat in first.all_in})
+        eligible = [[seat for seat in first.all_in if wagers[seat] >= level] for level in levels]
+        pots = [seats for seats in eligible if len(seats) > 1]
+        results: dict[str, list[int]] = {}
+        for member in members:
+            results.setdefault(self._winners(self.found.leaves[member], pots), []).append(member)
+        return results
 
+    def _ending(self, label: str, members: Sequence[int]) -> Branch:
+        return Branch(label, members, stacks=self.found.leaves[members[0]].stacks)
 
-def _by_action(spot: Spot, leaves: Sequence[Leaf], label: str, members: Sequence[int], after: int) -> Branch:
-    """The endings `members`, which agree on what the seats up to `after` do, parted by who goes all in next."""
-    by_next_seat: dict[int, list[int]] = {}
-    rest_fold: list[int] = []
-    for member in members:
-        seat = _next_all_in(spot, leaves[member], after)
-        if seat is None:
-            rest_fold.append(member)
+    def _by_finish(self, label: str, members: Sequence[int]) -> Branch:
+        """The endings of one line of betting, with a branch for each result of its showdown."""
+        leaves = self.found.leaves
+        first = leaves[members[0]]
+        names = [self.spot.seats[seat] for seat in first.all_in]
+        if len(names) == 1:
+            return self._ending(f"{label}: {names[0]} takes the pot", members)
+        has_every_order = not self.found.sample or len(names) <= TABLE_HANDS
+        if has_every_order:
+            results = {finish(names, leaves[member].places): [member] for member in members}
         else:
-            by_next_seat.setdefault(seat, []).append(member)
+            results = self._by_winners(members)
+        endings = [self._ending(result, own) for result, own in results.items()]
+        return Branch.of(f"{label}: checked down" if first.checked_down else label, endings, is_whole=has_every_order)
 
-    if rest_fold and not by_next_seat:
-        return _by_finish(spot, leaves, label, members)
-    parts = []
-    for seat in sorted(by_next_seat):
-        parts.append(_by_action(spot, leaves, f"{spot.seats[seat]} all in", by_next_seat[seat], after=seat))
-    if rest_fold:
-        parts.append(_by_finish(spot, leaves, "the rest fold", rest_fold))
-    return Branch(label, members, parts)
+    def by_move(self, label: str, members: Sequence[int], made: int) -> Branch:
+        """The endings that agree on the first `made` moves, parted by the next."""
+        by_next_move: dict[Move, list[int]] = {}
+        rest_fold: list[int] = []
+        for member in members:
+            moves = self.found.leaves[member].moves
+            if len(moves) > made:
+                by_next_move.setdefault(moves[made], []).append(member)
+            else:
+                rest_fold.append(member)
+
+        if not by_next_move:
+            return self._by_finish(label, members)
+        parts = [self.by_move(_move_label(self.spot, move), own, made + 1) for move, own in by_next_move.items()]
+        if rest_fold:
+            parts.append(self._by_finish("the rest fold", rest_fold))
+        return Branch.of(label, parts, is_whole=self.lists_every_ending)
 
 
 def branches(spot: Spot, found: PushFold) -> list[Branch]:
-    """The tree after a push, and that after a fold."""
-    after_push = [position for position, leaf in enumerate(found.leaves) if leaf.push]
-    after_fold = [position for position, leaf in enumerate(found.leaves) if not leaf.push]
-    return [
-        _by_action(spot, found.leaves, "push", after_push, after=spot.decision.seat),
-        _by_action(spot, found.leaves, "fold", after_fold, after=spot.decision.seat),
-    ]
-
-
-class _Parent(NamedTuple):
-    """The chance of the branch that others lie under, and whether the rules alone make that 1."""
-
-    chance: Fraction | float
-    is_certain: bool
-
-
-def _outcome(
-    spot: Spot, found: PushFold, value: HandValue, part: Branch, parent: _Parent, *, is_only_way: bool
-) -> Outcome | None:
-    """The branch with this hand's figures, or None if the hand cannot reach it."""
-    decider = spot.decision.seat
-    endings = [(value.chances[position], found.leaves[position]) for position in part.leaves]
-    chance = sum(weight for weight, _ in endings)
-    if not chance:
-        return None
-    here = _Parent(chance, is_certain=parent.is_certain and is_only_way)
-    chance_given_parent = chance / parent.chance
-    errors = None
-    if found.sample:
-        overall = Share(float(chance), here.is_certain)
-        of_parent = Share(float(chance_given_parent), is_only_way)
-        errors = branch_errors.sampled(found.sample, decider, endings, overall, of_parent)
-
-    weighted_equity = sum(weight * leaf.equities[decider] for weight, leaf in endings)
-    busting = [weight for weight, leaf in endings if not leaf.stacks[decider]]
-    has_one_way_on = len(part.branches) == 1
-    below = [_outcome(spot, found, value, branch, here, is_only_way=has_one_way_on) for branch in part.branches]
-    return Outcome(
-        label=part.label,
-        chance=chance,
-        chance_given_parent=chance_given_parent,
-        equity=weighted_equity / chance,
-        bust=sum(busting, Fraction(0)) / chance,
-        stacks=None if part.branches else found.leaves[part.leaves[0]].stacks,
-        branches=[outcome for outcome in below if outcome],
-        errors=errors,
-    )
-
-
-def outcomes(spot: Spot, found: PushFold, value: HandValue, actions: Sequence[Branch]) -> list[Outcome]:
-    """The tree's `branches` with this hand's figures, less those that it cannot reach."""
-    # Chances are given the action, so each action is certain.
-    root = _Parent(chance=1, is_certain=True)
-    reached = [_outcome(spot, found, value, action, root, is_only_way=True) for action in actions]
-    return [outcome for outcome in reached if outcome]
-
-
-def _as_json(outcome: Outcome) -> dict[str, object]:
-    return {
-        "label": outcome.label,
-        "chance": outcome.chance,
-        "chance_given_parent": outcome.chance_given_parent,
-        "equity": outcome.equity,
-        "bust": outcome.bust,
-        "stacks": outcome.stacks,
-        "branches": [_as_json(branch) for branch in outcome.branches],
-    }
-
-
-def for_hand(spot: Spot, found: PushFold, value: HandValue, actions: Sequence[Branch]) -> Iterator[dict[str, object]]:
-    """The hand's `outcomes` as --json prints them."""
-    return map(_as_json, outcomes(spot, found, value, actions))
+    """The tree after each of the decision's actions, in the order of `found.actions`."""
+    grouping = _Grouping(spot, found)
+    trees = []
+    for action in found.actions:
+        members = [position for position, leaf in enumerate(found.leaves) if leaf.action == action]
+        trees.append(grouping.by_move(action_title(action), members, made=0))
+    return trees

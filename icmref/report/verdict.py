@@ -7,8 +7,9 @@ from fractions import Fraction
 from icmref.model.table import Table
 from icmref.model.tree import PUSH
 from icmref.model.units import InUnit
-from icmref.report import audit, conclusion, icm, nodes, pushfold, showdown, text
+from icmref.report import audit, conclusion, icm, nodes, showdown, text
 from icmref.report.conclusion import Judged
+from icmref.report.spot import describe, describe_table, locks_of
 from icmref.support.wording import fixed_text, fraction_text
 from icmref.verify.case import Judgement
 from icmref.verify.question import Truth
@@ -99,7 +100,7 @@ def _values_line(shown: InUnit) -> str:
 
 
 def _of_audit(shown: InUnit, verdict: Audit) -> str:
-    context = [*pushfold.describe_table(shown.spot), *pushfold.locks_of(shown.spot), _values_line(shown)]
+    context = [*describe_table(shown.spot), *locks_of(shown.spot), _values_line(shown)]
     return text.paragraphs(*audit.findings(shown.spot, verdict), [*context, *_footer(verdict)])
 
 
@@ -113,7 +114,7 @@ def _of_range(shown: InUnit, verdict: RangeVerdict) -> str:
     claimed = "claimed all in" if verdict.action == PUSH else f"claimed {verdict.action}"
     difference = f"{verdict.action} minus {verdict.versus or 'the best other'}"
     mistakes = text.columns(["hand", claimed, difference, "loses"], rows) if rows else ""
-    context = [*pushfold.describe(shown.spot), _values_line(shown), f"The best range is {verdict.best}"]
+    context = [*describe(shown.spot), _values_line(shown), f"The best range is {verdict.best}"]
     return text.paragraphs(mistakes, [*context, *_footer(verdict)])
 
 
@@ -130,7 +131,7 @@ def _of_numbers(judged: Judgement, verdict: Verdict) -> str:
         labels = judged.labels or [str(check.seat + 1) for check in verdict.checks]
         body = _labelled(judged.heading, labels, verdict, judged.abridged)
     if judged.decision:
-        context += [*pushfold.describe(judged.decision.spot), _values_line(judged.decision)]
+        context += [*describe(judged.decision.spot), _values_line(judged.decision)]
     if judged.table:
         context.append(icm.payouts(judged.table))
     audited = _of_audit(judged.audited, verdict.audit) if judged.audited and verdict.audit is not None else ""

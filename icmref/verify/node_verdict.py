@@ -7,6 +7,8 @@ from typing import Literal
 from icmref.support.reprs import ShortRepr
 
 Status = Literal["agrees", "disagrees", "undecided"]
+# What became of one hand's value for one action. `none` is for one that is not claimed, or that play never meets.
+HandOutcome = Literal["agrees", "wrong", "bracketed", "open", "none"]
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,7 @@ class ActionVerdict:
 
     Those are `bracketed` by play that is left out, or still `open` when the sampling ended. `error` covers all of ours.
     `shift` is the mean of claimed minus true, and `worst_gap` is that of the judged hand which is furthest off.
+    `outcomes` has one entry for each of the 169 hands, in the order of the grid.
     """
 
     action: str
@@ -27,6 +30,8 @@ class ActionVerdict:
     shift: float
     worst_hand: str | None
     worst_gap: float
+    shift_error: float = 0.0
+    outcomes: tuple[HandOutcome, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,6 +53,7 @@ class NodeVerdict(ShortRepr):
     evs: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     errors: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     claims: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    mean_allowance: float = 0.0  # For an action's `shift`, as `allowance` is for one value.
 
     @property
     def judged(self) -> int:

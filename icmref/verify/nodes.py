@@ -72,7 +72,7 @@ def _judge_action(name: str, claimed: Floats, truths: Truths, at: int, allowance
     is_wrong = is_met & (np.abs(gaps) - errors - spreads > allowance.one)
     is_open = is_narrow & ~is_wrong & (np.abs(gaps) + errors > allowance.one) & (2 * errors > allowance.one)
 
-    shift = 0.0
+    shift = shift_error = 0.0
     if is_narrow.any():
         shift = float(gaps[is_narrow].mean())
         shift_error = float(half_width(truths.replicates[:, at, is_narrow].mean(axis=1), len(truths.errors)))
@@ -83,6 +83,7 @@ def _judge_action(name: str, claimed: Floats, truths: Truths, at: int, allowance
     is_open &= ~is_wrong
     is_judged = is_wrong | (is_narrow & ~is_open)
     worst = int(np.abs(np.where(is_judged, gaps, 0)).argmax())
+    outcomes = np.select([is_wrong, is_judged, is_open, is_met], ["wrong", "agrees", "open", "bracketed"], "none")
     return ActionVerdict(
         action=name,
         claimed=int(is_claimed.sum()),
@@ -94,6 +95,8 @@ def _judge_action(name: str, claimed: Floats, truths: Truths, at: int, allowance
         shift=shift,
         worst_hand=CLASSES[worst] if is_judged.any() else None,
         worst_gap=float(gaps[worst]) if is_judged.any() else 0.0,
+        shift_error=shift_error,
+        outcomes=tuple(outcomes.tolist()),
     )
 
 
@@ -139,6 +142,7 @@ class Judge:
             order=tuple(node.actions),
             actions=tuple(actions),
             allowance=allowance.one,
+            mean_allowance=allowance.mean,
             cost=reach * _cost(claimed, truths, self.survey.held(node.decision), allowance),
             evs=_by_hand(truths.values, truths.occurs),
             errors=_by_hand(truths.errors + truths.spreads, truths.occurs),

@@ -57,6 +57,7 @@ def _leaks(spot: Spot, misplay: "Misplay") -> Iterator[Leak]:
                 cost=float(costs[hand]),
                 action=branches[larger].action,
                 versus=branches[smaller].action,
+                error=float(misplay.errors[[best, worst], hand].sum()),
             )
 
 
@@ -128,7 +129,13 @@ def _causes(spot: Spot, audit: Audit, effort: "Effort") -> Iterator[Cause]:
 
 def _scaled(audit: Audit, scale: Fraction) -> Audit:
     def scaled(leak: Leak) -> Leak:
-        return replace(leak, difference=leak.difference * scale, loss=leak.loss * scale, cost=leak.cost * scale)
+        return replace(
+            leak,
+            difference=leak.difference * scale,
+            loss=leak.loss * scale,
+            cost=leak.cost * scale,
+            error=leak.error * scale,
+        )
 
     return replace(
         audit,

@@ -193,6 +193,7 @@ class Leak:
     cost: float = 0.0
     action: str = PUSH
     versus: str = FOLD
+    error: float = 0.0  # Of the difference.
 
 
 @dataclass(frozen=True, repr=False)

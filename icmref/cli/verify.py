@@ -5,17 +5,19 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from multiprocessing import get_context
+from pathlib import Path
 
 import click
 
 from icmref.cli.choices import ChoiceOrTotal
-from icmref.cli.options import Command, json_option, ruin_options, spot_options, table_options_without_file
+from icmref.cli.options import Command, json_option, output_path, ruin_options, spot_options, table_options_without_file
 from icmref.cli.output import echo_notes
 from icmref.cli.progress import progress
 from icmref.formats import case_lines, exact_json
 from icmref.formats.flags import RuinFlags, SpotFlags, TableFlags, Typed
-from icmref.report import conclusion, verdict_json
+from icmref.report import conclusion, node_page, verdict_json
 from icmref.report.verdict import readable
+from icmref.support.atomic import write_atomically
 from icmref.support.errors import InputError
 from icmref.verify.case import Case
 from icmref.verify.judging import judge_case, quantities
@@ -27,7 +29,7 @@ def _typed(flag: str | None) -> Typed | None:
     return None if flag is None else Typed(flag)
 
 
-def _one(case: Case, table_flags: TableFlags, data: bytes | None, as_json: bool) -> int:
+def _one(case: Case, table_flags: TableFlags, data: bytes | None, html: Path | None, as_json: bool) -> int:
     if table_flags.file or table_flags.stacks is not None or table_flags.payouts is not None:
         sheet = table_flags.sheet(data)
         # The verdict itself names the columns that are not read.
@@ -37,6 +39,8 @@ def _one(case: Case, table_flags: TableFlags, data: bytes | None, as_json: bool)
         raise InputError("give a table: a file, or --stacks 4000,3000,2000 --payouts 65,35")
     with progress("Verifying"):
         judged = judge_case(case)
+    if html:
+        write_atomically(html, node_page.of_export(judged))
     click.echo(exact_json.dumps(verdict_json.of_verdict(judged.verdict)) if as_json else readable(judged))
     return 0 if judged.verdict.agrees else 1
 
@@ -94,6 +98,7 @@ def _many(
 @click.option("--samples", type=int, metavar="N", help="For a sampled spot: the most deals a hand (default 3,200,000).")
 @click.option("--unit", metavar="UNIT", help="Money or percent; for a spot, chips or bb too. A deal's smallest coin.")
 @click.option("--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes for many files or cases.")
+@click.option("--html", type=output_path, help="For an export: write claimed minus true at each node as one page.")
 @json_option
 def command(
     sources: tuple[str, ...],
@@ -115,6 +120,7 @@ def command(
     samples: int | None,
     unit: str | None,
     jobs: int,
+    html: Path | None,
     as_json: bool,
 ) -> int:
     """Judge a claimed number, range or strategy.
@@ -157,5 +163,7 @@ def command(
     )
     contents = case_lines.sniff(sources[0]) if len(sources) == 1 else None
     if len(sources) > 1 or isinstance(contents, Iterator):
+        if html:
+            raise InputError("--html shows one export, and this is a batch")
         return _many(sources, contents, case, table_flags, jobs, as_json)
-    return _one(case, replace(table_flags, file=sources[0] if sources else None), contents, as_json)
+    return _one(case, replace(table_flags, file=sources[0] if sources else None), contents, html, as_json)

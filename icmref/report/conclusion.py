@@ -5,13 +5,19 @@ from collections.abc import Mapping
 from icmref.model.notes import UnreadNote, WarningNote
 from icmref.model.tree import CALL, CHECK, FOLD, PUSH
 from icmref.report import text
+from icmref.report.audit import exploitability_text, is_rough, leak_text, tolerance_text
 from icmref.support.wording import counted
 from icmref.verify.verdict import Audit, Item, RangeVerdict, Verdict
 
 Judged = Verdict | RangeVerdict | Audit
 
-
+_COST_DIGITS = 3
 _TAKING = {FOLD: "folding", CHECK: "checking", CALL: "calling with", PUSH: "going all in with"}
+
+
+def has_valued_nodes(verdict: Verdict) -> bool:
+    """Whether it is of an export at some node of which we found values of our own."""
+    return any(node.actions for node in verdict.nodes)
 
 
 def _of_claims(verdict: Verdict) -> str:
@@ -33,14 +39,11 @@ def _of_claims(verdict: Verdict) -> str:
 
 
 def _of_audit(audit: Audit) -> str:
-    gap = float(audit.exploitability)
-    found = f"the strategy's exploitability is {gap:.4g}"
-    if audit.interval:
-        found = f"the strategy's exploitability is between {float(audit.lower):.2g} and {float(audit.upper):.2g}"
+    found = f"the strategy's exploitability is {exploitability_text(audit)}"
     if not audit.frequencies:
-        return f"{found}, which cannot be judged against the tolerance of {audit.tolerance:.4g}"
+        return f"{found}, which cannot be judged against the tolerance of {tolerance_text(audit)}"
     stands = "above" if audit.status == "disagrees" else "within"
-    return f"{found}, {stands} the tolerance of {audit.tolerance:.4g}"
+    return f"{found}, {stands} the tolerance of {tolerance_text(audit)}"
 
 
 def _costliest(audit: Audit) -> list[str]:
@@ -50,9 +53,8 @@ def _costliest(audit: Audit) -> list[str]:
         return []
     action = leak.versus if leak.difference > 0 else leak.action
     mistake = _TAKING.get(action, f"raising to {action} with")
-    return [
-        f"The costliest decision is {mistake} {leak.hand} at {leak.decision}, which gives up {leak.cost:.3g} when met"
-    ]
+    cost = leak_text(leak, leak.cost, _COST_DIGITS) if is_rough(audit) else f"{leak.cost:.{_COST_DIGITS}g}"
+    return [f"The costliest decision is {mistake} {leak.hand} at {leak.decision}, which gives up {cost} when met"]
 
 
 def _of_range(verdict: RangeVerdict) -> str:
@@ -70,11 +72,13 @@ def _findings(verdict: Judged) -> list[str]:
     audit = verdict.audit
     if audit is None:
         return [_of_claims(verdict)]
+    # Where nodes have values, the costliest decision is noise at a node that is all but never met.
+    costliest = [] if has_valued_nodes(verdict) else _costliest(audit)
     if audit.status == "disagrees":
         all_match = not verdict.wrong and verdict.coverage.judged
         figures = "The export's other figures match" if all_match else f"Of its other figures, {_of_claims(verdict)}"
-        return [_of_audit(audit), *_costliest(audit), figures]
-    return [_of_claims(verdict), f"As for its play, {_of_audit(audit)}", *_costliest(audit)]
+        return [_of_audit(audit), *costliest, figures]
+    return [_of_claims(verdict), f"As for its play, {_of_audit(audit)}", *costliest]
 
 
 def _line(verdict: Judged) -> str:

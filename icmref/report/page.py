@@ -20,18 +20,17 @@ _SIDES = get_args(Side)
 
 
 class _Detail(NamedTuple):
-    """How much a page holds: the parts of 1 that a share is kept in, and the decimals that leaves a percent."""
+    """How much a page holds: the parts of 1 that a share is kept in, and whether each hand's tree has a title."""
 
     steps: int
-    chance_decimals: int
     has_titles: bool
 
 
-_FINE = _Detail(steps=10**9, chance_decimals=CHANCE_DECIMALS, has_titles=True)
-_COARSE = _Detail(steps=10**5, chance_decimals=2, has_titles=False)
+_FINE = _Detail(steps=10**9, has_titles=True)
+_COARSE = _Detail(steps=10**7, has_titles=False)
 # With more endings over all its decisions, as from eight seats up, a fine page could pass 3 MB.
 _MOST_LEAVES_IN_FINE_DETAIL = 3500
-_COARSE_NOTE = "To keep this page small, its trees have fewer digits than icmref pushfold --hand prints."
+_COARSE_NOTE = "To keep this page small, the last digit of a figure in a tree may be off by one."
 
 
 class _DecisionData(TreeData):
@@ -102,7 +101,7 @@ def _page(title: str, heading: Sequence[str], details: Sequence[str], every: Seq
         "seats": first.spot.seats,
         "classes": CLASSES,
         "sides": _SIDES,
-        "chanceDecimals": detail.chance_decimals,
+        "chanceDecimals": CHANCE_DECIMALS,
         "decisions": decisions,
         **trees.shared(),
     }

@@ -6,7 +6,7 @@ million rows.
 
 import math
 from collections.abc import Iterable, Sequence
-from decimal import ROUND_CEILING, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 
 from icmref.model.answer import Accuracy
@@ -129,12 +129,38 @@ def significant(value: float, error: float) -> str:
     return supported(value, error, max(0, wanted))
 
 
+def to_digits(value: float, digits: int, error: float = 0.0) -> str:
+    """The value to so many significant digits, or to fewer if its error supports no more. It has no exponent.
+
+    >>> to_digits(-114.2, 2), to_digits(0.75, 4), to_digits(0.00004321, 4, error=0.000002)
+    ('-110', '0.75', '0.000043')
+    """
+    if not value:
+        return "0"
+    wanted = digits - 1 - Decimal(str(value)).adjusted()
+    shown = supported(value, error, wanted)
+    is_cut_by_its_error = supported_decimals(error, wanted) < wanted
+    return shown if is_cut_by_its_error or "." not in shown else shown.rstrip("0").rstrip(".")
+
+
+def _rounded(value: float | Decimal, digits: int, rounding: str) -> Decimal:
+    # Through its text: the double nearest 0.1 is a little more than 0.1, and would round up to 0.11.
+    return Context(prec=digits, rounding=rounding).create_decimal(Decimal(str(value)))
+
+
+def rounded_down(value: float, digits: int) -> str:
+    """A lower figure to so many significant digits, so that it stays one."""
+    return to_digits(float(_rounded(value, digits, ROUND_FLOOR)), digits)
+
+
+def rounded_up(value: float, digits: int) -> str:
+    """An upper figure to so many significant digits, so that it stays one."""
+    return to_digits(float(_rounded(value, digits, ROUND_CEILING)), digits)
+
+
 def error_text(error: float | Decimal) -> str:
     """An error to two digits, rounded up so that a bound stays one."""
-    upward = Context(prec=2, rounding=ROUND_CEILING)
-    # Through its text: the double nearest 0.1 is a little more than 0.1, and would round up to 0.11.
-    rounded = upward.create_decimal(Decimal(str(error)))
-    return f"{rounded:.1e}"
+    return f"{_rounded(error, 2, ROUND_CEILING):.1e}"
 
 
 def accuracy(method: str, kind: Accuracy, error: float | Decimal, relative_error: float | None = None) -> str:

@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
+from icmref.report.checks import claimed_text
 from icmref.report.conclusion import Judged
-from icmref.report.verdict import claimed_text
-from icmref.verify.node_verdict import NodeVerdict
+from icmref.verify.node_verdict import ActionVerdict, NodeVerdict
 from icmref.verify.verdict import Audit, Check, Item, Verdict
 
 # Far finer than any error, and short enough for hundreds of nodes.
@@ -32,6 +32,13 @@ def _of_check(check: Check, is_exact: bool) -> dict[str, Any]:
     return fields
 
 
+def _of_action(action: ActionVerdict) -> dict[str, Any]:
+    """The action's counts and gaps. Its outcome for each hand would double the size of a large export's verdict."""
+    fields = asdict(action)
+    del fields["outcomes"]
+    return fields
+
+
 def _of_node(node: NodeVerdict) -> dict[str, Any]:
     return {
         "node": node.node,
@@ -43,7 +50,7 @@ def _of_node(node: NodeVerdict) -> dict[str, Any]:
         "allowance": node.allowance,
         "cost": node.cost,
         "order": node.order,
-        "actions": [asdict(action) for action in node.actions],
+        "actions": [_of_action(action) for action in node.actions],
         "evs": {hand: [round(value, _NODE_DECIMALS) for value in values] for hand, values in node.evs.items()},
     }
 

@@ -30,7 +30,7 @@ class ActionVerdict:
     shift: float
     worst_hand: str | None
     worst_gap: float
-    shift_error: float = 0.0
+    shift_error: float = 0.0  # Brackets included.
     outcomes: tuple[HandOutcome, ...] = field(default=(), repr=False)
 
 

@@ -95,7 +95,7 @@ def _judge_action(name: str, claimed: Floats, truths: Truths, at: int, allowance
         shift=shift,
         worst_hand=CLASSES[worst] if is_judged.any() else None,
         worst_gap=float(gaps[worst]) if is_judged.any() else 0.0,
-        shift_error=shift_error,
+        shift_error=shift_error + float(spreads[is_narrow].mean()) if is_narrow.any() else 0.0,
         outcomes=tuple(outcomes.tolist()),
     )
 

@@ -51,13 +51,13 @@ def _cut(branch: Branch, chance_of: Mapping[Branch, float], least: float) -> Bra
         return replace(branch, branches=())
     if len(rare) < _FEWEST_SUMMED:
         return replace(branch, branches=[_cut(part, chance_of, least) for part in branch.branches])
-    others = Branch.of(f"{len(rare):,} other branches", rare, is_whole=branch.is_whole)
+    others = Branch.of("the others", rare, is_whole=branch.is_whole)
     kept = [_cut(part, chance_of, least) for part in likely]
     return replace(branch, branches=[*kept, replace(others, branches=())])
 
 
 def abridged(shape: Sequence[Branch], chances: Floats, most_rows: int) -> Abridged:
-    """The tree in at most so many rows, though each action keeps its own. `chances` has one for each leaf."""
+    """The tree in at most so many rows, though each action keeps its own. `chances` weigh the leaves."""
     reached = _reached(shape, chances)
     chance_of = {branch: float(chances[branch.leaves].sum()) for _, branch in in_order(reached)}
 

@@ -1,8 +1,9 @@
 """The errors of the figures in a sampled tree. A rare branch rests on few deals, so each figure has its own."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from icmref.engine.arrays import Floats
 from icmref.engine.tree.intervals import half_width
@@ -28,7 +29,7 @@ class Share(NamedTuple):
 class Values(NamedTuple):
     """A figure at each of a branch's endings, and the width of the range that it can lie in there."""
 
-    at_endings: Floats
+    at_endings: NDArray[Any]
     spread: float
 
 
@@ -43,9 +44,9 @@ def _of_mean(weights: Floats, values: Values, deals: int) -> float:
     """The error of the weighted mean. An ending that the sample never met has no weight, but widens the spread."""
     if not values.spread:
         return 0.0
-    shares = weights / weights.sum()
-    mean = shares @ values.at_endings
-    variance = float(shares @ np.square(values.at_endings - mean))
+    total = weights.sum()
+    mean = (weights * values.at_endings).sum() / total
+    variance = float((weights * np.square(values.at_endings - mean)).sum() / total)
     return half_width(variance, values.spread, deals)
 
 

@@ -166,8 +166,8 @@ def on_noise(nodes: Sequence[NodeVerdict]) -> list[str]:
     noisy = list(filter(is_noisy, nodes))
     if not noisy:
         return []
-    furthest = max(map(_known_gap, noisy))
-    found = f"Noise: at {counted(len(noisy), 'rarely met node')}, values are off by as much as {text.rounded_down(furthest, 2)}"
+    furthest = text.rounded_down(max(map(_known_gap, noisy)), 2)
+    found = f"Noise: at {counted(len(noisy), 'rarely met node')}, values are off by as much as {furthest}"
     cost = sum(node.cost for node in noisy)
     if not cost:
         return [f"{found}. Playing by them is not known to cost anything."]

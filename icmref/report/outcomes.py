@@ -39,9 +39,17 @@ class _Parent(NamedTuple):
     is_certain: bool
 
 
+class _Endings(NamedTuple):
+    """What a branch's endings are for every hand: their positions, and the decider's equity and bust at each."""
+
+    positions: NDArray[np.intp]
+    equities: Values
+    busts: Values
+
+
 def _total(terms: NDArray[Any]) -> Any:
     """The sum of fractions or of doubles, taken in order."""
-    return sum(terms.tolist())
+    return terms.cumsum().item(-1)
 
 
 class Outcomes:
@@ -51,38 +59,45 @@ class Outcomes:
         decider = spot.decision.seat
         self._sample = found.sample
         self._equities = np.array([leaf.equities[decider] for leaf in found.leaves])
-        self._busts = np.array([not leaf.stacks[decider] for leaf in found.leaves])
+        self._busts = np.array([int(not leaf.stacks[decider]) for leaf in found.leaves])
+        self._known: dict[Branch, _Endings] = {}
 
-    def _errors(self, part: Branch, weights: NDArray[Any], overall: Share, of_parent: Share) -> Errors | None:
-        if self._sample is None:
-            return None
-        # An ending that the sample never met may be as good or as bad as any in the tree.
-        possible = part.leaves if part.is_whole else slice(None)
-        equities = Values(self._equities[part.leaves], spread=float(np.ptp(self._equities[possible])))
-        all_busts = self._busts[possible]
-        busts = Values(self._busts[part.leaves].astype(float), spread=float(all_busts.any() and not all_busts.all()))
-        return branch_errors.sampled(self._sample, weights, equities, busts, overall, of_parent)
+    def _endings(self, part: Branch) -> _Endings:
+        if part not in self._known:
+            positions = np.array(part.leaves)
+            # An ending that a sample never met may be as good or as bad as any in the tree.
+            possible = positions if part.is_whole else slice(None)
+            self._known[part] = _Endings(
+                positions,
+                equities=Values(self._equities[positions], spread=float(np.ptp(self._equities[possible]))),
+                busts=Values(self._busts[positions], spread=float(np.ptp(self._busts[possible]))),
+            )
+        return self._known[part]
 
     def _outcome(self, chances: NDArray[Any], part: Branch, parent: _Parent, *, is_only_way: bool) -> Outcome | None:
         """The branch with its figures, or None if the hand cannot reach it."""
-        weights = chances[part.leaves]
+        positions, equities, busts = self._endings(part)
+        weights = chances[positions]
         chance = _total(weights)
         if not chance:
             return None
         here = _Parent(chance, is_certain=parent.is_certain and is_only_way)
         chance_given_parent = chance / parent.chance
-        overall = Share(float(chance), here.is_certain)
-        of_parent = Share(float(chance_given_parent), is_only_way)
+        errors = None
+        if self._sample:
+            overall = Share(chance, here.is_certain)
+            of_parent = Share(chance_given_parent, is_only_way)
+            errors = branch_errors.sampled(self._sample, weights, equities, busts, overall, of_parent)
         has_one_way_on = len(part.branches) == 1 and part.is_whole
         below = [self._outcome(chances, branch, here, is_only_way=has_one_way_on) for branch in part.branches]
         return Outcome(
             branch=part,
             chance=chance,
             chance_given_parent=chance_given_parent,
-            equity=_total(weights * self._equities[part.leaves]) / chance,
-            bust=_total(weights[self._busts[part.leaves]]) / chance,
+            equity=_total(weights * equities.at_endings) / chance,
+            bust=_total(weights * busts.at_endings) / chance,
             branches=[outcome for outcome in below if outcome],
-            errors=self._errors(part, weights, overall, of_parent),
+            errors=errors,
         )
 
     def of(self, value: HandValue, shape: Sequence[Branch]) -> list[Outcome]:

@@ -85,6 +85,15 @@ def _chances(view: View) -> Floats:
     return np.array([nothing if value is None else value.chances for value in view.found.hands.values()], float)
 
 
+def _summed_chances(view: View) -> Floats:
+    """Each leaf's chances, summed over the hands, without a copy of them all."""
+    summed = np.zeros(len(view.found.leaves))
+    for value in view.found.hands.values():
+        if value is not None:
+            summed += np.asarray(value.chances, float)
+    return summed
+
+
 class Trees:
     """Gathers the trees of a page. A branch's share of its parent is kept in `steps` parts of 1."""
 
@@ -132,7 +141,7 @@ class Trees:
         return TreeData(seat=seat, tree=rows, hands={}, decimals=decimals, left_out="")
 
     def _written(self, view: View, shape: Sequence[tree.Branch]) -> TreeData:
-        shorter = abridged(shape, _chances(view).mean(axis=0), _MOST_ROWS_WRITTEN)
+        shorter = abridged(shape, _summed_chances(view), _MOST_ROWS_WRITTEN)
         if shorter.left_out:
             shape = shorter.shape
         position = {branch: at for at, (_, branch) in enumerate(tree.in_order(shape))}

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import TypeAlias
 
 from icmref.engine.showdowns.tables import TABLE_HANDS
 from icmref.model.lines import turn_at
@@ -16,6 +17,9 @@ from icmref.model.spot import Spot
 from icmref.model.tree import CALL, FOLD, PUSH, Bet, End
 from icmref.report.showdown import finish
 from icmref.report.view import action_title
+
+# The seats that win the main pot, and then those that win each side pot.
+_Winners: TypeAlias = tuple[tuple[int, ...], ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +68,17 @@ def _move_label(spot: Spot, move: Move) -> str:
     return f"{seat} {action_phrase(move.action)}"
 
 
+def _winners(leaf: Leaf, pots: Sequence[Sequence[int]]) -> _Winners:
+    """Who wins these pots, each given by the seats that can. One that goes to earlier winners is passed over."""
+    place = dict(zip(leaf.all_in, leaf.places, strict=True))
+    by_place: dict[int, tuple[int, ...]] = {}
+    for seats in pots:
+        best = min(place[seat] for seat in seats)
+        if best not in by_place:
+            by_place[best] = tuple(seat for seat in seats if place[seat] == best)
+    return tuple(by_place.values())
+
+
 @dataclass(frozen=True)
 class _Grouping:
     """Groups an answer's leaves. `members` are always positions among them."""
@@ -87,15 +102,10 @@ class _Grouping:
         bets = (*self.spot.decision.bets, *([own] if own else []), *later)
         return self.spot.wagers(End(leaf.all_in, bets))
 
-    def _winners(self, leaf: Leaf, pots: Sequence[Sequence[int]]) -> str:
-        """Who wins these pots, as in `CO wins; side pot: SB = BB`. Each pot is given by the seats that can win it."""
-        place = dict(zip(leaf.all_in, leaf.places, strict=True))
-        winners = []
-        for seats in pots:
-            best = min(place[seat] for seat in seats)
-            winners.append(" = ".join(self.spot.seats[seat] for seat in seats if place[seat] == best))
-        main, *others = dict.fromkeys(winners)
-        label = f"{main} split" if " = " in main else f"{main} wins"
+    def _winners_label(self, winners: _Winners) -> str:
+        """Who wins, as in `CO wins; side pot: SB = BB`."""
+        main, *others = (" = ".join(self.spot.seats[seat] for seat in seats) for seats in winners)
+        label = f"{main} wins" if len(winners[0]) == 1 else f"{main} split"
         if others:
             label += f"; side {'pot' if len(others) == 1 else 'pots'}: {', '.join(others)}"
         return label
@@ -107,10 +117,11 @@ class _Grouping:
         levels = sorted({wagers[seat] for seat in first.all_in})
         eligible = [[seat for seat in first.all_in if wagers[seat] >= level] for level in levels]
         pots = [seats for seats in eligible if len(seats) > 1]
-        results: dict[str, list[int]] = {}
+        results: dict[_Winners, list[int]] = {}
         for member in members:
-            results.setdefault(self._winners(self.found.leaves[member], pots), []).append(member)
-        return results
+            results.setdefault(_winners(self.found.leaves[member], pots), []).append(member)
+        outright_first = sorted(results, key=lambda winners: (len(winners[0]), winners))
+        return {self._winners_label(winners): results[winners] for winners in outright_first}
 
     def _ending(self, label: str, members: Sequence[int]) -> Branch:
         return Branch(label, members, stacks=self.found.leaves[members[0]].stacks)

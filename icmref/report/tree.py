@@ -4,13 +4,13 @@ This is the tree's shape, which is the same for every hand. outcomes.py puts one
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias
 
 from icmref.engine.showdowns.tables import TABLE_HANDS
-from icmref.model.lines import turn_at
+from icmref.model.lines import lines, turn_at
 from icmref.model.plays import action_phrase
 from icmref.model.pushfold import Leaf, Move, PushFold
 from icmref.model.spot import Spot
@@ -87,9 +87,12 @@ class _Grouping:
     found: PushFold
 
     @cached_property
-    def lists_every_ending(self) -> bool:
-        """A sample lists every order of up to three players, and of more only those that it has met."""
-        return not self.found.sample or min(self.spot.cap, len(self.spot.stacks)) <= TABLE_HANDS
+    def _before_many_hands(self) -> set[tuple[str, tuple[Move, ...]]]:
+        """Each action with first moves that can lead to a showdown of which a sample lists only what it has met."""
+        if not self.found.sample:
+            return set()
+        many_hands = [line for line in lines(self.spot) if len(line.end.players) > TABLE_HANDS]
+        return {(line.action, line.moves[:made]) for line in many_hands for made in range(len(line.moves) + 1)}
 
     @cached_property
     def _bet_of(self) -> dict[str, Bet | None]:
@@ -152,12 +155,15 @@ class _Grouping:
             else:
                 rest_fold.append(member)
 
+        first = self.found.leaves[members[0]]
+        is_whole = (first.action, first.moves[:made]) not in self._before_many_hands
         if not by_next_move:
-            return self._by_finish(label, members)
+            finished = self._by_finish(label, members)
+            return finished if is_whole else replace(finished, is_whole=False)
         parts = [self.by_move(_move_label(self.spot, move), own, made + 1) for move, own in by_next_move.items()]
         if rest_fold:
             parts.append(self._by_finish("the rest fold", rest_fold))
-        return Branch.of(label, parts, is_whole=self.lists_every_ending)
+        return Branch.of(label, parts, is_whole=is_whole)
 
 
 def branches(spot: Spot, found: PushFold) -> list[Branch]:

@@ -80,7 +80,8 @@ def test_a_fault_is_named_beneath_the_verdict(cli, tmp_path):
 def test_noise_at_a_rare_node_is_not_among_the_worst(cli, tmp_path):
     printed = cli(["verify", export(tmp_path, pushes=0.00001, aces_call=ACES_CALL + 1.05)]).out
     assert [row[0] for row in table_after(printed, "mean gap")] == ["0"]
-    assert "Noise: at 1 rarely met node, values are off by as much as 1. Playing by them is not known" in printed
+    assert "Noise: at 1 rarely met node, values are off by as much as 1. Playing by them costs" in printed
+    assert table_after(printed, "costs %")[0][:3] == ["1", "BB vs SB", "1 in 100,000"]
 
 
 @needs_a_browser

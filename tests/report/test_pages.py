@@ -90,7 +90,7 @@ def test_an_equilibrium_of_nine_seats_is_small_and_fits_a_laptop(cli, tmp_path):
     assert shown["decisions"] == 8 + 36 + 84  # The first in, a call of one seat, and a call of two.
     tie = shown["rows"].index(next(row for row in shown["rows"] if row[0] == "UTG = UTG+1 = UTG+2"))
     assert shown["rows"][tie + 1][0].startswith("UTG\xa096,000 · UTG+1\xa087,000 · UTG+2\xa078,000")
-    assert sum(" = " in row[0] or " > " in row[0] for row in shown["last"]) == 13
+    assert sum(" = " in row[0] or " > " in row[0] for row in shown["last"]) == 13 + 3  # After a call and a fold.
 
 
 @pytest.mark.slow

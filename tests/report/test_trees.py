@@ -99,6 +99,7 @@ def test_the_json_tree_names_each_action_and_marks_what_is_checked_down(cli):
     assert marked == ["SB = BB", "SB > BB", "BB > SB"]
 
 
+@pytest.mark.slow
 def test_exact_values_are_fractions_for_each_action(cli):
     ranges = {"SB": {"200": "KhKd"}, "BB vs SB:200": {"600": "QQ", "push": "JJ"}, "other": "none"}
     printed = run(cli, STEAL | {"decision": "BB vs SB:200", "ranges": ranges}, "--hand", "AsAh", "--exact")
@@ -144,13 +145,14 @@ def test_summed_branches_keep_their_chance(cli):
     assert chances["the others (9 endings)"] == f"{100 * (0.9**2 - 0.9**5):.4f}"
 
 
-def test_a_sample_does_not_call_its_only_result_certain(cli):
-    ranges = "--range HJ=AA --range 'CO vs HJ=KK' --range 'BTN vs HJ CO=QQ' --range other=none"
-    line = f"pushfold --stacks 9,9,9,9,9 --blinds 1,2 --max-all-in 4 --decision 'SB vs HJ CO BTN' {ranges}"
-    rows = table_after(cli(f"{line} --dead 2c --hand JJ --samples 100").out, "of parent %")
-    results = [row for row in rows if "wins" in row[0] or "split" in row[0]]
-    assert results
-    assert not any(re.search(r"\.\d", row[1]) for row in results)
+def test_a_bust_that_no_deal_met_is_not_called_impossible(cli):
+    """The button covers both who are all in, and can bust only if the small blind comes in, once in a billion deals."""
+    ranges = "--range other=random --range 'SB vs HJ CO BTN=AA:0.0000001' --range 'BB vs HJ CO BTN=none'"
+    ranges += " --range 'SB vs HJ CO=none' --range 'BB vs HJ CO=KK'"
+    line = f"pushfold --stacks 5,5,9,20,5 --blinds 1,2 --max-all-in 4 --decision 'BTN vs HJ CO' {ranges}"
+    rows = table_after(cli(f"{line} --hand JJ --samples 1000").out, "of parent %")
+    busts = {row[0]: row[4] for row in rows}
+    assert (busts["push"][0], busts["fold"]) == ("<", "0.0000")
 
 
 @pytest.mark.parametrize("flags", ["--rows 5", "--rows 5 --hand AA --json"])

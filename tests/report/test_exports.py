@@ -127,6 +127,7 @@ def test_a_lower_and_an_upper_figure_are_rounded_outwards():
     assert [text.rounded_up(value, 2) for value in (0.0008401, 12_001.0, 0.1)] == ["0.00085", "13,000", "0.1"]
 
 
+@pytest.mark.slow
 def test_a_sampled_audit_prints_an_interval_and_no_exponents(cli):
     spot = "--stacks 90000,70000,150000,80000 --blinds 5000,10000 --card-removal full --range other=random:0.5"
     printed = cli(f"verify {spot} --samples 2000").out

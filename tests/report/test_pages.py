@@ -58,6 +58,7 @@ def test_a_page_shows_a_tree_of_three_actions_and_keeps_names_as_text(cli, tmp_p
 
 
 @needs_a_browser
+@pytest.mark.slow
 def test_a_sampled_page_draws_the_rows_of_the_terminal(cli, tmp_path):
     page = tmp_path / "page.html"
     line = "pushfold --stacks 9,8,7,6 --blinds 1,2 --max-all-in 4 --range other=random:0.5 --samples 1000"

@@ -127,8 +127,9 @@ def _on_flops(found: PushFold) -> Iterator[str]:
         flops = [at for at, leaf in enumerate(found.leaves) if leaf.checked_down and leaf.action == action]
         chances = [sum(float(value.chances[at]) for at in flops) for value in found.hands.values() if value]
         if any(chances):
-            span = dict.fromkeys(f"{chance:.1%}" for chance in (min(chances), max(chances)))
-            how_often.append(f"{' to '.join(span)} of the time after {action}")
+            about, decimals = ("about ", 0) if found.sample else ("", 1)
+            span = dict.fromkeys(f"{chance:.{decimals}%}" for chance in (min(chances), max(chances)))
+            how_often.append(f"{about}{' to '.join(span)} of the time after {action}")
     if how_often:
         yield f"a hand that reaches a flop with chips behind is checked down: {', '.join(how_often)}"
 

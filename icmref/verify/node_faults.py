@@ -57,22 +57,24 @@ def _from_a_fold(by_action: Floats, actions: Sequence[str], node: ClaimedNode) -
     )
 
 
-def _imitations(here: Spot, node: ClaimedNode, true: Floats, seed: int) -> Iterator[tuple[Cause, Floats]]:
-    """What each cause gives at the node, as [action][hand]."""
+def _gaps_left(here: Spot, node: ClaimedNode, true: Floats, seed: int) -> Iterator[tuple[Cause, Floats]]:
+    """The claims minus what each cause gives at the node, in the export's proper unit, as [action][hand]."""
     worth = table_equity(here)
-    yield SIGNS_FLIPPED, -true
-    yield SUITS_SWAPPED, true[:, [CLASSES.index(MIRRORS[hand]) for hand in CLASSES]]
+    claimed = claimed_values(node)
+    yield SIGNS_FLIPPED, claimed + true
+    yield SUITS_SWAPPED, claimed - true[:, [CLASSES.index(MIRRORS[hand]) for hand in CLASSES]]
     if here.payouts:
-        yield IN_MONEY, true * worth / 100
-        yield OF_THE_POOL, true * worth / float(here.pool)
+        yield IN_MONEY, claimed * 100 / worth - true
+        yield OF_THE_POOL, claimed * float(here.pool) / worth - true
     found = engine.push_fold(here, samples=_DEALS, seed=seed)
     for cause, values in tree_faults.of_other_endings(here, found):
-        yield cause, _from_a_fold(values, found.actions, node) * 100 / worth
+        yield cause, claimed - _from_a_fold(values, found.actions, node) * 100 / worth
     for cause, other in _other_games(here):
         # The other game may not have this decision, or these actions.
         with suppress(InputError, ValueError):
             there = engine.push_fold(other, samples=_DEALS, seed=seed)
-            yield cause, _from_a_fold(tree_faults.values(there), there.actions, node) * 100 / table_equity(other)
+            values = _from_a_fold(tree_faults.values(there), there.actions, node)
+            yield cause, claimed - values * 100 / table_equity(other)
 
 
 def _explaining(spot: Spot, node: ClaimedNode, verdict: NodeVerdict, of_one_value: float, seed: int) -> list[Cause]:
@@ -87,8 +89,8 @@ def _explaining(spot: Spot, node: ClaimedNode, verdict: NodeVerdict, of_one_valu
         return []
     typical_gap = np.abs(claimed - true)[compared].mean()
     causes = []
-    for cause, values in _imitations(replace(spot, decision=node.decision), node, true, seed):
-        gaps = (claimed - values)[compared]
+    for cause, left in _gaps_left(replace(spot, decision=node.decision), node, true, seed):
+        gaps = left[compared]
         is_allowed = np.abs(gaps).max() <= 2 * allowance.one and abs(gaps.mean()) <= allowance.mean
         if is_allowed and np.abs(gaps).mean() <= _LEFT_BY_A_CAUSE * typical_gap:
             causes.append(cause)

@@ -103,12 +103,13 @@ def _judge_action(name: str, claimed: Floats, truths: Truths, at: int, allowance
 def _cost(claimed: Floats, truths: Truths, held: Floats, allowance: Allowance) -> float:
     """What a player at the node is known to lose by taking the action that the claims favour, among those judged."""
     is_known = ~np.isnan(claimed) & (2 * truths.spreads <= allowance.bracket)
-    is_known[:, ~is_known.any(axis=0)] = True
+    has_claims = is_known.any(axis=0)
+    is_known[:, ~has_claims] = True  # Only to keep the arithmetic finite.
     chosen = np.where(is_known, np.nan_to_num(claimed), -np.inf).argmax(axis=0)
     doubt = truths.errors + truths.spreads
     best_at_least = np.where(is_known, truths.values - doubt, -np.inf).max(axis=0)
     chosen_at_most = (truths.values + doubt)[chosen, range(len(CLASSES))]
-    return float(held @ np.maximum(0, best_at_least - chosen_at_most))
+    return float((held * has_claims) @ np.maximum(0, best_at_least - chosen_at_most))
 
 
 def _by_hand(values: Floats, shown: Flags) -> dict[str, tuple[float, ...]]:

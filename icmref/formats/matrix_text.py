@@ -2,12 +2,13 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from icmref.formats.lists import BLANKS
 from icmref.formats.matrix_labels import Labels, Shape, is_corner, is_label
 from icmref.formats.numerals import Mark, is_number, tidy
+from icmref.support.csv_files import allow_long_cells
 from icmref.support.errors import InputError
 
 _SEPARATORS = "\t;|"
@@ -38,13 +39,22 @@ def _skips_a_row(line: str) -> bool:
     return bool(line.strip()) and all(cell in BLANKS for cell in _BETWEEN_CELLS.split(line))
 
 
+def _cells(lines: Iterable[str], separator: str) -> list[list[str]]:
+    """Each line's cells, where quotes may hold the separator."""
+    allow_long_cells()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        return [[tidy(cell) for cell in row] for row in reader]
+    except csv.Error as error:
+        raise InputError(f"row {reader.line_num}: {error}; is a quote left open?") from None
+
+
 def _split(lines: Sequence[str], decimal: Mark | None) -> list[list[str]]:
     """Each line's cells, parted by the strongest separator that every line has, or else by spaces."""
     for separator in _SEPARATORS if decimal == "," else _SEPARATORS + ",":
         if all(separator in line for line in lines):
             inner = (_OUTER_BARS.sub("", line) for line in lines)
-            rows = csv.reader(inner, delimiter=separator, skipinitialspace=True)
-            return [[tidy(cell) for cell in row] for row in rows]
+            return _cells(inner, separator)
     # Where wide gaps part all the columns, a label such as `place 1` may hold a space.
     by_gaps = [_WIDE_GAP.split(tidy(line)) for line in lines]
     by_spaces = [tidy(line).split() for line in lines]

@@ -1,4 +1,4 @@
-"""Rows as CSV that a spreadsheet opens safely."""
+"""CSV: cells as long as the limits allow on the way in, and rows that a spreadsheet opens safely on the way out."""
 
 import csv
 import io
@@ -6,12 +6,18 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
+from icmref.support.limits import MAX_CELL_LENGTH
 from icmref.support.wording import printable
 
 # Rows are encoded this many at a time, to bound the memory.
 _ROWS_AT_ONCE = 10_000
 # A spreadsheet takes a cell that starts with one of these for a formula.
 _FORMULA_SIGNS = ("=", "+", "-", "@")
+
+
+def allow_long_cells() -> None:
+    """Let the csv module read a cell of MAX_CELL_LENGTH. Its limit is the whole process's, so it is never lowered."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
 
 
 def _as_text(text: str) -> str:

@@ -14,6 +14,9 @@ MAX_DIGITS = 200
 # Characters in one claim, which may be another program's exact fraction.
 MAX_CLAIM_DIGITS = 250_000
 
+# Characters in one cell of a table. It is past the longest claim, so that one that is too long is refused as a claim.
+MAX_CELL_LENGTH = 2 * MAX_CLAIM_DIGITS
+
 # Bytes in one file or one request. A table of MAX_PLAYERS rows fits with room to spare.
 MAX_BYTES = 128 * 2**20
 # Decisions and ends that some hand reaches, in the part of a betting tree that is valued.

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from icmref.conformance.checker.questions import Question
 from icmref.formats.numerals import Column, Mark
 from icmref.protocol.operations.icm import ICM_OP
+from icmref.support.csv_files import allow_long_cells
 from icmref.support.errors import InputError
 
 # A row has this many columns of each kind: those of one full table.
@@ -80,6 +81,7 @@ def _checked_header(names: Sequence[str]) -> list[str]:
 
 def _records(text: str, delimiter: str, lines_above: int) -> Iterator[tuple[str, dict[str, str]]]:
     """Each row under the header as its place, such as "row 4", and its cells by the names of their columns."""
+    allow_long_cells()
     reader = csv.DictReader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, restval="")
     try:
         reader.fieldnames = _checked_header(reader.fieldnames or ())

@@ -10,7 +10,7 @@ from icmref.formats.numerals import Column, Mark, is_number, tidy
 from icmref.formats.sheet import Hints, OtherColumn, Sheet
 from icmref.formats.tables import places, totals
 from icmref.formats.tables.header import Header, find_header, given_header, is_title, kind_of_claim
-from icmref.formats.tables.rows import Layout, Row, split_rows
+from icmref.formats.tables.rows import Layout, Row, check_row_count, split_rows
 from icmref.model.claim import Unjudged
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_PLAYERS
@@ -43,6 +43,7 @@ def read_delimited(text: str, hints: Hints, needed: str) -> Sheet | None:
 
 
 def _read_table(text: str, header: Header, decimal: Mark | None) -> Sheet:
+    check_row_count(text, header.separator, header.row.number, _MAX_ROWS)
     rows = _body(text, header)
     layout = Layout(header.positions, decimal)
     if layout.has("chips"):

@@ -2,17 +2,23 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from icmref.formats.lists import BLANKS
 from icmref.formats.numerals import Column, Mark, is_fragment
-from icmref.support.errors import InputError
+from icmref.support.csv_files import allow_long_cells
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.limits import MAX_PLAYERS
 from icmref.support.wording import quote
 
 # A row of these alone is empty, or is a rule such as Markdown's `|:---|---:|`.
 _FILLER = " \t-:=\xa0"
+_DIGIT = re.compile(r"\d")
 
 
 class Row(NamedTuple):
@@ -30,6 +36,7 @@ class Row(NamedTuple):
 
 def split_rows(text: str, separator: str) -> Iterator[Row]:
     """The rows that hold anything, with no space around their cells."""
+    allow_long_cells()
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         for cells in reader:
@@ -37,6 +44,22 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
                 yield Row(reader.line_num, [cell.strip() for cell in cells])
     except csv.Error as error:
         raise InputError(f"row {reader.line_num}: {error}; is a quote left open?") from None
+
+
+def check_row_count(text: str, separator: str, lines_above: int, most: int) -> None:
+    """Refuse a table in which more than `most` rows hold a digit, in a small part of the time that reading them takes.
+
+    Headers seldom hold a digit, so they may repeat. A fault in the text is left for `split_rows` to name.
+    """
+    if text.count("\n") < most:
+        return
+    allow_long_cells()
+    lines = islice(io.StringIO(text), lines_above, None)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    with_digits = filter(_DIGIT.search, map("".join, reader))
+    with suppress(csv.Error):
+        if any(islice(with_digits, most, None)):
+            raise UnsupportedError(f"there are more than {MAX_PLAYERS:,} rows")
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
-"""Files as bytes, and as text in any common encoding."""
+"""Files as bytes, and the one place where bytes from outside become text."""
 
-import codecs
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import IO
 
@@ -14,17 +14,16 @@ from icmref.support.wording import printable
 # The limit on a file's size, as messages give it.
 SIZE_LIMIT = f"{MAX_BYTES // 2**20} MB"
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-# UTF-16 without a mark is known by its first bytes. Latin text makes half of them zero, and other encodings none.
-_SNIFFED_BYTES = 200
-_UTF16_SHARE_OF_ZEROS = 0.25
+# All that chardet may choose among. Given a free choice, it takes a short list of names for any of a dozen code pages.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# The bytes from 0 to 16 are left out, but for white space, since UTF-16 and UTF-32 are known by them.
+_PLAIN_BYTES = b"\t\n\v\f\r" + bytes(range(17, 128))
+_PLAIN_AS_ONE_LETTER = bytes.maketrans(_PLAIN_BYTES, b"a" * len(_PLAIN_BYTES))
+# chardet looks for UTF-16 without a byte order mark only in this many bytes or more.
+_LEAST_EVIDENCE = 10
+# The answers for samples of up to this many bytes are remembered. Longer ones would hold too much memory.
+_LONGEST_REMEMBERED = 4096
+_NOT_TEXT = "not text in UTF-8, UTF-16 or Windows-1252; save it as CSV"
 # Some programs for DOS and Windows end a file with this character.
 _END_OF_FILE = "\x1a"
 
@@ -69,31 +68,55 @@ def read_bytes(source: str | Path) -> bytes:
         return read_rest(source, file)
 
 
-def _likely_encodings(data: bytes) -> list[str]:
-    """The encodings to try, in order."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    head = data[:_SNIFFED_BYTES]
-    if head.count(0) > _UTF16_SHARE_OF_ZEROS * len(head):
-        zeros_first = head[0::2].count(0)
-        zeros_second = head[1::2].count(0)
-        return ["utf-16-le" if zeros_second > zeros_first else "utf-16-be"]
-    return ["utf-8", "cp1252"]
+def _as_prose(data: bytes) -> bytes:
+    """Bytes in the same encoding that look like what chardet is made for: letters, and enough of them.
+
+    It would take a list that starts with "BMW" or "OTTO" for a picture or a font, and UTF-16 digits for Chinese in the
+    other byte order. Which ASCII character a byte is says nothing of the encoding, so no evidence is lost.
+    """
+    letters = data.translate(_PLAIN_AS_ONE_LETTER)
+    return letters * _LEAST_EVIDENCE if len(letters) < _LEAST_EVIDENCE else letters
+
+
+def _encoding_of(prose: bytes) -> str | None:
+    """The encoding that chardet finds, or None for binary data."""
+    import chardet
+
+    # By default it looks only at the start, and the first accent may be in the last row.
+    return chardet.detect(prose, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+
+
+# A file of cases is decoded line by line, and as prose most of its lines are alike.
+_remembered_encoding_of = lru_cache(maxsize=1024)(_encoding_of)
 
 
 def decode(data: bytes) -> str:
     """The text in UTF-8, UTF-16, UTF-32 or Windows-1252 bytes, with every kind of line end as a newline."""
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" in text:
-            continue  # Binary data often decodes without an error.
-        text = text.lstrip("\ufeff").rstrip(_END_OF_FILE)
-        return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError("not text in UTF-8, UTF-16 or Windows-1252; save it as CSV")
+    encoding_of = _remembered_encoding_of if len(data) <= _LONGEST_REMEMBERED else _encoding_of
+    encoding = encoding_of(_as_prose(data))
+    if encoding is None:
+        raise InputError(_NOT_TEXT)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        raise InputError(_NOT_TEXT) from None
+    if "\0" in text:  # Binary data often decodes without an error.
+        raise InputError(_NOT_TEXT)
+    text = text.lstrip("\ufeff").rstrip(_END_OF_FILE)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode_request(line: bytes) -> str:
+    """The text of a line of the protocol, which is always UTF-8."""
+    try:
+        return line.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("the line is not UTF-8") from None
+
+
+def decode_output(data: bytes) -> str:
+    """What a program has printed, which may be cut anywhere, with a mark in place of whatever is not UTF-8."""
+    return data.decode(errors="replace")
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import IO, Any
 
-from icmref.formats import exact_json
+from icmref.formats import exact_json, files
 from icmref.protocol.operation import Side
 from icmref.protocol.registry import perform
 from icmref.support.errors import InputError, UnsupportedError
@@ -16,11 +16,7 @@ def _decoded(line: bytes) -> Any:
     """The JSON document on a line."""
     if len(line) > MAX_BYTES:
         raise InputError(f"the line is longer than {MAX_BYTES // _MEGABYTE} MB")
-    try:
-        text = line.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError("the line is not UTF-8") from None
-    return exact_json.loads(text)
+    return exact_json.loads(files.decode_request(line))
 
 
 def _is_request(document: object) -> bool:

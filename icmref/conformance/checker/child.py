@@ -7,7 +7,7 @@ from typing import Any
 
 from icmref.conformance.checker.process import Process
 from icmref.conformance.checker.replies import NoReplyError, is_reply, parse_reply
-from icmref.formats import exact_json
+from icmref.formats import exact_json, files
 from icmref.protocol.messages import brief
 
 # All that a program may print for one request. The largest golden answer is under a fortieth of this.
@@ -70,7 +70,7 @@ class Child:
                 return line
             if line.strip():
                 self.stray_lines += 1
-                self.first_stray = self.first_stray or brief(line.decode(errors="replace").strip())
+                self.first_stray = self.first_stray or brief(files.decode_output(line).strip())
         raise NoReplyError("malformed reply", f"it printed over {_MAX_OUTPUT_MEGABYTES} MB without a reply")
 
     def _exchange(self, request: bytes) -> bytes:
@@ -99,7 +99,7 @@ class Child:
     def _reply(self, op: str, asked: object) -> dict[str, Any]:
         self._requests += 1
         request = exact_json.dumps({"id": self._requests, "op": op, "input": asked}) + "\n"
-        line = self._exchange(request.encode()).decode(errors="replace")
+        line = files.decode_output(self._exchange(request.encode()))
         reply = parse_reply(line)
         # Some languages read every JSON number as a double, and echo it as one.
         if reply.get("id") not in (f"{self._requests}", f"{self._requests}.0"):

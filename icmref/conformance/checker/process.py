@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO
 
+from icmref.formats import files
 from icmref.protocol.messages import brief
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
@@ -120,7 +121,7 @@ class Process:
             ending = "closed its output"
         self.stop()
         self._listener.join(_GRACE_SECONDS)
-        errors = self._errors.decode(errors="replace")
+        errors = files.decode_output(self._errors)
         lines = [line.strip() for line in errors.splitlines() if line.strip()]
         if not lines:
             return ending

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from icmref.conformance.checker.judging import REPLY_KEYS, Kind
-from icmref.formats import exact_json
+from icmref.formats import exact_json, files
 from icmref.protocol.messages import brief
 from icmref.support.errors import InputError
 
@@ -36,7 +36,7 @@ def is_reply(line: bytes) -> bool:
     if line.startswith(b'{"id"'):  # Nearly every reply, which is then parsed only once.
         return True
     try:
-        document = exact_json.loads(line.decode(errors="replace"))
+        document = exact_json.loads(files.decode_output(line))
     except InputError:
         return True
     # A structured log may have such a key deeper down.

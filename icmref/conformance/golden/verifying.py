@@ -21,7 +21,7 @@ def _first_difference(name: str, stored: bytes, fresh: bytes) -> Iterator[str]:
     for number, (old, new) in enumerate(pairs, 1):
         if old != new:
             line = old or new or b""
-            start = printable(line[:_BYTES_SHOWN].decode(errors="replace"))
+            start = printable(files.decode_output(line[:_BYTES_SHOWN]))
             yield f"{name}, line {number} differs from what is generated now: {start}"
             return
 

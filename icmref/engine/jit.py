@@ -6,11 +6,34 @@ numba checks every signed index for being negative. Where a hot loop casts an in
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """numba's store of machine code, where a damaged file or a full disk costs a compilation and nothing more."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # A damaged pickle may raise anything.
+            self._forget()
+            return None
+
+    def save_overload(self, signature: Any, code: Any) -> None:
+        try:
+            super().save_overload(signature, code)
+        except Exception:  # The index is written first, and may be left pointing to an older file of code.
+            self._forget()
+
+    def _forget(self) -> None:
+        with suppress(OSError):
+            self.flush()
 
 
 def kernel(*liberties: str, allocates: bool = True) -> Callable[[Function], Function]:
@@ -30,10 +53,10 @@ def kernel(*liberties: str, allocates: bool = True) -> Callable[[Function], Func
     }
 
     def compiled(function: Function) -> Function:
-        try:
-            return cast(Function, numba.njit(cache=True, **options)(function))
-        except RuntimeError:  # No folder is writable, so every process compiles afresh.
-            return cast(Function, numba.njit(**options)(function))
+        dispatcher = numba.njit(**options)(function)
+        with suppress(RuntimeError):  # No folder is writable, so every process compiles afresh.
+            dispatcher._cache = _ForgivingCache(function)  # `cache=True` does the same with numba's own class.
+        return cast(Function, dispatcher)
 
     return compiled
 

@@ -7,11 +7,18 @@ from itertools import accumulate
 from math import gcd, lcm
 
 from icmref.reference.equities import NumberType
+from icmref.support import jobs
 from icmref.support.errors import UnsupportedError
+from icmref.support.wording import counted
 
-# Effort is counted in steps times the digits that a step handles. The limit admits 12 players, all paid, with
-# stacks of 1e18, and keeps any admitted job to seconds.
+# Effort is counted in steps times the digits that a step handles. The limit keeps one table to seconds.
 _MAX_EFFORT = 5_000_000_000
+EFFORT_A_SECOND = 1_000_000_000
+# With all paid and stacks of 1e18, the limit admits the equities of so many players, and the bubble factors of so many.
+_PLAYERS = 12
+_QUICK_FACTOR_PLAYERS = 8
+# What each seat adds to each of the tables behind the bubble factors. They are all kept, so this bounds the memory too.
+_SEAT_EFFORT = 20_000
 # What one step costs the interpreter, in the same unit.
 _STEP_OVERHEAD = 4_000
 # What each bit of the stacks' common denominator adds to a step, which must cancel it.
@@ -53,16 +60,46 @@ def effort(live: Sequence[Fraction], places: int) -> int:
     return steps * (_STEP_OVERHEAD + distinct_totals * digits_a_total)
 
 
-def rationals_for(live: Sequence[Fraction], places: int, repeats: int = 1) -> NumberType:
-    """The rational type to compute in, for this many tables like this one. A job that is too large is refused."""
-    work = effort(live, places) * repeats
-    if work > _MAX_EFFORT:
-        raise UnsupportedError(
-            f"{len(live):,} players over {places:,} places is too large for the exact reference, "
-            "which takes 12 players with all paid and more where few are paid; use the engine"
-        )
+def _rationals(work: int) -> NumberType:
+    """The rational type in which this much work is done soonest."""
     if work < _FLINT_EFFORT:
         return Fraction
     from flint import fmpq
 
     return lambda value: fmpq(value.numerator, value.denominator)
+
+
+def _too_large(live: Sequence[Fraction], places: int) -> str:
+    return f"{len(live):,} players over {counted(places, 'place')} is too large for the exact reference"
+
+
+def _reach(players: int) -> str:
+    return f"{players} players with all paid and whole stacks up to 1e18, and more where few are paid"
+
+
+def rationals_for(live: Sequence[Fraction], places: int) -> NumberType:
+    """The rational type to compute this table in. One that is too large is refused."""
+    work = effort(live, places)
+    if work > _MAX_EFFORT:
+        raise UnsupportedError(f"{_too_large(live, places)}, which takes {_reach(_PLAYERS)}; use the engine")
+    return _rationals(work)
+
+
+def rationals_for_factors(live: Sequence[Fraction], places: int, *, patient: bool) -> NumberType:
+    """The rational type to compute this table's bubble factors in, which takes a table for each pair of players.
+
+    They are held to the seconds that one table may take, unless the caller is `patient`, and can wait for minutes.
+    """
+    of_one_table = effort(live, places)
+    work = (of_one_table + len(live) * _SEAT_EFFORT) * len(live) ** 2
+    if not patient and work > _MAX_EFFORT:
+        raise UnsupportedError(
+            f"{_too_large(live, places)}, whose bubble factors here take {_reach(_QUICK_FACTOR_PLAYERS)}; "
+            f"use the engine, or reference.bubble_factors in Python for up to {_PLAYERS} players"
+        )
+    if of_one_table > _MAX_EFFORT or work > _MAX_EFFORT * _PLAYERS**2:
+        raise UnsupportedError(
+            f"{_too_large(live, places)}, whose bubble factors take {_reach(_PLAYERS)}; use the engine"
+        )
+    jobs.admit("the reference", work / EFFORT_A_SECOND, "use the engine", limit=jobs.DAY)
+    return _rationals(work)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 
-from icmref.budgeted.effort import count_steps, effort, rationals_for
+from icmref.budgeted.effort import EFFORT_A_SECOND, count_steps, effort, rationals_for, rationals_for_factors
 from icmref.model.answer import Answer
 from icmref.model.numbers import Number, whole
 from icmref.model.table import Table, ZeroStacks, check_matrix_size, parse_stacks
@@ -12,8 +12,6 @@ from icmref.reference import equities, precise, weitzman
 from icmref.reference.equities import paid_places
 from icmref.support.errors import UnsupportedError
 
-# A job with this much effort takes about a second.
-_QUICK_EFFORT = 1_000_000_000
 # Admits 1,000 players in two sizes with all paid, or in three sizes with 150 paid.
 _MAX_PRECISE_STEPS = 2_000_000
 # The error is reported as a double, which must not underflow.
@@ -24,7 +22,7 @@ _MAX_WEITZMAN_PLAYERS = 11
 
 def is_quick(table: Table) -> bool:
     """Whether the table's exact equities take no more than about a second."""
-    return effort(table.live, paid_places(table)) <= _QUICK_EFFORT
+    return effort(table.live, paid_places(table)) <= EFFORT_A_SECOND
 
 
 def icm_of(table: Table) -> list[Fraction]:
@@ -78,9 +76,9 @@ def finish_probabilities(stacks: Iterable[Number]) -> list[list[Fraction]]:
     return equities.finish_probabilities(parsed, rationals_for(live, len(live)))
 
 
-def bubble_factors_of(table: Table) -> list[list[Fraction | None]]:
-    """The exact bubble factors of a table that is already parsed."""
-    rational = rationals_for(table.live, paid_places(table), repeats=len(table.live) ** 2)
+def bubble_factors_of(table: Table, *, patient: bool = False) -> list[list[Fraction | None]]:
+    """The exact bubble factors of a table that is already parsed: within seconds, or minutes if `patient`."""
+    rational = rationals_for_factors(table.live, paid_places(table), patient=patient)
     check_matrix_size(len(table.stacks))
     return equities.bubble_factors(table, rational)
 
@@ -95,8 +93,9 @@ def bubble_factors(
     """What the row player risks over what they gain, all in against the column player with no blinds.
 
     An entry is None on the diagonal, for a player without chips, and where there is nothing to gain.
+    It takes 12 players with all paid, like `icm`, but values a table for each pair, so that many take minutes.
     """
-    return bubble_factors_of(Table.parse(stacks, payouts, "busted", bounties, progressive))
+    return bubble_factors_of(Table.parse(stacks, payouts, "busted", bounties, progressive), patient=True)
 
 
 def weitzman_of(table: Table, shared: bool = False) -> list[Fraction]:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from icmref.formats.numerals import Column, Mark
 from icmref.model.claim import Claim
-from icmref.model.numbers import amount, check_count
+from icmref.model.numbers import amount, check_count, check_denominators
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
 
@@ -32,6 +32,7 @@ def amounts_in(column: Column, likely: Mark | None) -> list[Fraction]:
         except InputError:
             # Naming a cell takes longer than reading it, so the error is raised again with its place.
             amount(value.rstrip("%"), column.place(index))
+    check_denominators(known.values(), "value")
     return [known[value] for value in values]
 
 

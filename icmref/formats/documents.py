@@ -1,5 +1,6 @@
 """Tables, spots and strategies as JSON or TOML, in the keys of the protocol."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -24,13 +25,31 @@ _KEYS = tuple(dict.fromkeys([*_TABLE_KEYS, "blinds", *OPTIONAL_KEYS]))
 _ABOUT_AN_ANSWER = ("id", "version", "seed", "samples", "steps", "tolerance", "bet", "notes")
 _LONGEST_LIST_OF_KEYS = 100
 
+# tomllib's time and memory grow with the square of the parts of a key such as `a.b.c`, so a deep one is sought first.
+_PART_OF_A_KEY = r"""
+    \. [ \t]*+
+    (?: [A-Za-z0-9_-]++                   # bare,
+      | " (?: [^"\\\n]++ | \\. )*+ "      # in double quotes, with escapes,
+      | ' [^'\n]*+ '                      # or in single quotes
+    ) [ \t]*+
+"""
+# The first part stands apart, since the search is much quicker for a pattern that opens with a fixed character.
+_DEEP_KEY = re.compile(f"{_PART_OF_A_KEY} (?: {_PART_OF_A_KEY} ){{{exact_json.MAX_DEPTH}}}", re.VERBOSE)
+_TOO_DEEP = f"TOML is nested more than {exact_json.MAX_DEPTH} deep"
+
 
 def load_toml(text: str) -> dict[str, Any]:
     """The document, with floats kept as the text that they were written in."""
+    if _DEEP_KEY.search(text):
+        raise InputError(_TOO_DEEP)
     try:
-        return tomllib.loads(text, parse_float=lambda number: exact_json.Numeral(number.replace("_", "")))
-    except (ValueError, RecursionError) as error:
+        document = tomllib.loads(text, parse_float=lambda number: exact_json.Numeral(number.replace("_", "")))
+        exact_json.check_depth(document)
+    except ValueError as error:
         raise InputError(f"not valid TOML: {error}") from None
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    return document
 
 
 def _amounts(given: Mapping[str, Any], key: str, noun: str) -> tuple[Fraction, ...]:

@@ -37,8 +37,8 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def _check_depth(value: object, depth: int = 0) -> None:
-    """Raise RecursionError past MAX_DEPTH, as the decoder itself does at a much greater depth."""
+def check_depth(value: object, depth: int = 0) -> None:
+    """Raise RecursionError past MAX_DEPTH, as the parsers of JSON and TOML do at a much greater depth."""
     if depth > MAX_DEPTH:
         raise RecursionError
     if not isinstance(value, _CONTAINERS):
@@ -46,14 +46,14 @@ def _check_depth(value: object, depth: int = 0) -> None:
     items = value.values() if isinstance(value, dict) else value
     for item in items:
         if isinstance(item, _CONTAINERS):
-            _check_depth(item, depth + 1)
+            check_depth(item, depth + 1)
 
 
 def loads(text: str) -> Any:
     """The document, with every number as a `Numeral`."""
     try:
         value = _DECODER.decode(text)
-        _check_depth(value)
+        check_depth(value)
     except json.JSONDecodeError as error:
         raise InputError(f"not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}") from None
     except RecursionError:

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
+from math import lcm
 from numbers import Integral, Rational, Real
 from typing import TypeAlias
 
 from icmref.model import frames
 from icmref.support.errors import InputError, UnsupportedError
-from icmref.support.limits import MAX_DIGITS, MAX_EXPONENT, MAX_PLAYERS
+from icmref.support.limits import MAX_DENOMINATOR_DIGITS, MAX_DIGITS, MAX_EXPONENT, MAX_PLAYERS
 from icmref.support.wording import quote
 
 Number: TypeAlias = int | float | str | Decimal | Fraction
@@ -21,6 +22,7 @@ _PLAIN = re.compile(r"(?P<whole>[0-9]{1,20})(?:\.|\Z)(?P<part>[0-9]{0,20})")
 _RATIO = re.compile(r"(?P<top>[+-]?[0-9]+)/(?P<bottom>[0-9]+)")
 _NOT_FINITE = re.compile(r"[+-]?(s?nan|inf|infinity)", re.IGNORECASE)
 _LARGEST = 10**MAX_EXPONENT
+_DENOMINATOR_LIMIT = 10**MAX_DENOMINATOR_DIGITS
 _RANGE = f"nonzero amounts lie between 1e-{MAX_EXPONENT} and 1e{MAX_EXPONENT}"
 # Past a double's own range. Checked on the text, since 1e999999999 would take minutes to expand.
 _WRITTEN_EXPONENT = 400
@@ -118,6 +120,20 @@ def check_count(count: int, noun: str) -> None:
         raise UnsupportedError(f"there are more than {MAX_PLAYERS:,} {noun}s")
 
 
+def check_denominators(values: Iterable[Fraction], noun: str) -> None:
+    """Refuse fractions so unlike each other that their exact sum would take time in the square of their count."""
+    common = 1
+    for denominator in {value.denominator for value in values}:
+        common = lcm(common, denominator)
+        if common >= _DENOMINATOR_LIMIT:
+            raise UnsupportedError(
+                f"the {noun} list has a common denominator of more than {MAX_DENOMINATOR_DIGITS:,} digits; "
+                "give decimals in place of fractions"
+            )
+
+
 def amounts(values: object, noun: str) -> tuple[Fraction, ...]:
     """Each item as an `amount`. Errors count from 1, as in "stack 3 is negative"."""
-    return tuple(amount(value, f"{noun} {index}") for index, value in enumerate(listed(values, noun), 1))
+    parsed = tuple(amount(value, f"{noun} {index}") for index, value in enumerate(listed(values, noun), 1))
+    check_denominators(parsed, noun)
+    return parsed

@@ -11,6 +11,10 @@ MAX_EXPONENT = 30
 # Characters in one stack or prize. Enough to write out any double in that range exactly.
 MAX_DIGITS = 200
 
+# Digits in the common denominator of a list of amounts, which sets the cost of each step of an exact sum. Decimals stay
+# far below it, and it admits prizes of 1/2, 1/3 and so on to 1/20,000.
+MAX_DENOMINATOR_DIGITS = 10_000
+
 # Characters in one claim, which may be another program's exact fraction.
 MAX_CLAIM_DIGITS = 250_000
 

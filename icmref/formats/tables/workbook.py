@@ -8,6 +8,8 @@ from decimal import Decimal
 from importlib.util import find_spec
 from typing import Any
 
+from defusedxml import DefusedXmlException
+
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_PLAYERS
 
@@ -63,6 +65,12 @@ def _sheet_text(sheet: Any) -> str:
     return text.getvalue()
 
 
+def _reason(error: Exception) -> str:
+    """Why openpyxl has failed. It reads XML through defusedxml, and wraps some errors in one that says less."""
+    cause = error.__cause__ or error
+    return "its XML declares entities" if isinstance(cause, DefusedXmlException) else str(cause)
+
+
 def sheets(data: bytes) -> dict[str, str]:
     """The text of each sheet that holds anything, by name. A formula gives the value that was last saved for it."""
     if not find_spec("openpyxl"):
@@ -77,5 +85,5 @@ def sheets(data: bytes) -> dict[str, str]:
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever its XML reader meets.
-        raise InputError(f"the workbook cannot be read: {error}") from None
+        raise InputError(f"the workbook cannot be read: {_reason(error)}") from None
     return {name: text for name, text in texts.items() if text.strip()}

@@ -184,7 +184,7 @@ class Column:
         for index, cell in enumerate(cells):
             found = _readings(tidy(cell))
             if not found:
-                as_written(cell, place(index))  # Raises a more exact error, for the cases that it knows.
+                as_written(cell, place(index), MAX_CLAIM_DIGITS)  # Raises a more exact error, where it knows one.
                 raise InputError(f"{place(index)} is not a number: {quote(cell)}")
             if len(found) == 1:
                 (mark,) = found

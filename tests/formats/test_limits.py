@@ -70,6 +70,11 @@ def test_a_cell_holds_the_longest_claim(monkeypatch):
     assert list(sheet.claims) == [LONGEST_CLAIM, "0.6"]
 
 
+def test_a_longer_claim_is_refused_with_the_limit_on_claims():
+    with pytest.raises(InputError, match="claimed is longer than 250,000"):
+        reading.parse(f"chips,prize,claimed\n1,1,{LONGEST_CLAIM}3\n")
+
+
 def test_a_cell_past_the_limit_is_bad_input():
     with pytest.raises(InputError, match="500000"):
         reading.parse(f"player,chips\n{'x' * 500_001},1\n")

@@ -127,8 +127,8 @@ def check_denominators(values: Iterable[Fraction], noun: str) -> None:
         common = lcm(common, denominator)
         if common >= _DENOMINATOR_LIMIT:
             raise UnsupportedError(
-                f"the {noun} list has a common denominator of more than {MAX_DENOMINATOR_DIGITS:,} digits; "
-                "give decimals in place of fractions"
+                f"the {noun} list is too large to sum exactly, with a common denominator of more than "
+                f"{MAX_DENOMINATOR_DIGITS:,} digits; give decimals in place of fractions"
             )
 
 

@@ -275,6 +275,8 @@ def _why_not(spot: Spot, decision: Decision) -> str:
         is_wanted = seat == (to_come[0].seat if to_come else decision.seat)
         if is_wanted and is_capped:
             return f"{cap_in_words(spot)}, and later seats fold"
+        if is_wanted and not to_come and node.branches[0].action == CHECK:
+            return "that seat can only check, since no raise or push is listed for it"
         if is_wanted and not to_come:
             return "that seat has nothing to call"
         wanted = to_come[0] if is_wanted else None

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from icmref.model.notes import UnreadNote, WarningNote
 from icmref.model.tree import CALL, CHECK, FOLD, PUSH
 from icmref.report import text
-from icmref.report.audit import exploitability_text, is_rough, leak_text, tolerance_text
+from icmref.report.audit import exploitability_text, is_rough, tolerance_text
 from icmref.support.wording import counted
-from icmref.verify.verdict import Audit, Item, RangeVerdict, Verdict
+from icmref.verify.verdict import LEFT_OUT_OF_AN_AUDIT, Audit, Item, RangeVerdict, Verdict
 
 Judged = Verdict | RangeVerdict | Audit
 
@@ -43,7 +43,10 @@ def _of_audit(audit: Audit) -> str:
     if not audit.frequencies:
         return f"{found}, which cannot be judged against the tolerance of {tolerance_text(audit)}"
     stands = "above" if audit.status == "disagrees" else "within"
-    return f"{found}, {stands} the tolerance of {tolerance_text(audit)}"
+    judged = f"{found}, {stands} the tolerance of {tolerance_text(audit)}"
+    if audit.status != "disagrees" and audit.left_out:
+        return f"{judged}; that does not cover {audit.left_out:,} {LEFT_OUT_OF_AN_AUDIT}"
+    return judged
 
 
 def _costliest(audit: Audit) -> list[str]:
@@ -53,7 +56,9 @@ def _costliest(audit: Audit) -> list[str]:
         return []
     action = leak.versus if leak.difference > 0 else leak.action
     mistake = _TAKING.get(action, f"raising to {action} with")
-    cost = leak_text(leak, leak.cost, _COST_DIGITS) if is_rough(audit) else f"{leak.cost:.{_COST_DIGITS}g}"
+    cost = f"{leak.cost:.{_COST_DIGITS}g}"
+    if is_rough(audit):
+        cost = f"at least {text.rounded_down(leak.least_cost, _COST_DIGITS - 1)}"
     return [f"The costliest decision is {mistake} {leak.hand} at {leak.decision}, which gives up {cost} when met"]
 
 
@@ -72,8 +77,7 @@ def _findings(verdict: Judged) -> list[str]:
     audit = verdict.audit
     if audit is None:
         return [_of_claims(verdict)]
-    # Where nodes have values, the costliest decision is noise at a node that is all but never met.
-    costliest = [] if has_valued_nodes(verdict) else _costliest(audit)
+    costliest = _costliest(audit)
     if audit.status == "disagrees":
         all_match = not verdict.wrong and verdict.coverage.judged
         figures = "The export's other figures match" if all_match else f"Of its other figures, {_of_claims(verdict)}"

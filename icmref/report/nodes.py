@@ -15,6 +15,7 @@ _HANDS_SHOWN = 5
 _NOISY_NODES_SHOWN = 3
 _STATUS_WORDS: dict[Status, str] = {"agrees": "agree", "disagrees": "disagree", "undecided": "not judged"}
 VALUE_DECIMALS = 3
+_ERROR_SHOWN = 0.05
 # A reach under this is given as one hand in so many, and one under the next only by that bound.
 _SMALL_REACH = 1e-4
 _TINY_REACH = 1e-9
@@ -59,8 +60,9 @@ def cost_text(cost: float) -> str:
 
 
 def shift_text(action: ActionVerdict) -> str:
-    """The action's mean gap, to the digits that are known."""
-    return text.signed(action.shift, action.shift_error, VALUE_DECIMALS)
+    """The action's mean gap to the digits that are known, and its error where that is large enough to matter."""
+    shift = text.signed(action.shift, action.shift_error, VALUE_DECIMALS)
+    return f"{shift} ± {text.rounded_up(action.shift_error, 2)}" if action.shift_error > _ERROR_SHOWN else shift
 
 
 def _known_gap(node: NodeVerdict) -> float:

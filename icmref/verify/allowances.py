@@ -21,8 +21,8 @@ _MOST_FOR_THE_MEAN = 10.0
 # No value can be off by more than the whole table is worth.
 _MOST_FOR_ONE_VALUE = 100.0
 
-# What a seat may gain against the export's strategy, per hand dealt...
-OF_A_STRATEGY = 0.02
+# What a seat may gain against the export's strategy, per hand dealt, where the audit is sampled...
+_OF_A_STRATEGY = 0.02
 # ...which so many rounds of sampling are enough to decide.
 ROUNDS_FOR_A_STRATEGY = 2
 # The widest bracket on the difference between two actions that an audit compares.
@@ -43,6 +43,13 @@ def table_equity(spot: Spot) -> float:
         return float(sum(spot.stacks))
     table = Table((*spot.stacks, *spot.other_stacks), spot.payouts, bounties=spot.bounties)
     return float(sum(quick_icm(table).values[: len(spot.stacks)]))
+
+
+def for_a_strategy(spot: Spot) -> float:
+    """The tolerance of an export's sampled audit, in money or in chips. Zero leaves any other audit its own."""
+    from icmref.engine.tree.whole_hand import is_sampled
+
+    return _OF_A_STRATEGY * table_equity(spot) / 100 if spot.leaves_out_play and is_sampled(spot) else 0.0
 
 
 def widest_spread(spot: Spot) -> float:

@@ -28,7 +28,7 @@ def _audit(case: Case, tree: ExportedTree, spot: Spot, survey: Survey | None) ->
     tolerance = float(case.margin(False) or 0) * one_percent
     rounds = tuple(sampling.rounds(case.samples))
     if _has_values(tree):
-        tolerance = max(tolerance, allowances.OF_A_STRATEGY * one_percent)
+        tolerance = max(tolerance, allowances.for_a_strategy(spot))
         rounds = rounds if case.samples else rounds[: allowances.ROUNDS_FOR_A_STRATEGY]
     is_wider = tolerance > DEFAULT_TOLERANCE * at_stake(spot)
     effort = Effort(rounds, case.seed, survey.results if survey else None, allowances.widest_spread(spot))

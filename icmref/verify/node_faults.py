@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -31,10 +31,10 @@ OF_THE_POOL = Cause(
 )
 CHIP_VALUES = Cause("chip-ev", "convention", "the values are chips, and ignore the payouts")
 SIGNS_FLIPPED = Cause("signs-flipped", "fault", "each value is the fold's minus the action's")
-# So many of the wrong nodes are valued again, those that are met most often, on this many deals.
+# So many of the wrong nodes are valued again, and of the sound ones, those that are met most often, on this many deals.
 _NODES_TRIED = 3
 _DEALS = 50_000
-# Under a cause, the typical gap must also fall to this share of what it is.
+# Under a cause, the typical gap at a wrong node must also fall to this share of what it is.
 _LEFT_BY_A_CAUSE = 0.5
 
 
@@ -57,8 +57,13 @@ def _from_a_fold(by_action: Floats, actions: Sequence[str], node: ClaimedNode) -
     )
 
 
-def _gaps_left(here: Spot, node: ClaimedNode, true: Floats, seed: int) -> Iterator[tuple[Cause, Floats]]:
-    """The claims minus what each cause gives at the node, in the export's proper unit, as [action][hand]."""
+def _gaps_left(
+    here: Spot, node: ClaimedNode, true: Floats, seed: int, among: Sequence[Cause]
+) -> Iterator[tuple[Cause, Floats]]:
+    """The claims minus what each cause gives at the node, in the export's proper unit, as [action][hand].
+
+    If there are any causes `among` which to choose, no other game is valued.
+    """
     worth = table_equity(here)
     claimed = claimed_values(node)
     yield SIGNS_FLIPPED, claimed + true
@@ -70,6 +75,8 @@ def _gaps_left(here: Spot, node: ClaimedNode, true: Floats, seed: int) -> Iterat
     for cause, values in tree_faults.of_other_endings(here, found):
         yield cause, claimed - _from_a_fold(values, found.actions, node) * 100 / worth
     for cause, other in _other_games(here):
+        if among and cause not in among:
+            continue
         # The other game may not have this decision, or these actions.
         with suppress(InputError, ValueError):
             there = engine.push_fold(other, samples=_DEALS, seed=seed)
@@ -77,37 +84,52 @@ def _gaps_left(here: Spot, node: ClaimedNode, true: Floats, seed: int) -> Iterat
             yield cause, claimed - values * 100 / table_equity(other)
 
 
-def _explaining(spot: Spot, node: ClaimedNode, verdict: NodeVerdict, of_one_value: float, seed: int) -> list[Cause]:
-    assert node.decision is not None
-    allowance = allowances.at_reach(verdict.reach, of_one_value)
-    missing = (np.nan,) * len(node.actions)
-    true, errors = (np.array([part.get(hand, missing) for hand in CLASSES]).T for part in (verdict.evs, verdict.errors))
-    claimed = claimed_values(node)
-    is_claim = np.array([[action != FOLD] for action in node.actions])
-    compared = is_claim & ~np.isnan(claimed) & (errors <= allowance.one)
-    if not compared.any():
-        return []
-    typical_gap = np.abs(claimed - true)[compared].mean()
-    causes = []
-    for cause, left in _gaps_left(replace(spot, decision=node.decision), node, true, seed):
-        gaps = left[compared]
-        is_allowed = np.abs(gaps).max() <= 2 * allowance.one and abs(gaps.mean()) <= allowance.mean
-        if is_allowed and np.abs(gaps).mean() <= _LEFT_BY_A_CAUSE * typical_gap:
-            causes.append(cause)
-    return causes
+@dataclass(frozen=True)
+class _Trial:
+    """Tries causes on the nodes of one tree."""
+
+    spot: Spot
+    of_one_value: float
+    seed: int
+
+    def fits(self, node: ClaimedNode, verdict: NodeVerdict, among: Sequence[Cause]) -> dict[Cause, bool]:
+        """For each cause that can be imitated at the node, whether it gives the claims."""
+        assert node.decision is not None
+        allowance = allowances.at_reach(verdict.reach, self.of_one_value)
+        missing = (np.nan,) * len(node.actions)
+        true, errors = (
+            np.array([part.get(hand, missing) for hand in CLASSES]).T for part in (verdict.evs, verdict.errors)
+        )
+        claimed = claimed_values(node)
+        is_claim = np.array([[action != FOLD] for action in node.actions])
+        compared = is_claim & ~np.isnan(claimed) & (errors <= allowance.one)
+        if not compared.any():
+            return {}
+        most_left = _LEFT_BY_A_CAUSE * np.abs(claimed - true)[compared].mean() if verdict.wrong else np.inf
+        found = {}
+        for cause, gaps in _gaps_left(replace(self.spot, decision=node.decision), node, true, self.seed, among):
+            means = [of_action[kept].mean() for of_action, kept in zip(gaps, compared, strict=True) if kept.any()]
+            sizes = np.abs(gaps[compared])
+            # One value gets twice its allowance, since the imitation is sampled briefly.
+            is_allowed = sizes.max() <= 2 * allowance.one and max(map(abs, means)) <= allowance.mean
+            found[cause] = bool(is_allowed and sizes.mean() <= most_left)
+        return found
 
 
 def causes(
     spot: Spot, nodes: Sequence[ClaimedNode], verdicts: Sequence[NodeVerdict], of_one_value: float, seed: int
 ) -> list[Cause]:
-    """The causes under which the wrong nodes that are met most often would all agree."""
-    wrong = [(node, verdict) for node, verdict in zip(nodes, verdicts, strict=True) if verdict.wrong]
-    wrong.sort(key=lambda pair: -pair[1].reach)
+    """The causes that give the claims at the wrong nodes that are met most often, and spoil none of the sound ones."""
+    by_reach = sorted(zip(nodes, verdicts, strict=True), key=lambda pair: -pair[1].reach)
+    wrong = [(node, verdict) for node, verdict in by_reach if verdict.wrong][:_NODES_TRIED]
+    sound = [(node, verdict) for node, verdict in by_reach if verdict.status == "agrees"][:_NODES_TRIED]
+    trial = _Trial(spot, of_one_value, seed)
     found: list[Cause] = []
-    for tried, (node, verdict) in enumerate(progress.tracked("Looking for a cause", wrong[:_NODES_TRIED])):
+    for node, verdict in progress.tracked("Looking for a cause", [*wrong, *sound] if wrong else []):
         with progress.quietly():
-            here = _explaining(spot, node, verdict, of_one_value, seed)
-        found = [cause for cause in here if not tried or cause in found]
+            fits = trial.fits(node, verdict, found)
+        # A cause that cannot be imitated at a node changes nothing there, and so fits it only if it is sound.
+        found = [cause for cause in found or fits if fits.get(cause, not verdict.wrong)]
         if not found:
             break
     return found

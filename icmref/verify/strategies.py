@@ -22,7 +22,7 @@ from icmref.support.errors import InputError, UnsupportedError
 from icmref.verify import allowances, sampling, tree_faults
 from icmref.verify.case import Case, Judgement
 from icmref.verify.showdown_faults import WEIGHTS_IGNORED
-from icmref.verify.verdict import Audit, Cause, Leak
+from icmref.verify.verdict import LEFT_OUT_OF_AN_AUDIT, Audit, Cause, Leak
 
 if TYPE_CHECKING:
     from icmref.engine.tree.responses import Effort, Misplay
@@ -33,7 +33,6 @@ DEFAULT_TOLERANCE = 1e-4
 _LEFT_BY_A_CAUSE = 0.1
 # A model's own error matters once it is this share of the default tolerance.
 _ERROR_THAT_MATTERS = 0.01
-_LEFT_OUT = "frequencies whose values depend on play that is left out"
 # These describe one decision's values, and make no other game of the whole hand.
 _NO_OTHER_GAME = (tree_faults.WALK_AFTER_FOLD, WEIGHTS_IGNORED)
 
@@ -48,6 +47,7 @@ def _leaks(spot: Spot, misplay: "Misplay") -> Iterator[Leak]:
         worst = int((misplay.played[:, hand] * shortfall[:, hand]).argmax())
         if shortfall[worst, hand] > misplay.errors[[best, worst], hand].sum():
             larger, smaller = sorted((best, worst))
+            known_shortfall = shortfall[:, hand] - misplay.errors[:, hand] - misplay.errors[best, hand]
             yield Leak(
                 decision=spot.name(misplay.turn.decision),
                 hand=CLASSES[hand],
@@ -58,6 +58,7 @@ def _leaks(spot: Spot, misplay: "Misplay") -> Iterator[Leak]:
                 action=branches[larger].action,
                 versus=branches[smaller].action,
                 error=float(misplay.errors[[best, worst], hand].sum()),
+                least_cost=float(misplay.played[:, hand] @ np.maximum(0, known_shortfall)),
             )
 
 
@@ -78,7 +79,7 @@ def _measure(spot: Spot, effort: "Effort", tolerance: float | None = None) -> Au
     leaks = [leak for misplay in found.misplays.values() for leak in _leaks(spot, misplay)]
     never_met = free_decisions(spot) - len(found.misplays)
     frequencies, judged = _frequencies(found.misplays.values())
-    unjudged = {"at decisions that are never met": len(CLASSES) * never_met, _LEFT_OUT: frequencies - judged}
+    unjudged = {"at decisions that are never met": len(CLASSES) * never_met, LEFT_OUT_OF_AN_AUDIT: frequencies - judged}
     is_rough = found.accuracy == "sampled" or spot.leaves_out_play
     interval = (max(found.least), max(*found.least, *found.most))
     widths = [
@@ -135,6 +136,7 @@ def _scaled(audit: Audit, scale: Fraction) -> Audit:
             loss=leak.loss * scale,
             cost=leak.cost * scale,
             error=leak.error * scale,
+            least_cost=leak.least_cost * scale,
         )
 
     return replace(
@@ -233,6 +235,8 @@ def judge_strategy(case: Case) -> Judgement:
     try:
         shown = in_unit(with_strategy(spot, strategy), case.spot_unit)
         effort = Effort(tuple(sampling.rounds(case.samples)), case.seed, widest=allowances.widest_spread(shown.spot))
+        if tolerance is None and (allowed := allowances.for_a_strategy(shown.spot)):
+            tolerance = Fraction(allowed) * shown.scale
         audit = audit_of(shown.spot, effort, shown.scale, tolerance, case.exact)
     except InputError as error:
         if strategy is not None or case.kind or isinstance(error, UnsupportedError):

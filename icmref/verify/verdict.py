@@ -194,6 +194,10 @@ class Leak:
     action: str = PUSH
     versus: str = FOLD
     error: float = 0.0  # Of the difference.
+    least_cost: float = 0.0  # What is left of the cost when every error counts against it.
+
+
+LEFT_OUT_OF_AN_AUDIT = "frequencies whose values depend on play that is left out"
 
 
 @dataclass(frozen=True, repr=False)
@@ -236,9 +240,14 @@ class Audit(_Finding):
         return max(self.gains)
 
     @property
+    def left_out(self) -> int:
+        """How many frequencies depend on play that is left out. The upper figure does not cover changes to those."""
+        return sum(each.count for each in self.unjudged if each.what == LEFT_OUT_OF_AN_AUDIT)
+
+    @property
     def costliest(self) -> Leak | None:
-        """The hand that gives up most when it meets its decision, however rarely that is."""
-        return max(self.leaks, key=lambda leak: leak.cost, default=None)
+        """The hand that is known to give up most when it meets its decision, however rarely that is."""
+        return max(self.leaks, key=lambda leak: (leak.least_cost, leak.cost), default=None)
 
     def _is_wrong(self) -> bool:
         return self.lower > self.tolerance

@@ -74,7 +74,7 @@ def export(path):
     """Our time includes reading the files, valuing the endings and auditing the strategy."""
     verify.judge(path, samples=1000)
     ours, verdict = processor_seconds(lambda: verify.judge(path))
-    spot = reading.read_sheet(str(path)).printed.tree().spot
+    spot = reading.read(path).printed.tree().spot
     point = table_equity(spot) / 100
     plain = 0
     for node in (node for node in verdict.nodes if node.evs and "check" not in node.order):

@@ -1,14 +1,18 @@
 """The verdict on an export's nodes. The example's values come from the plain sampler, and not from the engine's."""
 
 import json
+import re
 from copy import deepcopy
+from dataclasses import replace
 
 import pytest
 
 from icmref import verify
+from icmref.formats import reading
 from icmref.formats.hrc import nodes as node_reader
 from icmref.model.cards import CLASS_COMBOS
 from icmref.model.spot_keys import parse_spot
+from icmref.report import conclusion
 from tests.exports import writing
 from tests.exports.example import PATH, plainly
 
@@ -109,11 +113,12 @@ def test_noise_at_a_rare_node_agrees_and_costs_its_loss_times_its_reach(files, t
 def test_values_that_depend_on_a_missing_node_are_not_judged(files, tmp_path):
     del files[name_of(files, BIG_BLIND, "FFR")]
     pushing = name_of(files, SMALL_BLIND, "FF")
-    verdict = judged(files, tmp_path)
+    verdict = judged(files, tmp_path, samples=80_000)
     node = next(node for node in verdict.nodes if node.node == number(pushing))
     assert (node.status, node.actions[0].bracketed) == ("undecided", 169)
     assert any("leaves out" in each.what and each.count >= 169 for each in verdict.unjudged)
     assert not any(node.wrong for node in verdict.nodes)
+    assert re.search(r"does not cover [\d,]+ frequencies whose values depend on play", conclusion.lines(verdict)[0])
 
 
 @pytest.mark.slow
@@ -132,6 +137,29 @@ def test_nodes_from_another_hand_are_counted_and_not_judged(cli, files, tmp_path
     assert [each["count"] for each in result["unjudged"] if "another hand" in each["what"]] == [2 * 169]
 
 
+def test_a_strategy_has_one_tolerance_with_or_without_flags_and_its_worst_mistake_is_named(cli, files, tmp_path):
+    facing_the_small_blind = files[name_of(files, BIG_BLIND, "FFR")]["hands"]["AA"]
+    facing_the_small_blind["played"] = [1, 0]
+    line = ["verify", writing.write(files, tmp_path / "export.zip"), "--samples", 20_000, "--json"]
+    for audit in json.loads(cli(line).out)["audit"], json.loads(cli([*line, "--ante", 10]).out):
+        assert audit["tolerance"] == pytest.approx(0.2)  # 0.02% of the prizes.
+        leak = audit["costliest"]
+        assert (leak["decision"], leak["hand"]) == ("BB vs SB", "AA")
+        assert 0 < leak["least_cost"] < 10 * facing_the_small_blind["evs"][1]
+
+
+@pytest.mark.slow
+def test_a_cause_that_would_spoil_the_sound_nodes_is_not_named(files, tmp_path):
+    exported = reading.read(PATH).printed.tree().spot
+    in_chips = replace(exported.under("chips"), decision=exported.parse_decision("BB vs SB"))
+    entries = files[name_of(files, BIG_BLIND, "FFR")]["hands"].values()
+    for entry, value in zip(entries, plainly(in_chips)["push"], strict=True):
+        entry["evs"][1] = 100 * value / float(sum(exported.stacks))
+    verdict = judged(files, tmp_path)
+    assert [node.decision for node in verdict.nodes if node.wrong] == ["BB vs SB"]
+    assert verdict.causes == ()
+
+
 def raise_too_little(files):
     files[name_of(files, BUTTON, "F")]["actions"][2] = {"type": "R", "amount": 15_000}
 
@@ -148,6 +176,10 @@ def play_too_often(files):
     files["nodes/0.json"]["hands"]["KQs"]["played"] = [0.5, 0.7]
 
 
+def leave_out_aces(files):
+    del files["nodes/0.json"]["hands"]["AA"]
+
+
 def swap_two_nodes(files):
     first, second = name_of(files, BUTTON, "F"), name_of(files, SMALL_BLIND, "FF")
     files[first], files[second] = files[second], files[first]
@@ -160,6 +192,7 @@ def swap_two_nodes(files):
         (raise_more_than_the_stack, "nodes/0.json: a raise to 9,000 is illegal: CO has only 2,390"),
         (call_the_wrong_amount, "a call of 500 is illegal: there is 1,590 to call"),
         (play_too_often, 'nodes/0.json: the frequencies of "KQs" sum to 1.2'),
+        (leave_out_aces, "nodes/0.json: it has no entry for AA, which gets there"),
         (swap_two_nodes, "it does not belong to the tree"),
     ],
 )

@@ -19,15 +19,16 @@ from icmref.formats.hrc.node_files import (
     number_of,
     records,
 )
-from icmref.model.betting import check_decision, decisions, is_decision
+from icmref.model.betting import check_decision, decisions, is_decision, tree_of
 from icmref.model.cards import CLASSES
 from icmref.model.exported import ClaimedNode, ExportedTree
+from icmref.model.lines import step_of
 from icmref.model.numbers import amount, as_written, whole
 from icmref.model.plays import Play
 from icmref.model.ranges import NO_HANDS, Range
 from icmref.model.seats import MAX_SEATS
 from icmref.model.spot import RangeKey, Spot
-from icmref.model.tree import CALL, CHECK, FOLD, PUSH, Bet, Decision, passive_action
+from icmref.model.tree import CALL, CHECK, FOLD, PUSH, Bet, Decision, passive_action, path_to
 from icmref.support import progress
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_EXPORT_NODES
@@ -230,6 +231,19 @@ def _with_ranges(game: Spot, read: Mapping[str, tuple[ClaimedNode, Play | None]]
     return spot
 
 
+def _check_hands(spot: Spot, node: ClaimedNode, document: Any) -> None:
+    """Refuse a node that lacks a hand which gets there, since that hand would be taken to fold."""
+    missing = [hand for hand in CLASSES if node.values and hand not in document["hands"]]
+    if node.decision is None or not missing:
+        return
+    earlier, _ = path_to(tree_of(spot), node.decision) or ((), None)
+    seat = node.decision.seat
+    own = [step_of(spot, turn, branch).held.frequencies() for turn, branch in earlier if turn.decision.seat == seat]
+    for hand in missing:
+        if math.prod(played[hand] for played in own) > _ROUNDING:
+            raise InputError(f"it has no entry for {hand}, which gets there")
+
+
 def _unread(files: NodeFiles, names: Sequence[str], why: str) -> list[ClaimedNode]:
     return [ClaimedNode(number_of(name), claims_in(files.document(name)), why_not=why) for name in names]
 
@@ -253,6 +267,9 @@ def read_tree(spot: Spot, files: NodeFiles) -> ExportedTree:
         played = _with_ranges(game, read)
     except UnsupportedError as error:
         return without_a_tree(files, str(error))
+    for name, (node, _) in read.items():
+        with in_file(name):
+            _check_hands(played, node, documents[name])
     strays = [name for name in files.names if name not in documents]
     share = "most" if 2 * len(strays) > len(files.names) else "some"
     why = (

@@ -109,7 +109,11 @@ spot_options = group(
     _spot("--blinds", metavar="SB,BB", help="The blinds, such as 100,200."),
     _spot("--ante", metavar="CHIPS", help="An ante from each player."),
     _spot("--bb-ante", metavar="CHIPS", help="One ante from the big blind."),
-    _spot("--decision", metavar="NAME", help='Who decides, after which bets: BTN, "BB vs BTN SB", "SB vs BTN:200".'),
+    _spot(
+        "--decision",
+        metavar="NAME",
+        help='Who decides, after which bets: BTN, "BB vs BTN SB", "SB vs BTN:200". In a hand history, hero or a name.',
+    ),
     _spot(
         "--range",
         "ranges",

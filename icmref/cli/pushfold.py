@@ -73,7 +73,10 @@ def command(
       icmref pushfold docs/examples/button-aces.toml --hand AA
       icmref pushfold --stacks 1000,1000 --blinds 50,100 --range "BB vs SB=22+,Ax"
     """
-    spot, scale, unit_title = in_unit(spot_flags.over(read_sheet(table_flags), table_flags.decimal), unit)
+    sheet = read_sheet(table_flags)
+    spot, scale, unit_title = in_unit(spot_flags.over(sheet, table_flags.decimal), unit)
+    if not hands and not html:
+        hands = sheet.known_hands(spot, spot_flags.decision)
     if html and hands:
         raise InputError("the page holds every hand's tree, so --html takes no --hand")
     if rows and (as_json or not hands):

@@ -27,10 +27,12 @@ def load(
     decimal: Mark | None = None,
     columns: str | None = None,
     pick: str | int | None = None,
+    decision: str | None = None,
 ) -> Table | Spot:
     """The Spot in a file that has blinds, and otherwise its Table. It reads any file that the commands read.
 
     The keywords are the commands' flags. `payouts` is a list or another file, and replaces those of this one.
+    In a hand history, `decision` may be `hero` or a player's name.
 
     >>> table = load("docs/examples/final-table.csv")
     >>> table.names[0], int(table.stacks[0]), int(table.payouts[0])
@@ -39,6 +41,8 @@ def load(
     sheet = reading.read(os.fspath(path), Hints(decimal, columns, None if pick is None else str(pick)))
     if payouts is not None:
         sheet = _with_payouts(sheet, payouts, decimal)
+    if decision is not None:
+        return sheet.as_spot({"decision": decision})
     if "blinds" in sheet.spot and not sheet.not_a_spot:
         return sheet.as_spot()
     return sheet.table() if sheet.payouts else replace(sheet.table_or_unpaid(), payouts=())

@@ -2,13 +2,16 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from icmref.formats import exact_json, files
+from icmref.formats import archives, exact_json, files
 from icmref.formats.documents import load_toml, read_document
-from icmref.formats.histories import phh, pokerstars
+from icmref.formats.histories import sites, sources, summaries
+from icmref.formats.histories.sources import Text, Texts
 from icmref.formats.hrc import exports, structures
 from icmref.formats.picking import pick_one
 from icmref.formats.sheet import Hints, Sheet
@@ -22,10 +25,18 @@ NO_HINTS = Hints()
 # The column that the caller is after. A file that is read for its prizes may hold nothing else.
 Needed = Literal["chips", "prize"]
 
-_TOML_KEY = re.compile(r"""^[ \t]*["']?(?:starting_stacks|stacks|payouts)["']?[ \t]*=""", re.MULTILINE)
+_TOML_KEY = re.compile(r"""^[ \t]*["']?(?:stacks|payouts)["']?[ \t]*=""", re.MULTILINE)
 _MARKDOWN_FENCE = re.compile(r"^```.*$", re.MULTILINE)
-_ZIP_SIGNATURE = b"PK\x03\x04"
 _EXPORT_FILES = ("settings.json", "equity.json", "nodes/*.json")
+
+
+def _holding(needed: Needed, sheet: Sheet) -> Sheet:
+    """The sheet, which is refused if it lacks what is needed."""
+    if needed == "chips" and not sheet.stacks:
+        raise InputError("it holds no stacks; a file of payouts goes after --payouts")
+    if needed == "prize" and not sheet.payouts:
+        raise InputError("it holds no payouts")
+    return sheet
 
 
 def _from_json(text: str, hints: Hints) -> Sheet:
@@ -37,11 +48,16 @@ def _from_json(text: str, hints: Hints) -> Sheet:
     return read_document(document)
 
 
-def _from_toml(text: str, hints: Hints) -> Sheet:
-    document = load_toml(text)
-    if hands := phh.hands(document):
-        return phh.read_hand(pick_one(hands, hints.pick, "hand"))
-    return read_document(document)
+def _from_histories(texts: Callable[[], Texts], hints: Hints, needed: Needed) -> Sheet:
+    """The hand in these files or, where prizes are needed or there is no hand, the tournament's summary."""
+    if needed == "chips" and (hand := sources.picked_hand(texts, hints.pick)):
+        return Sheet.of_hand(hand)
+    listed = [each.text for each in texts() if isinstance(each, Text) and summaries.is_summary(each.text)]
+    if listed:
+        return summaries.read_summary(listed, hints.pick)
+    if needed == "prize":
+        raise InputError("it holds no payouts")
+    raise InputError("it holds no hand history, and no settings.json, so it is not an HRC export")
 
 
 def _from_text(text: str, hints: Hints, needed: Needed) -> Sheet:
@@ -49,12 +65,14 @@ def _from_text(text: str, hints: Hints, needed: Needed) -> Sheet:
         text = _MARKDOWN_FENCE.sub("", text)
     if not text.strip():
         raise InputError("it is empty")
-    if text.lstrip().startswith("{"):
-        return _from_json(text, hints)
-    if pokerstars.is_history(text):
-        return pokerstars.read_history(text, hints.pick)
-    if _TOML_KEY.search(text):
-        return _from_toml(text, hints)
+    # A spot's comments may well quote its hand, so a history of lines is looked for only after our own documents.
+    if not sites.is_document(text):
+        if text.lstrip().startswith("{"):
+            return _from_json(text, hints)
+        if _TOML_KEY.search(text):
+            return read_document(load_toml(text))
+    if sites.is_history(text) or summaries.is_summary(text):
+        return _from_histories(lambda: [Text("", text)], hints, needed)
     if sheet := delimited.read_delimited(text, hints, needed):
         return sheet
     read_list = pasted.read_stacks if needed == "chips" else pasted.read_prizes
@@ -75,36 +93,34 @@ def _from_workbook(data: bytes, hints: Hints, needed: Needed) -> Sheet:
 
 
 def _from_zip(data: bytes, hints: Hints, needed: Needed) -> Sheet:
-    from icmref.formats import archives
-
     archive = archives.opened(data)
     names = archive.namelist()
-    if "xl/workbook.xml" not in names:
+    if "xl/workbook.xml" in names:
+        archives.check_size(archive, names)
+        return _from_workbook(data, hints, needed)
+    if exports.is_export(names):
         return exports.read_export(names, lambda name: archives.member(archive, name), hints.pick)
-    archives.check_size(archive, names)
-    return _from_workbook(data, hints, needed)
+    return _from_histories(partial(sources.texts_in_zip, data), hints, needed)
 
 
-def _from_folder(folder: Path, hints: Hints) -> Sheet:
-    """An export in this folder, or in one just inside it."""
+def _from_folder(folder: Path, hints: Hints, needed: Needed) -> Sheet:
+    """An export in this folder or in one just inside it, or else a hand history."""
     patterns = [*_EXPORT_FILES, *(f"*/{pattern}" for pattern in _EXPORT_FILES)]
     names = [path.relative_to(folder).as_posix() for pattern in patterns for path in folder.glob(pattern)]
-    return exports.read_export(names, lambda name: files.read_bytes(folder / name), hints.pick)
+    if exports.is_export(names):
+        return exports.read_export(names, lambda name: files.read_bytes(folder / name), hints.pick)
+    return _holding(needed, _from_histories(partial(sources.texts_in_folder, folder), hints, needed))
 
 
 def parse(data: bytes | str, hints: Hints = NO_HINTS, needed: Needed = "chips") -> Sheet:
     """What a file's contents hold."""
     if isinstance(data, str):
         sheet = _from_text(data, hints, needed)
-    elif data.startswith(_ZIP_SIGNATURE):
+    elif archives.is_zip(data):
         sheet = _from_zip(data, hints, needed)
     else:
-        sheet = _from_text(files.decode(data), hints, needed)
-    if needed == "chips" and not sheet.stacks:
-        raise InputError("it holds no stacks; a file of payouts goes after --payouts")
-    if needed == "prize" and not sheet.payouts:
-        raise InputError("it holds no payouts")
-    return sheet
+        sheet = _from_text(sources.decode(data), hints, needed)
+    return _holding(needed, sheet)
 
 
 def read(source: str | Path, hints: Hints = NO_HINTS, needed: Needed = "chips", data: bytes | None = None) -> Sheet:
@@ -113,5 +129,5 @@ def read(source: str | Path, hints: Hints = NO_HINTS, needed: Needed = "chips", 
     if data is None and not is_folder:
         data = files.read_bytes(source)
     with files.named(source):
-        sheet = _from_folder(Path(source), hints) if data is None else parse(data, hints, needed)
+        sheet = _from_folder(Path(source), hints, needed) if data is None else parse(data, hints, needed)
     return replace(sheet, source=str(source))

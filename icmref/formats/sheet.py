@@ -7,6 +7,8 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from icmref.formats import files
+from icmref.formats.histories import openings
+from icmref.formats.histories.hand import Hand
 from icmref.formats.numerals import Mark
 from icmref.model import frames
 from icmref.model.claim import Unjudged
@@ -82,6 +84,8 @@ class Sheet:
     progressive: Fraction = Fraction(0)
     spot: Mapping[str, Any] = field(default_factory=dict)  # The further keys of a spot.
     not_a_spot: str | None = None  # Why it can be no spot.
+    lacks_only_an_ante: bool = False  # Whether it is a spot after all, once it is given its ante.
+    hand: Hand | None = None  # The hand history that it is from.
     printed: Printed | None = None
     notes: Sequence[str] = ()  # On how the file was read.
     percent_payouts: bool = False
@@ -111,6 +115,23 @@ class Sheet:
             bounties=spot.bounties,
             progressive=spot.progressive,
             spot=further,
+        )
+
+    @classmethod
+    def of_hand(cls, hand: Hand) -> "Sheet":
+        """The table before this hand, and its spot."""
+        bounties = [seat.bounty for seat in hand.seats]
+        source = f" in {quote(hand.source)}" if hand.source else ""
+        notes = [f"read hand {hand.name}{source}, with the seats in acting order", *hand.notes]
+        return cls(
+            stacks=[seat.chips for seat in hand.seats],
+            names=[seat.player for seat in hand.seats],
+            bounties=bounties if any(bounties) else (),
+            progressive=hand.progressive,
+            spot=hand.stakes.spot_keys(),
+            not_a_spot=hand.not_a_spot,
+            hand=hand,
+            notes=[*notes, f"{hand.not_a_spot}, so only its stacks are used"] if hand.not_a_spot else notes,
         )
 
     def with_payouts_of(self, other: "Sheet") -> "Sheet":
@@ -149,8 +170,13 @@ class Sheet:
         with files.named(self.source) if self.source else nullcontext():
             if "blinds" not in keys:
                 raise InputError("a spot needs its blinds; pass --blinds 100,200")
-            if self.not_a_spot:
+            if self.not_a_spot and not (self.lacks_only_an_ante and "ante" in keys):
                 raise InputError(self.not_a_spot)
             self._check_units()
-            spot = parse_spot(keys)
+            spot = parse_spot(keys) if self.hand is None else openings.spot_of(self.hand, keys)
         return replace(spot, names=tuple(self.names)) if any(self.names) else spot
+
+    def known_hands(self, spot: Spot, decision: str | None) -> tuple[str, ...]:
+        """The one hand that was held at the decision, if that names a player of a hand history whose cards show."""
+        cards = openings.known_cards(self.hand, spot, decision) if self.hand else None
+        return (cards,) if cards else ()

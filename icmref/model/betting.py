@@ -263,6 +263,24 @@ def cap_binds(spot: Spot, entered: Collection[int]) -> bool:
     return bool(able_to_act) and able_to_act[-1] not in entered
 
 
+def _missing_flags(spot: Spot, decision: Decision) -> Iterator[str]:
+    """The flag for each bet before this decision whose range the spot does not give."""
+    level = spot.blinds[1]
+    for count, bet in enumerate(decision.bets):
+        total = spot.in_play[bet.seat] - spot.ante if bet.total is None else bet.total
+        if bet.total is None:
+            action = PUSH
+        elif total == level:
+            action = CALL
+        else:
+            action = amount_text(total)
+        level = max(level, total)
+        earlier = Decision(bet.seat, decision.bets[:count])
+        play = spot.play_for(earlier)
+        if play is None or action not in actions_of(play):
+            yield spot.range_flag(earlier, action)
+
+
 def _why_not(spot: Spot, decision: Decision) -> str:
     """Why the tree has no choice at this decision, found by following its bets."""
     if decision.seat in spot.forced:
@@ -283,7 +301,9 @@ def _why_not(spot: Spot, decision: Decision) -> str:
         branch = next((branch for branch in node.branches if branch.bet == wanted), None)
         if branch is None:
             listed = ", ".join(branch.action for branch in reversed(node.branches))
-            return f'the actions at "{spot.name(node.decision)}" are {listed}'
+            flags = " ".join(_missing_flags(spot, decision))
+            way_out = f"; add {flags}" if flags and is_wanted else ""
+            return f'the actions at "{spot.name(node.decision)}" are {listed}{way_out}'
         node = branch.node
     if node.is_open:
         return "the play that leads to it is left out"

@@ -117,6 +117,7 @@ def conventions(spot: Spot, events: Events) -> list[str]:
         *_on_prizes(spot),
         *on_ranges,
         *_on_unused_ranges(spot),
+        *spot.source_notes,
     ]
 
 

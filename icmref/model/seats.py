@@ -10,21 +10,22 @@ from icmref.support.errors import InputError
 from icmref.support.wording import amount_text, quote
 
 _LATE_SEATS = ("LJ", "HJ", "CO", "BTN", "SB", "BB")
-_EARLY_SEATS = ("UTG", "UTG+1", "UTG+2", "UTG+3")
-MAX_SEATS = len(_EARLY_SEATS) + len(_LATE_SEATS)
+_EARLY_SEATS = ("UTG", "UTG+1", "UTG+2", "UTG+3", "UTG+4")
+MAX_SEATS = 10
 
 _ALIASES = {"BU": "BTN", "BUTTON": "BTN"}
-# With more seats than this, the first to act is not the button, and may be called UTG.
-_BUTTON_AND_BLINDS = 3
+# The first to act may be called UTG, unless it is one of these.
+_BUTTON_AND_BLINDS = ("BTN", "SB", "BB")
 # A comma parts two seats, unless it groups the thousands of an amount.
 _THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]{3})")
 _SPACED_COLON = re.compile(r" *: *")
 
 
-def seat_names(count: int) -> tuple[str, ...]:
-    """The names of this many seats, in acting order."""
-    early = max(0, count - len(_LATE_SEATS))
-    return _EARLY_SEATS[:early] + _LATE_SEATS[-count:]
+def seat_names(count: int, dead_small_blind: bool = False) -> tuple[str, ...]:
+    """The names of this many seats, in acting order. With a dead small blind, the button is next to the big blind."""
+    late = tuple(name for name in _LATE_SEATS if not (dead_small_blind and name == "SB"))
+    early = max(0, count - len(late))
+    return _EARLY_SEATS[:early] + late[-count:]
 
 
 def bet_name(seats: Sequence[str], bet: Bet) -> str:
@@ -40,7 +41,7 @@ def decision_name(seats: Sequence[str], decision: Decision) -> str:
 
 
 def _usual_name(seats: Sequence[str], word: str) -> str:
-    if word == "UTG" and len(seats) > _BUTTON_AND_BLINDS:
+    if word == "UTG" and seats[0] not in _BUTTON_AND_BLINDS:
         return seats[0]
     return _ALIASES.get(word, word)
 

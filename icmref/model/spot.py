@@ -11,7 +11,7 @@ from icmref.model.models import CHIPS, ICM, MODELS, Model, model_named
 from icmref.model.numbers import whole
 from icmref.model.plays import Play, actions_of
 from icmref.model.ranges import Range
-from icmref.model.tree import Decision, End
+from icmref.model.tree import PUSH, Decision, End
 from icmref.support.errors import InputError
 from icmref.support.reprs import ShortRepr
 
@@ -81,13 +81,21 @@ class Spot(ShortRepr):
     names: tuple[str, ...] = field(default=(), compare=False)
     # No key of a file: whether decisions without a range, and play after a flop, are unknown, as in an HRC export.
     leaves_out_play: bool = False
+    dead_small_blind: bool = False  # See `has_a_small_blind_seat`.
+    # No key of a file: what its source adds to the notes of any answer, such as a hand's real action.
+    source_notes: tuple[str, ...] = field(default=(), compare=False)
 
     # The players and the money.
 
     @cached_property
     def seats(self) -> tuple[str, ...]:
         """The seats' names."""
-        return seats.seat_names(len(self.stacks))
+        return seats.seat_names(len(self.stacks), dead_small_blind=not self.has_a_small_blind_seat)
+
+    @property
+    def has_a_small_blind_seat(self) -> bool:
+        """Whether a seat is called SB. None is where the small blind is 0 and is said to be dead."""
+        return bool(self.blinds[0]) or not self.dead_small_blind
 
     @property
     def players(self) -> int:
@@ -214,11 +222,16 @@ class Spot(ShortRepr):
         """What the hands do at this decision, if that is given. A lock comes before a range."""
         return self.lock_for(decision) or looked_up(self.ranges, decision)
 
+    def range_flag(self, decision: Decision, action: str) -> str:
+        """The flag that gives the range for this action, as a message shows it."""
+        name = self.name(decision) if action == PUSH else f"{self.name(decision)} to {action}"
+        return f'--range "{name}=…"'
+
     def needed_play(self, decision: Decision) -> Play:
         """What the hands do at this decision, which is an error if it is not given."""
         if found := self.play_for(decision):
             return found
-        way_out = f'add it, or a default range "{stand_in(decision)}"'
+        way_out = f'add it, or a default range "{stand_in(decision)}", as in {self.range_flag(decision, PUSH)}'
         raise InputError(f'the range for "{self.name(decision)}" is missing; {way_out}')
 
     def range_for(self, decision: Decision) -> Range:

@@ -39,6 +39,7 @@ OPTIONAL_KEYS = (
     "model",
     "depth",
     "dead",
+    "dead_small_blind",
     "max_all_in",
     "bounties",
     "progressive",
@@ -48,7 +49,7 @@ OPTIONAL_KEYS = (
 
 
 # The fields of a Spot that no file can set.
-_NO_KEYS = ("names", "leaves_out_play")
+_NO_KEYS = ("names", "leaves_out_play", "source_notes")
 
 
 def _optional_amounts(given: Mapping[str, Any], key: str, noun: str) -> tuple[Fraction, ...]:
@@ -76,6 +77,13 @@ def _choice(given: Mapping[str, Any], key: str) -> str:
     return word
 
 
+def _truth(given: Mapping[str, Any], key: str) -> bool:
+    value = given.get(key, False)
+    if not isinstance(value, bool):
+        raise InputError(f"{key} must be true or false")
+    return value
+
+
 def _table(given: Mapping[str, Any]) -> Spot:
     """The spot without its model, its decision and its ranges, whose meaning depends on the rest."""
     stacks = amounts(given["stacks"], "stack")
@@ -94,6 +102,7 @@ def _table(given: Mapping[str, Any]) -> Spot:
         card_removal=_choice(given, "card_removal"),
         max_all_in=whole(given["max_all_in"], "max_all_in", 2, MAX_SEATS) if "max_all_in" in given else None,
         dead=parse_cards(given.get("dead", ""), "the dead cards"),
+        dead_small_blind=_truth(given, "dead_small_blind"),
     )
 
 

@@ -26,7 +26,8 @@ def _shares(spot: Spot, pot: Fraction, winners: Sequence[int]) -> dict[int, Frac
     if spot.odd_chip == "split":
         return dict.fromkeys(winners, pot / len(winners))
     seats = len(spot.stacks)
-    left_of_button = spot.seats.index("BB" if seats == 2 else "SB")  # Heads-up, the small blind has the button.
+    button = spot.seats.index("BTN" if "BTN" in spot.seats else "SB")  # Heads-up, the small blind has the button.
+    left_of_button = button + 1
     in_turn = sorted(winners, key=lambda seat: (seat - left_of_button) % seats)
     each, odd_chips = divmod(pot, len(winners))
     return {seat: Fraction(each + 1 if turn < odd_chips else each) for turn, seat in enumerate(in_turn)}

@@ -50,9 +50,11 @@ class Dealer:
         self.bounties = spot.bounties[:seats] if spot.payouts else ()
         self.progressive = spot.progressive
         small_blind, big_blind = seats - 2, seats - 1
-        # Heads-up, the small blind has the button.
-        blinds = [big_blind, small_blind] if seats == 2 else [small_blind, big_blind]
-        self.from_button = [*blinds, *range(small_blind)]
+        # Heads-up, or with a dead small blind, the seat before the big blind has the button.
+        if seats == 2 or not spot.has_a_small_blind_seat:
+            self.from_button = [big_blind, *range(big_blind)]
+        else:
+            self.from_button = [small_blind, big_blind, *range(small_blind)]
 
     def _parts(self, amounts: Iterable[Fraction]) -> list[int]:
         return [chips.numerator * self.unit // chips.denominator for chips in amounts]

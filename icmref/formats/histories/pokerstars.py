@@ -1,185 +1,79 @@
-"""Hand histories in PokerStars' layout, which GGPoker shares, as the table before the hand.
+"""PokerStars' hands, and those of GGPoker and the other brands that use its layout.
 
-pokerkit reads these too, but needs the whole hand, and its PokerStars reader takes no antes or bounties.
+pokerkit reads these too, but needs the whole hand, and takes no antes or bounties.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
 
-from icmref.formats.columns import amounts_in
-from icmref.formats.numerals import Column
-from icmref.formats.picking import pick_one
-from icmref.formats.sheet import Sheet
-from icmref.support.errors import InputError
-from icmref.support.wording import quote
+from icmref.formats.histories.text import Header, Layout, group, level_of
+from icmref.formats.histories.transcript import AMOUNT, chips, names_a_knockout, other_game
 
-# Far longer than a seat or a post. Longer lines are passed over, which bounds the work of the patterns below.
-_LONGEST_LINE = 500
+# A header can follow a line that was cut off, so none of these is tied to the start of a line.
+_POKERSTARS = re.compile(r"PokerStars [A-Za-z ]{0,20}?(?:Hand|Game) #(?P<name>\w{1,40}):")
+_OTHER_BRAND = re.compile(r"Hand #(?P<name>\w{1,40}):(?=.{0,400}\([^()\n]{1,40}/.{0,200}\s{1,9}Table )")
+_GGPOKER = re.compile(r"(?<![A-Za-z] )Poker Hand #(?P<name>\w{1,40}):")
 
-_HAND_START = re.compile(
-    r"""
-    ^ [ \t\ufeff]*                                      # Files that were joined keep their byte-order marks.
-    (?: PokerStars [ ] [A-Za-z ]{0,20}? (?:Hand|Game)   # PokerStars Hand, PokerStars Zoom Hand
-      | Poker [ ] Hand                                  # GGPoker
-    )
-    [ ] \# (?P<name> \w+ ) :
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
-# The first line such as `*** HOLE CARDS ***` ends the part that describes the table.
-_SECTION_START = re.compile(r"^\s{0,9}\*\*\* ", re.MULTILINE)
-_HOLDEM = re.compile(r"Hold.?em", re.IGNORECASE)
-_BUTTON = re.compile(r"Seat #(?P<number>[0-9]{1,2}) is the button")
-
-_AMOUNT = r"[$€£]?[0-9][0-9,.]{0,30}"
 _LEVEL = re.compile(
     rf"""
     \(
-    (?P<small_blind> {_AMOUNT} ) / (?P<big_blind> {_AMOUNT} ) [ ]?   # (200/400)
-    (?: \( (?P<ante> {_AMOUNT} ) \)                                  # (2,500/5,000(600))
-      | [A-Z]{{3}}                                                   # ($1/$2 USD)
+    (?P<small> {AMOUNT} ) / (?P<big> {AMOUNT} ) [ ]?   # (200/400)
+    (?: \( (?P<ante> {AMOUNT} ) \)                     # (2,500/5,000(600))
+      | [A-Z]{{3}}                                     # ($1/$2 USD)
     )?
     \)
     """,
     re.VERBOSE,
 )
-_SEAT_START = re.compile(r"Seat [0-9]+:")
-_SEAT = re.compile(
-    rf"""
-    Seat [ ] (?P<number> [0-9]{{1,2}} ) : [ ] (?P<player> .+ ) [ ]   # Seat 3: Ada
-    \( (?P<chips> {_AMOUNT} ) [ ] in [ ] chips                       # (1260 in chips
-    (?: , [ ] (?P<bounty> {_AMOUNT} ) [ ] bounty )? \)               # , $1.76 bounty)
-    (?P<status> .* )                                                 # is sitting out
+_TOURNAMENT = re.compile(r"Tournament #(\w+)", re.IGNORECASE)
+# The middle part is the bounty.
+_THREE_PART_BUY_IN = re.compile(rf"{AMOUNT}\+{AMOUNT}\+{AMOUNT}")
+# A title may name any game. The real one ends the text before the level, alone or in a mixed game's brackets.
+_HOLDEM_LAST = re.compile(
+    r"""
+    (?: 6\+ [ ] )? Hold.?em
+    (?: [ ] (?: No[ ] | Pot[ ] )? Limit )?
+    (?= \)? \s* (?: - [ ] (?: Match | Level ) [^()]* )? $ )
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.IGNORECASE,
 )
-_POST = re.compile(
-    rf"""
-    (?P<player> .+ ) : [ ] posts [ ]
-    (?P<kind> the[ ]ante | small[ ]blind | big[ ]blind ) [ ]
-    (?P<amount> {_AMOUNT} )
-    (?: [ ] and [ ] is [ ] all-in )?
-    """,
-    re.VERBOSE,
+_PROGRESSIVE_AWARD = re.compile(
+    rf" wins (?P<paid>{AMOUNT}) for .{{1,200}} and their own bounty increases by (?P<added>{AMOUNT}) to "
 )
-
-# For "the ante", "small blind" and "big blind", what each player posted.
-_Posts: TypeAlias = Mapping[str, Mapping[str, Fraction]]
-
-
-class _Seat(NamedTuple):
-    """A player who is dealt in, with the amounts as they were written."""
-
-    number: int
-    player: str
-    chips: str
-    bounty: str | None
+_PLAIN_AWARD = re.compile(rf" (?:wins|split) the {AMOUNT} bounty for eliminating ")
+# Awards are rounded to the cent, and a share is a simple fraction.
+_LARGEST_DENOMINATOR = 10
 
 
-def is_history(text: str) -> bool:
-    """Whether the text holds a hand in this layout."""
-    return _HAND_START.search(text) is not None
-
-
-def read_history(text: str, pick: str | None) -> Sheet:
-    """The table in the only hand of a file, or in the one that `pick` names."""
-    starts = list(_HAND_START.finditer(text))
-    index = pick_one([(start["name"], index) for index, start in enumerate(starts)], pick, "hand")
-    start = starts[index]
-    end = starts[index + 1].start() if index + 1 < len(starts) else len(text)
-    return _read_hand(start["name"], text[start.start() : end])
-
-
-def _read_hand(name: str, text: str) -> Sheet:
-    before_cards = _SECTION_START.split(text, maxsplit=1)[0]
-    header, *lines = [line.strip() for line in before_cards.split("\n")]
-    lines = [line for line in lines if len(line) <= _LONGEST_LINE]
-    seats, posts = _seats_and_posts(name, lines)
-    levels = list(_LEVEL.finditer(header[:_LONGEST_LINE]))
-    button = _BUTTON.search(lines[0]) if lines else None
-    if not levels or not button or len(seats) < 2:
-        raise InputError(f"hand {name} lacks its blinds, its button or its seats")
-
-    # The level comes after the tournament's name, which may hold something like one.
-    level = levels[-1]
-    written = [level["small_blind"], level["big_blind"], level["ante"] or "0"]
-    small_blind, big_blind, announced_ante = _amounts(written, "the level")
-    notes = [f"read hand {name}, with the seats in acting order"]
-    if posts["big blind"] and not posts["small blind"]:
-        small_blind = Fraction(0)
-        notes.append("nobody posted a small blind, so it is 0")
-
-    seats = _in_acting_order(seats, int(button["number"]), posts)
-    ante = _ante_keys(posts["the ante"], announced_ante, big_blind_player=seats[-1].player)
-    return Sheet(
-        stacks=_amounts([seat.chips for seat in seats], "a stack"),
-        names=[seat.player for seat in seats],
-        bounties=_bounties(seats),
-        spot={"blinds": [small_blind, big_blind], **ante},
-        not_a_spot=None if _HOLDEM.search(header) else f"hand {name} is not hold'em",
-        notes=notes,
+def _header(lines: Sequence[str]) -> Header:
+    # The level comes after the tournament's title, which may hold something like one.
+    levels = list(_LEVEL.finditer(lines[0]))
+    level = levels[-1] if levels else None
+    description = lines[0][: level.start() if level else None].partition(":")[2]
+    holdem = _HOLDEM_LAST.search(description)
+    tournament = group(_TOURNAMENT, description)
+    return Header(
+        level=level_of(level),
+        other_game=other_game(holdem[0] if holdem else description),
+        tournament=tournament,
+        is_cash=tournament is None,
+        is_knockout=names_a_knockout(description) or bool(_THREE_PART_BUY_IN.search(description)),
     )
 
 
-def _seats_and_posts(name: str, lines: Sequence[str]) -> tuple[list[_Seat], _Posts]:
-    """The seats that are dealt in, and the blinds and antes that were posted."""
-    seats = []
-    posts: dict[str, dict[str, Fraction]] = {"the ante": {}, "small blind": {}, "big blind": {}}
-    for line in lines:
-        if seat := _SEAT.fullmatch(line):
-            # A player who is sitting out is dealt in. One who has just come from another table may not be.
-            if "out of hand" not in seat["status"]:
-                seats.append(_Seat(int(seat["number"]), seat["player"], seat["chips"], seat["bounty"]))
-        elif post := _POST.fullmatch(line):
-            kind = post["kind"]
-            (posted,) = _amounts([post["amount"]], kind)
-            posts[kind][post["player"]] = posted
-        elif _SEAT_START.match(line):
-            raise InputError(f"hand {name}: cannot read the seat {quote(line)}")
-    return seats, posts
+def awarded_share(text: str) -> tuple[str, Fraction] | None:
+    """The tournament of a hand in which a bounty is won, and the share of it that went onto the winner's head."""
+    tournament = group(_TOURNAMENT, text.partition("\n")[0])
+    if tournament is None:
+        return None
+    if award := _PROGRESSIVE_AWARD.search(text):
+        added = chips(award["added"])
+        whole = added + chips(award["paid"])
+        return (tournament, (added / whole).limit_denominator(_LARGEST_DENOMINATOR)) if whole else None
+    return (tournament, Fraction(0)) if _PLAIN_AWARD.search(text) else None
 
 
-def _in_acting_order(seats: Sequence[_Seat], button: int, posts: _Posts) -> list[_Seat]:
-    """The seats from the first to act round to the big blind."""
-    by_number = sorted(seats, key=lambda seat: seat.number)
-    after_button = [seat for seat in by_number if seat.number > button]
-    up_to_button = [seat for seat in by_number if seat.number <= button]
-    clockwise = after_button + up_to_button
-    first_to_act = _big_blind_index(clockwise, posts) + 1
-    return clockwise[first_to_act:] + clockwise[:first_to_act]
-
-
-def _big_blind_index(clockwise: Sequence[_Seat], posts: _Posts) -> int:
-    """The big blind's index among seats that start on the button's left."""
-    # The big blind is whoever posted it: the button alone would mislead when the small blind is dead.
-    players = [seat.player for seat in clockwise]
-    for player in posts["big blind"]:
-        if player in players:
-            return players.index(player)
-    # Heads-up, the button is the small blind.
-    return 0 if len(clockwise) == 2 else 1
-
-
-def _ante_keys(paid: Mapping[str, Fraction], announced: Fraction, big_blind_player: str) -> dict[str, Fraction]:
-    """The spot's `ante`, or its `bb_ante` if the big blind alone paid one, or neither."""
-    # A short stack pays less than the full ante, and not every header announces it.
-    ante = max([announced, *paid.values()])
-    if not ante:
-        return {}
-    if list(paid) == [big_blind_player]:
-        return {"bb_ante": ante}
-    return {"ante": ante}
-
-
-def _bounties(seats: Sequence[_Seat]) -> Sequence[Fraction]:
-    """Each seat's bounty, or none at all if no seat shows one."""
-    if not any(seat.bounty for seat in seats):
-        return ()
-    return _amounts([seat.bounty or "0" for seat in seats], "a bounty")
-
-
-def _amounts(cells: Sequence[str], place: str) -> list[Fraction]:
-    """Amounts as the sites write them, with a decimal point."""
-    return amounts_in(Column.parse(cells, lambda index: place, decimal="."), likely=".")
+POKERSTARS = Layout("PokerStars", _POKERSTARS, _header)
+GGPOKER = Layout("GGPoker", _GGPOKER, _header)
+OTHER_BRAND = Layout("PokerStars' layout", _OTHER_BRAND, _header)

@@ -33,7 +33,16 @@ _CHIP_MODEL = "chipev"
 _MULTI_TABLE_MODEL = "mtticm"
 # The one unit of equity that is understood: a percentage of what the players at this table are worth together.
 _KNOWN_UNIT = "TABLE_EQUITY_PERCENT"
+# HRC's other name for ICM.
+_MODEL_ALIASES = {"malmuthharvil": "icm"}
 
+_REGULAR_ANTE = "REGULAR"
+# The types of ante that the big blind pays for the table, and what each has a short big blind post first.
+_BIG_BLIND_ANTES = {
+    "BB_ANTE_ANTE_FIRST": "ante first",
+    "BB_ANTE_BLIND_FIRST": "blind first",
+    "BB_ANTE_BLINDS_FIRST": "blind first",
+}
 
 # Of ten seats, each opens, or calls one of those before it.
 _MOST_NODES_WITHOUT_OVERCALLS = 55
@@ -45,6 +54,11 @@ class _Level(NamedTuple):
     big_blind: Fraction
     small_blind: Fraction
     ante: Fraction = Fraction(0)
+
+
+def is_export(names: Sequence[str]) -> bool:
+    """Whether files with these paths hold an export."""
+    return any(PurePosixPath(name).name == "settings.json" for name in names)
 
 
 def read_export(names: Sequence[str], read: Callable[[str], bytes], pick: str | None) -> Sheet:
@@ -71,8 +85,6 @@ def _export_folder(names: Sequence[str], pick: str | None) -> PurePosixPath:
     """The only folder that holds a settings.json, or the one that `pick` names."""
     paths = [PurePosixPath(name) for name in names]
     folders = [path.parent for path in paths if path.name == "settings.json"]
-    if not folders:
-        raise InputError("it holds no settings.json, so it is not an HRC export")
     return pick_one([(str(folder), folder) for folder in folders], pick, "export")
 
 
@@ -113,6 +125,7 @@ def read_settings(settings: object, equity: object = None) -> Sheet:
     level = _level(hand)
 
     model_name = str(model.get("id")).lower()
+    model_name = _MODEL_ALIASES.get(model_name, model_name)
     structure = {} if model_name == _CHIP_MODEL else as_object(model.get("structure"), '"structure"')
     other_stacks: Sequence[Fraction] = ()
     if model_name == _MULTI_TABLE_MODEL and model.get("otherstacks"):
@@ -125,16 +138,19 @@ def read_settings(settings: object, equity: object = None) -> Sheet:
         bounties += [average_bounty] * len(other_stacks)
 
     note = f"read an HRC export with the equity model {quote(model_name)}; its stacks and blinds were divided by 100"
+    skipped = ["skipSb is set, so the small blind is 0"] if _skips_small_blind(hand) else []
+    ante_keys = _ante_keys(hand, level)
     return Sheet(
         stacks=stacks,
         payouts=prizes_of(structure) if structure else (),
         other_stacks=other_stacks,
         bounties=bounties,
         progressive=progressive_of(structure),
-        spot={"blinds": [level.small_blind, level.big_blind], "ante": level.ante},
-        not_a_spot=_obstacle(hand, level),
+        spot={"blinds": [level.small_blind, level.big_blind], **ante_keys},
+        not_a_spot=_obstacle(hand, is_ante_known=bool(ante_keys)),
+        lacks_only_an_ante=not ante_keys and not _has_a_straddle(hand),
         printed=_printed(model_name, equity),
-        notes=[note],
+        notes=[note, *skipped],
     )
 
 
@@ -147,16 +163,37 @@ def _level(hand: dict[str, Any]) -> _Level:
     blinds = _chips(hand.get("blinds"), "blind")
     if len(blinds) not in (2, 3):
         raise InputError('"blinds" must be the big blind, the small blind and the ante')
-    return _Level(*blinds)
+    level = _Level(*blinds)
+    return level._replace(small_blind=Fraction(0)) if _skips_small_blind(hand) else level
 
 
-def _obstacle(hand: dict[str, Any], level: _Level) -> str | None:
+def _skips_small_blind(hand: dict[str, Any]) -> bool:
+    skips = hand.get("skipSb") or False
+    if not isinstance(skips, bool):
+        raise InputError('"skipSb" must be true or false')
+    return skips
+
+
+def _has_a_straddle(hand: dict[str, Any]) -> bool:
+    return bool(hand.get("straddleType", "OFF") != "OFF")
+
+
+def _ante_keys(hand: dict[str, Any], level: _Level) -> dict[str, object]:
+    """The keys of a spot that give the ante. There are none if its type is unknown."""
+    ante_type = str(hand.get("anteType", _REGULAR_ANTE))
+    if not level.ante or ante_type == _REGULAR_ANTE:
+        return {"ante": level.ante}
+    if ante_type in _BIG_BLIND_ANTES:
+        return {"bb_ante": level.ante, "bb_ante_order": _BIG_BLIND_ANTES[ante_type]}
+    return {}
+
+
+def _obstacle(hand: dict[str, Any], is_ante_known: bool) -> str | None:
     """Why the hand cannot be a push/fold spot, or None if it can."""
-    if hand.get("straddleType", "OFF") != "OFF":
+    if _has_a_straddle(hand):
         return "the hand has a straddle, which push/fold spots do not take"
-    ante_type = str(hand.get("anteType", "REGULAR"))
-    if level.ante and ante_type != "REGULAR":
-        return f"the ante type {quote(ante_type)} is unknown; give the spot by flags, with --ante or --bb-ante"
+    if not is_ante_known:
+        return f"the ante type {quote(str(hand.get('anteType')))} is unknown; pass --ante or --bb-ante"
     return None
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from icmref.formats.histories import posting
 from icmref.formats.histories.hand import Hand, Seat, Stakes
 from icmref.formats.histories.replay import Replay
-from icmref.formats.histories.transcript import POSTS, Transcript, Verb
+from icmref.formats.histories.transcript import MOST_SEATS, POSTS, Transcript, Verb
 from icmref.model.notes import WarningNote
 from icmref.model.seats import MAX_SEATS
 from icmref.support.errors import InputError, UnsupportedError
@@ -44,6 +44,8 @@ def checked(transcript: Transcript, name: str, site: str) -> Hand:
 
 def _dealt_in(transcript: Transcript) -> list[Seat]:
     """The seats that take part in the hand."""
+    if len(transcript.seats) > MOST_SEATS:
+        raise InputError(f"it has more than {MOST_SEATS} seats")
     numbers = Counter(seat.number for seat in transcript.seats)
     for number, times in numbers.items():
         if times > 1:
@@ -101,8 +103,8 @@ def _on_the_money(transcript: Transcript, seats: Sequence[Seat]) -> Iterator[str
         yield WarningNote("the hand is from a cash game, in which stacks are money; its rake is left out")
     if not any(seat.bounty for seat in seats):
         if transcript.is_knockout:
-            yield WarningNote("this knockout does not print its bounties, so they are left out but for --bounties")
+            yield WarningNote("this knockout prints no bounties, so they are left out unless --bounties gives them")
     elif transcript.progressive is None:
-        yield "the hand does not show whether its bounties are progressive, so they are not but for --progressive"
+        yield "no award shows if the bounties are progressive, so they are paid in full unless --progressive is given"
     elif transcript.progressive:
         yield f"an award in this tournament shows that {transcript.progressive} of a bounty is progressive"

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from icmref.formats.histories.hand import Seat
 from icmref.formats.histories.transcript import (
     AMOUNT,
+    MOST_SEATS,
     POSTS,
     PREFLOP,
     Entry,
@@ -28,8 +29,6 @@ from icmref.support.wording import quote
 
 # Far longer than a header, a seat or an action. Longer lines are cut, which bounds the work of the patterns.
 _LONGEST_LINE = 500
-# More than any table has. It bounds the names that each line is compared with.
-_MOST_SEATS = 30
 
 
 class Header(NamedTuple):
@@ -147,8 +146,8 @@ class _Body:
             self._player_line(line.removeprefix(self.prefix))
 
     def _seat(self, line: str) -> None:
-        if len(self.seats) + len(self.absent) >= _MOST_SEATS:
-            raise InputError(f"it has more than {_MOST_SEATS} seats")
+        if len(self.seats) + len(self.absent) >= MOST_SEATS:
+            raise InputError(f"it has more than {MOST_SEATS} seats")
         if waiting := _WAITING_SEAT.fullmatch(line):
             self.absent.append(waiting["player"])
             return

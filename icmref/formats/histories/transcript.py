@@ -14,11 +14,14 @@ from icmref.support.errors import InputError
 from icmref.support.wording import quote
 
 PREFLOP = 0
+# Far more than any table has. It bounds the work on one hand.
+MOST_SEATS = 100
 _HOLE_CARDS = 2
 
+_SPACES = " \xa0\u202f"
 # A sum of chips or money in any site's style: 1500, $1,500, 1.500 $, 1 500, 8100.00 or 4,50€.
-AMOUNT = r"(?:[$€£₹¥₮]\s?)?[0-9](?:[0-9.,'\s]{0,30}[0-9])?(?:\s?[$€£])?"
-_CURRENCY = "$€£₹¥₮ \xa0\u202f"
+AMOUNT = rf"(?:[$€£₹¥₮][{_SPACES}]?)?[0-9](?:[0-9.,'{_SPACES}]{{0,30}}[0-9])?(?:[{_SPACES}]?[$€£])?"
+_CURRENCY = "$€£₹¥₮" + _SPACES
 # No site prints three decimals, so a mark before three digits groups thousands in every locale.
 _DIGITS = re.compile(
     r"""

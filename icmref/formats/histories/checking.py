@@ -93,9 +93,11 @@ def _with_betting(table: Hand, transcript: Transcript, posts: posting.Posts) -> 
 
 
 def _on_the_absent(transcript: Transcript, dealt_in: Sequence[Seat]) -> Iterator[str]:
-    absent = [*transcript.absent, *(seat.player for seat in transcript.seats if seat not in dealt_in)]
-    if absent:
-        yield f"not dealt in, and left out: {', '.join(map(quote, absent[:MAX_SEATS]))}"
+    if transcript.absent:
+        yield f"not dealt in, and left out: {', '.join(map(quote, transcript.absent))}"
+    silent = [quote(seat.player) for seat in transcript.seats if seat not in dealt_in]
+    if silent:
+        yield WarningNote(f"taken as not dealt in, having neither posted nor acted, and left out: {', '.join(silent)}")
 
 
 def _on_the_money(transcript: Transcript, seats: Sequence[Seat]) -> Iterator[str]:

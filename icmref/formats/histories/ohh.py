@@ -30,11 +30,15 @@ _VERBS = {
     "straddle": Verb.OTHER_POST,
     "post dead": Verb.OTHER_POST,
     "post extra blind": Verb.OTHER_POST,
+    "added to pot": Verb.OTHER_POST,
     "fold": Verb.FOLD,
     "check": Verb.CHECK,
     "call": Verb.CALL,
     "bet": Verb.ADD,
 }
+_RAISE = "raise"
+# The actions that put no chips into the pot.
+_IDLE = ("dealt cards", "shows cards", "mucks cards", "added chips", "sits down", "stands up")
 _LARGEST_SEAT = 99
 
 Record = dict[str, Any]
@@ -74,16 +78,18 @@ def _seats(hand: Record) -> dict[str, Seat]:
 
 
 def _entries(hand: Record, seats: dict[str, Seat], raises: Verb) -> Iterator[Entry]:
-    """The posts and actions. Dealing, showing, sitting down and the like move no chips, and are passed over."""
+    """The posts and actions. `raises` is the verb that a raise is taken for."""
     street = PREFLOP
     for round_ in _records(hand, "rounds"):
         if str(round_.get("street")).lower() != "preflop":
             street += 1
         for action in _records(round_, "actions"):
-            word = str(action.get("action")).lower()
-            verb = raises if word == "raise" else _VERBS.get(word)
-            if verb is None:
+            word = str(action.get("action")).strip().lower()
+            if word in _IDLE:
                 continue
+            verb = raises if word == _RAISE else _VERBS.get(word)
+            if verb is None:
+                raise InputError(f"the action {quote(word)} is unknown")
             seat = seats.get(str(action.get("player_id")))
             if seat is None:
                 raise InputError("a player who has no seat posts or acts")
@@ -93,13 +99,14 @@ def _entries(hand: Record, seats: dict[str, Seat], raises: Verb) -> Iterator[Ent
 def _transcript(hand: Record, raises: Verb) -> Transcript:
     seats = _seats(hand)
     hero = seats.get(str(hand.get("hero_player_id")))
+    button = hand.get("dealer_seat")
     level = Level(*(_amount(hand, key) for key in ("small_blind_amount", "big_blind_amount", "ante_amount")))
     pot = sum((_amount(pot, "amount") for pot in _records(hand, "pots")), Fraction(0))
     limit = as_object(hand.get("bet_limit") or {}, '"bet_limit"')
     tournament = as_object(hand.get("tournament_info") or {}, '"tournament_info"')
     return Transcript(
         seats=list(seats.values()),
-        button=whole(hand["dealer_seat"], '"dealer_seat"', 0, _LARGEST_SEAT) if "dealer_seat" in hand else None,
+        button=None if button is None else whole(button, '"dealer_seat"', 0, _LARGEST_SEAT),
         level=level if level.big_blind else None,
         entries=list(_entries(hand, seats, raises)),
         pots={"the total pot": pot} if pot else {},

@@ -56,6 +56,8 @@ _SIGNS_OF_A_HISTORY = [
     )
 ]
 _SIGNS_NEEDED = 2
+# A forum or a word processor changes these characters in a hand that is pasted into it.
+_AS_TYPED = str.maketrans({"\xa0": " ", "–": "-", "—": "-", "’": "'"})
 
 
 def _format_of(opening: str) -> Format | None:
@@ -63,7 +65,8 @@ def _format_of(opening: str) -> Format | None:
 
 
 def _has_a_layout(opening: str) -> bool:
-    return any(layout.start.search(opening) for layout in LAYOUTS)
+    plain = opening.translate(_AS_TYPED)
+    return any(layout.start.search(plain) for layout in LAYOUTS)
 
 
 def is_document(text: str) -> bool:
@@ -135,7 +138,7 @@ def _read(part: _Part, shares: Callable[[], Mapping[str, Fraction]]) -> Hand:
 
 
 def _hands_in_lines(text: str) -> Iterator[Found]:
-    parts = _parts(text)
+    parts = _parts(text.translate(_AS_TYPED))
     shares = cache(partial(_progressive_shares, parts))
     for part in parts:
         yield Found(part.name, part.layout.site, partial(_read, part, shares))

@@ -102,7 +102,7 @@ def test_old_partypoker_shows_a_dead_small_blind_only_by_who_acts_first():
 
 def test_a_seat_that_is_not_dealt_in_is_named():
     text = stars(BLINDS + "Bo: folds\nCy: folds\nDi collected 100 from pot")
-    assert (spot_of(text).names, 'not dealt in, and left out: "Ada"' in notes_of(text)) == (("Bo", "Cy", "Di"), True)
+    assert (spot_of(text).names, 'nor acted, and left out: "Ada"' in notes_of(text)) == (("Bo", "Cy", "Di"), True)
 
 
 @pytest.mark.parametrize(
@@ -349,3 +349,13 @@ def test_a_ticket_is_worth_its_buy_in():
 def test_a_summary_that_lacks_a_prize_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         reading.parse(text, needed="prize")
+
+
+def test_a_hand_that_a_word_processor_has_touched():
+    touched = MIN_RAISE.replace(" - ", " – ").replace("'", "’").replace(" ", "\xa0")
+    assert reading.parse(touched).hand == reading.parse(MIN_RAISE).hand
+
+
+def test_an_action_that_open_hand_history_lacks_is_refused():
+    with pytest.raises(InputError, match='the action "posts" is unknown'):
+        reading.parse(played.written(played.ohh, played.play(1)).replace("Post SB", "Posts"))

@@ -64,12 +64,13 @@ def _given(case: Case, spot: Spot, quantities: Quantities) -> HandClaims:
             raise InputError("the spot and the claims cannot both come from standard input")
         return read_hand_values(case.claim_file, case.of, case.decimal, ceiling, quantities)
     values = listed(case.listed_claims(ceiling), "claim")
-    if len(values) != len(set(case.hands)) or len(values) != len(case.hands):
+    hands = case.hands or case.subject().known_hands(spot, case.spot_flags.decision)
+    if len(values) != len(set(hands)) or len(values) != len(hands):
         raise InputError(
-            f"--claim lists {len(values)} and --hand {len(set(case.hands))}: give one --hand for each claim, and write "
+            f"--claim lists {len(values)} and --hand {len(set(hands))}: give one --hand for each claim, and write "
             "4486.83 without a comma"
         )
-    return from_mapping(dict(zip(case.hands, values, strict=True)), case.of, quantities)
+    return from_mapping(dict(zip(hands, values, strict=True)), case.of, quantities)
 
 
 def _terms(parsed: Mapping[str, Mapping[int, Claim]], quantities: Quantities) -> tuple[str, str] | None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from icmref.formats.histories import ipoker, ohh, partypoker, phh, poker888, pokerstars, winamax, wpn
 from icmref.formats.histories.checking import checked
 from icmref.formats.histories.hand import Hand
-from icmref.formats.histories.text import Layout, transcribe
+from icmref.formats.histories.text import Layout, as_written, transcribe
 from icmref.formats.histories.transcript import Found
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.wording import quote
@@ -56,8 +56,6 @@ _SIGNS_OF_A_HISTORY = [
     )
 ]
 _SIGNS_NEEDED = 2
-# A forum or a word processor changes these characters in a hand that is pasted into it.
-_AS_TYPED = str.maketrans({"\xa0": " ", "–": "-", "—": "-", "’": "'"})
 
 
 def _format_of(opening: str) -> Format | None:
@@ -65,7 +63,7 @@ def _format_of(opening: str) -> Format | None:
 
 
 def _has_a_layout(opening: str) -> bool:
-    plain = opening.translate(_AS_TYPED)
+    plain = as_written(opening)
     return any(layout.start.search(plain) for layout in LAYOUTS)
 
 
@@ -138,7 +136,7 @@ def _read(part: _Part, shares: Callable[[], Mapping[str, Fraction]]) -> Hand:
 
 
 def _hands_in_lines(text: str) -> Iterator[Found]:
-    parts = _parts(text.translate(_AS_TYPED))
+    parts = _parts(as_written(text))
     shares = cache(partial(_progressive_shares, parts))
     for part in parts:
         yield Found(part.name, part.layout.site, partial(_read, part, shares))

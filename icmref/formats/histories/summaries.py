@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from icmref.formats.histories.text import as_written
 from icmref.formats.histories.transcript import AMOUNT, chips
 from icmref.formats.picking import pick_one
 from icmref.formats.sheet import Sheet
@@ -44,13 +45,13 @@ class _Result(NamedTuple):
 
 def is_summary(text: str) -> bool:
     """Whether the text is a tournament's summary."""
-    return _START.search(text[:_OPENING]) is not None
+    return _START.search(as_written(text[:_OPENING])) is not None
 
 
 def read_summary(texts: Sequence[str], pick: str | None) -> Sheet:
     """The payouts in the only summary of these texts, or in the one that `pick` names."""
     summaries: list[tuple[str, tuple[str, str]]] = []
-    for text in texts:
+    for text in map(as_written, texts):
         starts = list(_START.finditer(text))
         ends = [*(start.start() for start in starts[1:]), len(text)]
         for start, end in zip(starts, ends, strict=True):

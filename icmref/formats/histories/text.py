@@ -29,6 +29,8 @@ from icmref.support.wording import quote
 
 # Far longer than a header, a seat or an action. Longer lines are cut, which bounds the work of the patterns.
 _LONGEST_LINE = 500
+# A forum or a word processor changes these characters in a hand that is pasted into it.
+_RETYPED = str.maketrans({"\xa0": " ", "–": "-", "—": "-", "’": "'"})
 
 
 class Header(NamedTuple):
@@ -95,6 +97,11 @@ _DEALT = re.compile(r"Dealt to (?P<player>.+?) \[(?P<cards>[^\[\]]*)\]")
 _STREET = re.compile(r"\*{2,3} (?:Dealing |FIRST |SECOND )?(?:flop|turn|river) \*\*", re.IGNORECASE)
 _SUMMARY = re.compile(r"[*-]{2,6} summary [*-]", re.IGNORECASE)
 _TOTAL_POT = re.compile(rf"(?:Total pot|Pot:) (?P<amount>{AMOUNT})(?:\.? .*)?")
+
+
+def as_written(text: str) -> str:
+    """The text with the plain spaces, dashes and apostrophes that a site writes."""
+    return text.translate(_RETYPED)
 
 
 def level_of(found: re.Match[str] | None) -> Level | None:

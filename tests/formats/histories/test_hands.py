@@ -285,6 +285,11 @@ def test_a_hand_of_folds_and_pushes_needs_no_note():
     assert spot_of(WALK).source_notes == ()
 
 
+def test_a_lone_claim_is_of_the_heros_cards(cli):
+    line = "verify - --decision hero --range other=QQ+ --claim 1900 --json"
+    assert json.loads(cli(line, WALK).out)["checks"] == json.loads(cli(f"{line} --hand 7d2c", WALK).out)["checks"]
+
+
 def test_load_takes_a_decision():
     spot = icmref.load(EXAMPLE, pick=1001, decision="hero")
     assert spot.name(spot.decision) == "SB vs BTN:200"

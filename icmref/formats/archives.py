@@ -10,7 +10,6 @@ from icmref.formats.files import SIZE_LIMIT
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_BYTES
 
-_SIGNATURE = b"PK\x03\x04"
 # zipfile unpacks these in bounded steps. With bzip2 or LZMA, one step can fill the memory.
 _SAFE_COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 # What zipfile raises for an archive that is damaged, cut short or encrypted.
@@ -23,11 +22,6 @@ def _faults_as_bad_input() -> Iterator[None]:
         yield
     except _ZIP_ERRORS as error:
         raise InputError(f"the zip cannot be read: {error}") from None
-
-
-def is_zip(data: bytes) -> bool:
-    """Whether these bytes start as a zip does."""
-    return data.startswith(_SIGNATURE)
 
 
 def opened(data: bytes) -> zipfile.ZipFile:

@@ -2,16 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from icmref.formats import archives, exact_json, files
+from icmref.formats import exact_json, files
 from icmref.formats.documents import load_toml, read_document
-from icmref.formats.histories import sites, sources, summaries
-from icmref.formats.histories.sources import Text, Texts
+from icmref.formats.histories import glance
 from icmref.formats.hrc import exports, structures
 from icmref.formats.picking import pick_one
 from icmref.formats.sheet import Hints, Sheet
@@ -48,31 +45,22 @@ def _from_json(text: str, hints: Hints) -> Sheet:
     return read_document(document)
 
 
-def _from_histories(texts: Callable[[], Texts], hints: Hints, needed: Needed) -> Sheet:
-    """The hand in these files or, where prizes are needed or there is no hand, the tournament's summary."""
-    if needed == "chips" and (hand := sources.picked_hand(texts, hints.pick)):
-        return Sheet.of_hand(hand)
-    listed = [each.text for each in texts() if isinstance(each, Text) and summaries.is_summary(each.text)]
-    if listed:
-        return summaries.read_summary(listed, hints.pick)
-    if needed == "prize":
-        raise InputError("it holds no payouts")
-    raise InputError("it holds no hand history, and no settings.json, so it is not an HRC export")
-
-
 def _from_text(text: str, hints: Hints, needed: Needed) -> Sheet:
     if "```" in text:
         text = _MARKDOWN_FENCE.sub("", text)
     if not text.strip():
         raise InputError("it is empty")
-    # A spot's comments may well quote its hand, so a history of lines is looked for only after our own documents.
-    if not sites.is_document(text):
-        if text.lstrip().startswith("{"):
-            return _from_json(text, hints)
-        if _TOML_KEY.search(text):
-            return read_document(load_toml(text))
-    if sites.is_history(text) or summaries.is_summary(text):
-        return _from_histories(lambda: [Text("", text)], hints, needed)
+    is_json = text.lstrip().startswith("{")
+    is_toml = not is_json and _TOML_KEY.search(text) is not None
+    if glance.may_be_history(text):
+        from icmref.formats.histories import sheets
+
+        if history := sheets.from_text(text, hints.pick, needed == "prize", is_document=is_json or is_toml):
+            return history
+    if is_json:
+        return _from_json(text, hints)
+    if is_toml:
+        return read_document(load_toml(text))
     if sheet := delimited.read_delimited(text, hints, needed):
         return sheet
     read_list = pasted.read_stacks if needed == "chips" else pasted.read_prizes
@@ -93,6 +81,8 @@ def _from_workbook(data: bytes, hints: Hints, needed: Needed) -> Sheet:
 
 
 def _from_zip(data: bytes, hints: Hints, needed: Needed) -> Sheet:
+    from icmref.formats import archives
+
     archive = archives.opened(data)
     names = archive.namelist()
     if "xl/workbook.xml" in names:
@@ -100,7 +90,10 @@ def _from_zip(data: bytes, hints: Hints, needed: Needed) -> Sheet:
         return _from_workbook(data, hints, needed)
     if exports.is_export(names):
         return exports.read_export(names, lambda name: archives.member(archive, name), hints.pick)
-    return _from_histories(partial(sources.texts_in_zip, data), hints, needed)
+
+    from icmref.formats.histories import sheets
+
+    return sheets.from_zip(data, hints.pick, needed == "prize")
 
 
 def _from_folder(folder: Path, hints: Hints, needed: Needed) -> Sheet:
@@ -109,17 +102,20 @@ def _from_folder(folder: Path, hints: Hints, needed: Needed) -> Sheet:
     names = [path.relative_to(folder).as_posix() for pattern in patterns for path in folder.glob(pattern)]
     if exports.is_export(names):
         return exports.read_export(names, lambda name: files.read_bytes(folder / name), hints.pick)
-    return _holding(needed, _from_histories(partial(sources.texts_in_folder, folder), hints, needed))
+
+    from icmref.formats.histories import sheets
+
+    return _holding(needed, sheets.from_folder(folder, hints.pick, needed == "prize"))
 
 
 def parse(data: bytes | str, hints: Hints = NO_HINTS, needed: Needed = "chips") -> Sheet:
     """What a file's contents hold."""
     if isinstance(data, str):
         sheet = _from_text(data, hints, needed)
-    elif archives.is_zip(data):
+    elif glance.is_zip(data):
         sheet = _from_zip(data, hints, needed)
     else:
-        sheet = _from_text(sources.decode(data), hints, needed)
+        sheet = _from_text(glance.decode(data), hints, needed)
     return _holding(needed, sheet)
 
 

@@ -15,11 +15,6 @@ _TOURNAMENT = re.compile(r"(?:Trny: ?|Tournament #)([0-9]+)")
 _NOT_CASH = re.compile(r"Trny|Tourney|Buy-in")
 
 
-def without_separators(data: bytes) -> bytes:
-    """A file's bytes without the zero that the old client writes after each hand, which would make it no text."""
-    return data.replace(b"\0", b"") if b"***** Hand History for Game " in data else data
-
-
 def _header(lines: Sequence[str]) -> Header:
     text = "\n".join(lines[1:])
     game = text.partition("\n")[0]

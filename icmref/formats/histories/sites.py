@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from icmref.formats.histories import ipoker, ohh, partypoker, phh, poker888, pokerstars, winamax, wpn
 from icmref.formats.histories.checking import checked
+from icmref.formats.histories.glance import OPENING
 from icmref.formats.histories.hand import Hand
 from icmref.formats.histories.text import Layout, as_written, transcribe
 from icmref.formats.histories.transcript import Found
@@ -42,8 +43,6 @@ FORMATS = (
     Format(phh.SITE, phh.SIGN, phh.hands),
 )
 
-# A history shows what it is within this many characters, so a table of a million rows is not searched to its end.
-_OPENING = 50_000
 # What hand histories say. The title of a table may say one of these things, so it takes two.
 _SIGNS_OF_A_HISTORY = [
     re.compile(sign, re.IGNORECASE | re.MULTILINE)
@@ -69,12 +68,12 @@ def _has_a_layout(opening: str) -> bool:
 
 def is_document(text: str) -> bool:
     """Whether the text is a hand history in one of the `FORMATS`."""
-    return _format_of(text[:_OPENING]) is not None
+    return _format_of(text[:OPENING]) is not None
 
 
 def is_history(text: str) -> bool:
     """Whether the text is a hand history, be it from a site that is not read."""
-    opening = text[:_OPENING]
+    opening = text[:OPENING]
     if _format_of(opening) or _has_a_layout(opening):
         return True
     return sum(sign.search(opening) is not None for sign in _SIGNS_OF_A_HISTORY) >= _SIGNS_NEEDED
@@ -82,7 +81,7 @@ def is_history(text: str) -> bool:
 
 def hands(text: str) -> Iterator[Found]:
     """Each hand in a history. One from an unknown site is refused."""
-    opening = text[:_OPENING]
+    opening = text[:OPENING]
     if known := _format_of(opening):
         return known.hands(text)
     if _has_a_layout(opening):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from icmref.formats import archives, files
-from icmref.formats.histories import partypoker, sites
+from icmref.formats.histories import glance, sites
 from icmref.formats.histories.hand import Hand, Refusal
 from icmref.formats.histories.transcript import Found
 from icmref.formats.picking import pick_one
@@ -34,14 +34,9 @@ class Text(NamedTuple):
 Texts: TypeAlias = Iterable[Text | Refusal]
 
 
-def decode(data: bytes) -> str:
-    """The text of a file that may be a hand history."""
-    return files.decode(partypoker.without_separators(data))
-
-
 def _decoded(source: str, read: Callable[[], bytes]) -> Text | Refusal:
     try:
-        return Text(source, decode(read()))
+        return Text(source, glance.decode(read()))
     except InputError as error:
         return Refusal(str(error), source=source)
 
@@ -112,7 +107,7 @@ def _texts_at(path: str | Path) -> Texts:
     if path != "-" and os.path.isdir(path):
         return texts_in_folder(Path(path))
     data = files.read_bytes(path)
-    return texts_in_zip(data) if archives.is_zip(data) else [_decoded("", lambda: data)]
+    return texts_in_zip(data) if glance.is_zip(data) else [_decoded("", lambda: data)]
 
 
 def hands_in(path: str | Path) -> Iterator[Hand | Refusal]:

@@ -286,7 +286,7 @@ def test_a_hand_of_folds_and_pushes_needs_no_note():
 
 
 def test_a_lone_claim_is_of_the_heros_cards(cli):
-    line = "verify - --decision hero --range other=QQ+ --claim 1900 --json"
+    line = "verify - --decision hero --range other=QQ+ --claim 1900 --tolerance 1000 --json"
     assert json.loads(cli(line, WALK).out)["checks"] == json.loads(cli(f"{line} --hand 7d2c", WALK).out)["checks"]
 
 

@@ -105,7 +105,7 @@ def run(arguments: list[str] | None = None) -> int:
     except click.ClickException as error:
         return _refuse(error.format_message())
     except InputError as error:
-        return _refuse(str(error))
+        return _refuse(", ".join([str(error), *getattr(error, "__notes__", ())]))
     except OSError as error:
         return _refuse(_system_message(error))
     except click.Abort as abort:

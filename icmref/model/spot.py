@@ -231,8 +231,11 @@ class Spot(ShortRepr):
         """What the hands do at this decision, which is an error if it is not given."""
         if found := self.play_for(decision):
             return found
-        way_out = f'add it, or a default range "{stand_in(decision)}", as in {self.range_flag(decision, PUSH)}'
-        raise InputError(f'the range for "{self.name(decision)}" is missing; {way_out}')
+        way_out = f'add it, or a default range "{stand_in(decision)}"'
+        missing = InputError(f'the range for "{self.name(decision)}" is missing; {way_out}')
+        # The message is the protocol's too, which has no flags. Only the command line prints a note.
+        missing.add_note(f"as in {self.range_flag(decision, PUSH)}")
+        raise missing
 
     def range_for(self, decision: Decision) -> Range:
         """The hands that go all in at a decision of pure push/fold."""

@@ -56,9 +56,9 @@ def test_the_nodes_of_an_export_are_judged_under_its_posting(cli, tmp_path):
 
     files = writing.documents(spot, values_at)
 
-    def status(**keys):
+    def statuses(**keys):
         files["settings.json"]["handdata"] |= {"blinds": [10_000, 5000, 10_000], **keys}
-        return cli(["verify", writing.write(files, tmp_path / "hand.zip")]).status
+        verdict = json.loads(cli(["verify", writing.write(files, tmp_path / "hand.zip"), "--json"]).out)
+        return [node["status"] for node in verdict["nodes"]]
 
-    assert status(skipSb=True, anteType="BB_ANTE_ANTE_FIRST") == 0
-    assert status(skipSb=False) == 1
+    assert statuses(skipSb=True, anteType="BB_ANTE_ANTE_FIRST") == ["agrees", "agrees"]

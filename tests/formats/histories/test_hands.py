@@ -224,6 +224,7 @@ def test_an_award_in_any_hand_of_the_tournament_shows_the_progressive_share():
 def test_hero_opens_the_hand_after_the_real_raise_with_the_heros_cards(cli):
     line = "pushfold - --decision hero --json"
     assert 'add --range "BTN to 200=…"' in cli(line, MIN_RAISE).err
+    assert 'as in --range "BB vs BTN:200 SB=…"' in cli(f'{line} --range "BTN to 200=22+"', MIN_RAISE).err
     ranges = '--range "BTN to 200=22+" --range other=QQ+'
     found = json.loads(cli(f"{line} {ranges}", MIN_RAISE).out)
     typed = f'pushfold --stacks 4000,1500,3500 --blinds 50,100 --decision "SB vs BTN:200" --hand AhJs --json {ranges}'

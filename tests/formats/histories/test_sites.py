@@ -74,7 +74,7 @@ def test_the_flags_that_an_error_shows_lead_to_each_players_real_decision():
                 try:
                     history(spot)
                 except InputError as error:
-                    names = re.findall(r'--range "([^"]*)=…"', str(error))
+                    names = re.findall(r'--range "([^"]*)=…"', " ".join([str(error), *getattr(error, "__notes__", ())]))
                     flags = replace(flags, ranges=[*flags.ranges, *(f"{name}=AA" for name in names)])
                     spot = flags.over(sheet, None)
             check_decision(spot, spot.decision)

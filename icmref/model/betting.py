@@ -285,10 +285,6 @@ def _why_not(spot: Spot, decision: Decision) -> str:
     """Why the tree has no choice at this decision, found by following its bets."""
     if decision.seat in spot.forced:
         return "posting has put that seat all in"
-    # A bet that is not all in is in the tree only once it has a range, and the first such range lifts the usual cap.
-    has_sized_bets = any(bet.total is not None for bet in decision.bets)
-    flags = " ".join(_missing_flags(spot, decision)) if has_sized_bets else ""
-    way_out = f"; add {flags}" if flags else ""
     node = tree_of(spot)
     while isinstance(node, Turn):
         seat = node.decision.seat
@@ -296,7 +292,7 @@ def _why_not(spot: Spot, decision: Decision) -> str:
         is_capped = not node.is_choice and node.branches[0].bet is None
         is_wanted = seat == (to_come[0].seat if to_come else decision.seat)
         if is_wanted and is_capped:
-            return f"{cap_in_words(spot)}, and later seats fold{way_out}"
+            return f"{cap_in_words(spot)}, and later seats fold"
         if is_wanted and not to_come and node.branches[0].action == CHECK:
             return "that seat can only check, since no raise or push is listed for it"
         if is_wanted and not to_come:
@@ -305,7 +301,7 @@ def _why_not(spot: Spot, decision: Decision) -> str:
         branch = next((branch for branch in node.branches if branch.bet == wanted), None)
         if branch is None:
             listed = ", ".join(branch.action for branch in reversed(node.branches))
-            return f'the actions at "{spot.name(node.decision)}" are {listed}{way_out}'
+            return f'the actions at "{spot.name(node.decision)}" are {listed}'
         node = branch.node
     if node.is_open:
         return "the play that leads to it is left out"
@@ -322,5 +318,11 @@ def is_decision(spot: Spot, decision: Decision) -> bool:
 
 def check_decision(spot: Spot, decision: Decision) -> None:
     """Refuse a decision at which there is no choice, and say why there is none."""
-    if not is_decision(spot, decision):
-        raise InputError(f'there is no decision "{spot.name(decision)}": {_why_not(spot, decision)}')
+    if is_decision(spot, decision):
+        return
+    refusal = InputError(f'there is no decision "{spot.name(decision)}": {_why_not(spot, decision)}')
+    # A bet that is not all in is in the tree only once it has a range, and the first such range lifts the usual cap.
+    has_sized_bets = any(bet.total is not None for bet in decision.bets)
+    if has_sized_bets and (flags := " ".join(_missing_flags(spot, decision))):
+        refusal.add_note(f"so add {flags}")
+    raise refusal

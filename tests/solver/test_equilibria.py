@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 
 from icmref import InputError, Interrupted, engine, reference, verify
 from icmref.budgeted.cards import HEADS_UP_TABLE
+from icmref.engine.showdowns import tables
 from icmref.engine.solver import pivoting
 from icmref.model.cards import CLASSES
 from icmref.model.spot_keys import parse_spot
 from icmref.support import progress
+from icmref.support.atomic import write_atomically
 from tests import strategies
 
 TEN_BLINDS = {"stacks": [10, 10], "blinds": [0.5, 1]}
@@ -181,9 +183,14 @@ def test_bad_input_is_named(changes, message):
 
 
 class TestTheCertificate:
-    """One worker runs these, so that the reference builds its table once."""
+    @pytest.fixture(autouse=True)
+    def stored_table(self):
+        """The reference takes a minute to build its table, so it finds the engine's bytes in the cache instead.
 
-    pytestmark = pytest.mark.xdist_group("reference table")
+        It accepts them only if they have the digest of its own table. A slow test builds that afresh.
+        """
+        if not HEADS_UP_TABLE.at_hand():
+            write_atomically(HEADS_UP_TABLE.path, tables.HEADS_UP.counts().astype("<u4").tobytes())
 
     def test_the_solution_at_ten_blinds_is_certified(self):
         certificate = reference.exploitability(TEN_BLINDS, engine.nash(TEN_BLINDS).strategy)
@@ -231,6 +238,4 @@ class TestTheCertificate:
 
     @pytest.mark.slow
     def test_a_fresh_table_is_the_engines(self):
-        from icmref.engine.showdowns import tables
-
         assert (HEADS_UP_TABLE.make() == tables.HEADS_UP.counts()).all()

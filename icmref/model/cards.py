@@ -82,12 +82,14 @@ def _matched_card(match: re.Match[str]) -> int:
 
 
 def parse_cards(text: object, place: str) -> tuple[int, ...]:
-    """Distinct cards from `AsKd`, `As Kd`, `10h,9h` or a list of such texts."""
+    """Distinct cards from `AsKd`, `[As Kd]`, `10h,9h` or a list of such texts."""
     text = frames.as_list(text, place)
     if isinstance(text, list | tuple) and all(isinstance(card, str) for card in text):
         text = " ".join(text)
     if not isinstance(text, str):
         raise InputError(f'{place} must be cards as text, such as "As Kd"')
+    if text.lstrip().startswith("[") and text.rstrip().endswith("]"):  # As a hand history has them.
+        text = text.replace("[", " ").replace("]", " ")
     cards: list[int] = []
     at = len(text) - len(text.lstrip())
     while at < len(text):

@@ -2,7 +2,7 @@
 
 from icmref.model import frames
 from icmref.model.cards import CLASS_COMBOS, cards_text
-from icmref.model.range_notation import parse_range
+from icmref.model.range_notation import parse_hand_or_range
 from icmref.model.range_text import range_text
 from icmref.model.ranges import Range
 from icmref.support.errors import InputError
@@ -37,7 +37,7 @@ def parse_hands(hands: object) -> dict[str, Range]:
         raise InputError('hands must be a list, such as ["AA", "AsKh"]')
     found = {}
     for text in texts:
-        asked = parse_range(text, "a hand")
+        asked = parse_hand_or_range(text, "a hand")
         if set(asked.weights.values()) != {asked.scale}:
             raise InputError(f"{quote(text)} is not a hand or a plain range of hands")
         if len(asked.weights) == 1:

@@ -8,7 +8,7 @@ from icmref.model import frames
 from icmref.model.answer import Accuracy
 from icmref.model.cards import BOARD_CARDS, DECK, cards_text, parse_cards
 from icmref.model.numbers import listed
-from icmref.model.range_notation import parse_range
+from icmref.model.range_notation import parse_hand_or_range
 from icmref.model.ranges import Range
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.reprs import ShortRepr
@@ -44,7 +44,7 @@ class Matchup:
         if not 2 <= len(texts) <= MAX_HANDS:
             refusal = InputError if len(texts) < 2 else UnsupportedError
             raise refusal(f"a showdown takes 2 to {MAX_HANDS} ranges")
-        parsed = tuple(parse_range(text, f"range {player}") for player, text in enumerate(texts, 1))
+        parsed = tuple(parse_hand_or_range(text, f"range {player}") for player, text in enumerate(texts, 1))
         matchup = cls(parsed, parse_cards(board or "", "the board"), parse_cards(dead or "", "the dead cards"))
         matchup._check_sizes()
         matchup._check_known_cards()

@@ -117,7 +117,7 @@ def test_the_grid_has_suited_hands_above_the_diagonal():
         ("AA-A2", "position 1"),
         ("AQs-AZs", "position 1"),
         ("AZs-AQs", "position 1"),
-        ("15%", "list them"),
+        ("AA 15%", "list them"),
         ("AA:2", "more than the whole"),
         ("AA@150", "more than the whole"),
         ("AA:-1", "position 1"),

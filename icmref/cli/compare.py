@@ -121,7 +121,7 @@ def command(
     if plot:
         plots.check(plot)
     if scan:
-        has_table = table_flags.file or table_flags.stacks
+        has_table = table_flags.file or table_flags.stacks or table_flags.field or table_flags.average
         if (
             chips is None
             or has_table

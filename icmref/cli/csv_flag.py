@@ -56,6 +56,6 @@ def write(csv: str | None, rows: Iterable[Row], table: Table | None = None) -> N
     for piece in pieces:
         click.echo(piece, nl=False)
     # There is no report to hold them, and a convention must show wherever it affects the answer.
-    if table is not None and table.pool:
-        for line in text.notes(table.notes()):
+    if table is not None:
+        for line in text.notes(table.notes() if table.pool else table.source_notes):
             click.echo(line, err=True)

@@ -23,6 +23,8 @@ def _symbolic(table_flags: TableFlags) -> formulas.Formulas:
     if table_flags.zero_stacks == "paid":
         raise InputError("--symbolic takes a zero stack as just busted; leave out those who have been paid")
     if table_flags.file is None and any(map(formulas.is_name, stacks + payouts)):
+        if table_flags.field is not None or table_flags.average is not None:
+            raise InputError("--field needs stacks and payouts that are numbers")
         return formulas.in_names(stacks, payouts)
     return formulas.of_table(read_sheet(table_flags, only=[ICM]).table())
 

@@ -10,6 +10,7 @@ from icmref.cli.main import INTERRUPTED
 from icmref.cli.options import Command, json_option, output_path, seated_table_options, spot_options, unit_option
 from icmref.cli.output import echo_json, read_sheet
 from icmref.cli.progress import progress
+from icmref.formats.chip_counts import in_chips
 from icmref.formats.flags import SpotFlags, TableFlags, typed_amount
 from icmref.formats.numerals import Mark
 from icmref.model.betting import check_decision, decisions
@@ -30,6 +31,8 @@ def _echo_chart(spot_flags: SpotFlags, decimal: Mark | None, top: int | None, as
     given = {key: value for key, value in spot_flags.keys(decimal).items() if value is not None}
     if given and "blinds" not in given:
         raise InputError("an ante needs the blinds beside it; pass --blinds 100,200")
+    for key in given.keys() - {"blinds"}:
+        (given[key],) = in_chips([given[key]], given["blinds"][-1])
     if top is not None:
         given["top"] = top
     with progress("Solving each stack"):

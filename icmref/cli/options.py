@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from icmref.cli import loose_lists
 from icmref.formats.flags import RuinFlags, SpotFlags, TableFlags
 from icmref.model.models import MODELS
 from icmref.model.ruin import METHODS
@@ -20,6 +21,8 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 # A later flag may override an earlier one, as scripts rely on. With these, a claim would go unjudged.
 _CLAIM_FLAGS = ("--claim", "--claim-range", "--strategy")
+# These take a list, which may be typed with spaces and without quotes.
+_LIST_FLAGS = ("--stacks", "--payouts", "--bounties", "--blinds", "--other-stacks", "--claim", "--seats")
 
 output_path = click.Path(dir_okay=False, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
@@ -40,6 +43,8 @@ class Command(click.Command):
     """A command that never drops a repeated flag in silence, and whose help lists each shared group under a heading."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        lists = [flag.opts[0] for flag in self.get_params(ctx) if flag.opts[0] in _LIST_FLAGS]
+        args = loose_lists.joined(args, lists)
         _, _, given = self.make_parser(ctx).parse_args(list(args))
         for flag, times in Counter(given).items():
             takes_one_value = isinstance(flag, click.Option) and not flag.multiple and not flag.is_flag
@@ -83,8 +88,10 @@ def group(argument: str, holder: type[Any], *flags: Decorator) -> Decorator:
 _table = partial(click.option, cls=Flag, heading="The table")
 _FILE = click.argument("file", required=False)
 _TABLE_FLAGS = (
-    _table("--stacks", metavar="LIST", help="Chips in seat order, such as 4000,3000,2000."),
+    _table("--stacks", metavar="LIST", help="Chips in seat order, such as 4000,3000,2000 or 20bb,2x15bb."),
     _table("--payouts", metavar="LIST|FILE", help="Prizes from first place down; replaces those of the file."),
+    _table("--field", metavar="N", help="The players left at all tables. The others' stacks are assumed."),
+    _table("--average", metavar="CHIPS", help="The average stack of that field."),
     _table("--bounties", metavar="LIST", help="Each player's bounty, in seat order."),
     _table("--progressive", metavar="SHARE", help="The part of a bounty that goes onto the winner's head, as 0.5."),
     _table("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1.500 is ambiguous."),
@@ -130,7 +137,7 @@ spot_options = group(
     ),
     _spot("--model", type=click.Choice(list(MODELS)), help="What the stacks after the hand are worth."),
     _spot("--depth", type=int, metavar="N", help="The further hands that fgs plays (default 1)."),
-    _spot("--other-stacks", metavar="LIST", help="Players at other tables."),
+    _spot("--other-stacks", metavar="LIST|FILE", help="Players at other tables."),
     _spot("--dead", metavar="CARDS", help="Cards that are out of the deck."),
     _spot(
         "--card-removal",

@@ -66,6 +66,6 @@ def command(
         )
     csv_flag.write(csv, solution, table)
     if as_json:
-        echo_json(RUIN_OP.result(solution), table.notes() if sheet.payouts else [])
+        echo_json(RUIN_OP.result(solution), table.notes() if sheet.payouts else list(table.source_notes))
     elif csv != csv_flag.STANDARD_OUTPUT:
         click.echo(report.solution(table, text.labels(table.names, len(table.stacks)), solution, digits))

@@ -7,10 +7,10 @@ from collections.abc import Collection, Mapping
 from fractions import Fraction
 from typing import Any
 
-from icmref.formats import exact_json, files
+from icmref.formats import chip_counts, exact_json, files
 from icmref.formats.numerals import is_number
 from icmref.formats.sheet import SHARED_KEYS, Sheet
-from icmref.model import frames
+from icmref.model import frames, repeats
 from icmref.model.claim import Unjudged
 from icmref.model.fields import fields
 from icmref.model.numbers import amount, amounts, is_left_out, listed
@@ -56,6 +56,11 @@ def _amounts(given: Mapping[str, Any], key: str, noun: str) -> tuple[Fraction, .
     return () if is_left_out(given.get(key)) else amounts(given[key], noun)
 
 
+def _other_stacks(given: Mapping[str, Any]) -> tuple[Fraction, ...]:
+    others = given.get("other_stacks")
+    return () if is_left_out(others) else tuple(chip_counts.in_document(others, "other stack"))
+
+
 def _names(given: Mapping[str, Any], players: int) -> list[str]:
     names: list[str] = frames.as_list(given.get("players", [""] * players), "the players")
     if not isinstance(names, list) or len(names) != players or not all(isinstance(name, str) for name in names):
@@ -68,14 +73,14 @@ def read_document(document: object) -> Sheet:
     given = fields(document, [], _KEYS)
     if "ranges" in given:
         given["ranges"] = frames.as_filled_mapping(given["ranges"], "ranges")
-    stacks = amounts(given["stacks"], "stack") if "stacks" in given else ()
+    stacks = tuple(chip_counts.in_document(given["stacks"], "stack")) if "stacks" in given else ()
     return Sheet(
         stacks=stacks,
         names=_names(given, len(stacks)),
         payouts=_amounts(given, "payouts", "payout"),
-        other_stacks=_amounts(given, "other_stacks", "other stack"),
+        other_stacks=_other_stacks(given),
         bounties=_amounts(given, "bounties", "bounty"),
-        claims=listed(given["claimed"], "claim") if "claimed" in given else (),
+        claims=repeats.written_out(listed(given["claimed"], "claim")) if "claimed" in given else (),
         zero_stacks=parse_zero_stacks(given["zero_stacks"]) if "zero_stacks" in given else None,
         progressive=amount(given.get("progressive", 0), "progressive"),
         spot={key: value for key, value in given.items() if key not in _TABLE_KEYS},

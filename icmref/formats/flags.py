@@ -11,14 +11,19 @@ from fractions import Fraction
 from typing import Any
 
 from icmref.formats import lists, reading
+from icmref.formats.chip_counts import any_in_big_blinds, in_chips
+from icmref.formats.lobby import Lobby
 from icmref.formats.numerals import Mark
 from icmref.formats.sheet import Hints, Sheet
+from icmref.formats.tables.text import typed_prizes
 from icmref.model.models import model_named
+from icmref.model.numbers import whole
 from icmref.model.plays import Play
 from icmref.model.spot import RangeKey, Spot, looked_up
 from icmref.model.spot_keys import parse_ranges
 from icmref.support.errors import InputError
-from icmref.support.wording import quote
+from icmref.support.limits import MAX_PLAYERS
+from icmref.support.wording import counted, quote
 
 # As in `payouts.csv`, or `structures.json#Turbo` with the name of one part.
 _FILE_ENDING = re.compile(r"\.[a-z]{3,4}(?:#|$)")
@@ -32,6 +37,19 @@ def names_a_file(flag: str) -> bool:
 def typed_amount(flag: str | None, place: str, decimal: Mark | None) -> Fraction | None:
     """A flag's one amount, or None if it was not given."""
     return None if flag is None else lists.read_one(flag, place, decimal)
+
+
+def _typed_chips(flag: str | None, place: str, decimal: Mark | None) -> Fraction | None:
+    """A flag's one amount of chips or of big blinds, or None if it was not given."""
+    return None if flag is None else lists.read_one_stack(flag, place, decimal)
+
+
+def _typed_blinds(flag: str, decimal: Mark | None) -> list[Fraction]:
+    """The blinds. The small one may be in big blinds, as in `0.4bb,1bb`, and the big one is then one chip."""
+    blinds = lists.read_stacks(flag, "--blinds", "blind", decimal)
+    if any_in_big_blinds(blinds[-1:]) and blinds[-1] != 1:
+        raise InputError("--blinds: the big blind is 1bb; give the blinds in chips, such as 100,200")
+    return in_chips(blinds, Fraction(blinds[-1]))
 
 
 def _typed_share(flag: str | None, place: str, decimal: Mark | None) -> Fraction | None:
@@ -62,6 +80,8 @@ class TableFlags:
     columns: str | None = None
     pick: str | None = None
     zero_stacks: str | None = None
+    field: str | None = None
+    average: str | None = None
 
     @property
     def hints(self) -> Hints:
@@ -70,8 +90,7 @@ class TableFlags:
 
     def _payout_sheet(self, flag: str) -> Sheet:
         if not names_a_file(flag):
-            payouts = lists.read_amounts(flag, "--payouts", "payout", self.decimal)
-            return Sheet((), payouts, percent_payouts="%" in flag)
+            return typed_prizes(flag, self.decimal)
         if flag == self.file == "-":
             raise InputError("the table and the payouts cannot both come from standard input")
         # --pick and --columns are for the table's file unless there is none.
@@ -82,19 +101,29 @@ class TableFlags:
         # An export lends only its payouts, and what it prints is no claim about this table.
         return replace(reading.read(flag, hints, "prize"), printed=None)
 
+    def _lobby(self) -> Lobby:
+        if self.field is None or self.average is None:
+            raise InputError("--field and --average go together: the players left, and their average stack")
+        players = whole(lists.read_one(self.field, "--field", self.decimal), "--field", 2, MAX_PLAYERS)
+        return Lobby(players, lists.read_one_stack(self.average, "--average", self.decimal))
+
     def changes(self) -> "Changes":
         """What the flags replace in a file. A file of payouts is read here, once."""
         payouts = None if self.payouts is None else self._payout_sheet(self.payouts)
         fields: dict[str, Any] = {}
+        notes: list[str] = []
         if self.stacks is not None:
-            fields["stacks"] = lists.read_amounts(self.stacks, "--stacks", "stack", self.decimal)
+            fields["stacks"] = lists.read_stacks(self.stacks, "--stacks", "stack", self.decimal)
+            notes += lists.thousands_warning(self.stacks, "--stacks", self.decimal)
+        if self.field is not None or self.average is not None:
+            fields["lobby"] = self._lobby()
         if self.bounties is not None:
             fields["bounties"] = lists.read_amounts(self.bounties, "--bounties", "bounty", self.decimal)
         if self.progressive is not None:
             fields["progressive"] = _typed_share(self.progressive, "progressive", self.decimal)
         if self.zero_stacks is not None:
             fields["zero_stacks"] = self.zero_stacks
-        return Changes(payouts, fields)
+        return Changes(payouts, fields, notes)
 
     def sheet(self, data: bytes | None = None) -> Sheet:
         """The file with the flags put over it. `data` is the file's contents, if they have been read."""
@@ -110,15 +139,16 @@ class TableFlags:
 
 @dataclass(frozen=True)
 class Changes:
-    """The sheet whose payouts replace a file's, and the other fields that are replaced."""
+    """The sheet whose payouts replace a file's, the other fields that are replaced, and notes on reading those."""
 
     payouts: Sheet | None
     fields: dict[str, Any]
+    notes: Sequence[str] = ()
 
     def over(self, sheet: Sheet) -> Sheet:
         """The sheet with these changes."""
         paid = sheet if self.payouts is None else sheet.with_payouts_of(self.payouts)
-        return replace(paid, **self.fields)
+        return replace(paid, notes=[*self.notes, *paid.notes], **self.fields)
 
 
 @dataclass(frozen=True)
@@ -145,18 +175,40 @@ class SpotFlags:
         return {key: value for key, value in asdict(self).items() if value not in (None, ())}
 
     def keys(self, decimal: Mark | None) -> dict[str, Any]:
-        """The keys that these flags replace, but for ranges and locks. None takes a key of the file away."""
-        keys = {key: value for key, value in self.given().items() if key not in ("ranges", "locks")}
+        """The keys that these flags replace, but for ranges, locks and other stacks. None takes a file's key away."""
+        keys = {key: value for key, value in self.given().items() if key not in ("ranges", "locks", "other_stacks")}
         if self.model is not None and not model_named(self.model).plays_hands:
             keys.setdefault("depth", None)  # The file's depth goes with the file's model.
         if self.ante is not None or self.bb_ante is not None:  # Either replaces the file's ante of either kind.
-            keys["ante"] = typed_amount(self.ante, "ante", decimal)
-            keys["bb_ante"] = typed_amount(self.bb_ante, "bb_ante", decimal)
+            keys["ante"] = _typed_chips(self.ante, "ante", decimal)
+            keys["bb_ante"] = _typed_chips(self.bb_ante, "bb_ante", decimal)
         if self.blinds is not None:
-            keys["blinds"] = lists.read_amounts(self.blinds, "--blinds", "blind", decimal)
-        if self.other_stacks is not None:
-            keys["other_stacks"] = lists.read_amounts(self.other_stacks, "--other-stacks", "other stack", decimal)
+            keys["blinds"] = _typed_blinds(self.blinds, decimal)
         return keys
+
+    def _with_other_stacks(self, sheet: Sheet, decimal: Mark | None) -> Sheet:
+        """The sheet with the other tables of the flag, which is a list or a file."""
+        flag = self.other_stacks
+        if flag is None:
+            return sheet
+        if flag == "-":
+            raise InputError("--other-stacks takes a list or a file, and not standard input")
+        if names_a_file(flag):
+            others = reading.read(flag, Hints(decimal))
+            stacks = [*others.stacks, *others.other_stacks]
+            unread = [column.note for column in others.other_columns]
+            source = f"read {counted(len(stacks), 'other stack')}, and nothing else, from {quote(flag)}"
+            notes = [source, *others.notes, *unread]
+        else:
+            stacks = lists.read_stacks(flag, "--other-stacks", "other stack", decimal)
+            notes = lists.thousands_warning(flag, "--other-stacks", decimal)
+        return replace(sheet, other_stacks=stacks, source_notes=[*sheet.source_notes, *notes])
+
+    def over_table(self, sheet: Sheet, decimal: Mark | None) -> Sheet:
+        """The sheet with those of these flags that bear on a table: the other stacks, and the size of a big blind."""
+        keys = self.keys(decimal)
+        spot = {**sheet.spot, "blinds": keys["blinds"]} if "blinds" in keys else sheet.spot
+        return replace(self._with_other_stacks(sheet, decimal), spot=spot)
 
     def _parsed_locks(self, spot: Spot) -> dict[RangeKey, Play]:
         """The locks. One that names only a decision holds it to the spot's range."""
@@ -175,7 +227,7 @@ class SpotFlags:
 
     def over(self, sheet: Sheet, decimal: Mark | None) -> Spot:
         """The sheet's spot, with these flags put over it."""
-        spot = sheet.as_spot(self.keys(decimal))
+        spot = self._with_other_stacks(sheet, decimal).as_spot(self.keys(decimal))
         # Parsed apart, so that a flag replaces the file's range however each spells the decision.
         spot = replace(spot, ranges={**spot.ranges, **parse_ranges(spot, lists.named_ranges(self.ranges))})
         return replace(spot, locks={**spot.locks, **self._parsed_locks(spot)})

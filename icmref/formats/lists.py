@@ -4,9 +4,13 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 
+from icmref.formats import chip_counts
 from icmref.formats.columns import amounts_in, claims_in
-from icmref.formats.numerals import Column, Mark, is_fragment
+from icmref.formats.numerals import CURRENCY, Column, Mark, is_fragment
+from icmref.model import repeats
+from icmref.model.notes import WarningNote
 from icmref.model.tree import PUSH
 from icmref.support.errors import InputError
 from icmref.support.limits import MAX_MATRIX_PLAYERS
@@ -29,16 +33,51 @@ _COMMA_NOT_FOR_THOUSANDS = re.compile(
     """,
     re.VERBOSE,
 )
+_BRACKETS = ("[]", "()", "{}")
+# The spaces inside an item: in `3 x 500`, `10 bb` and `500 €`, or where a list starts that way, in `€ 500`.
+_SPACED_TIMES = re.compile(r"(?<=[0-9]) ([xX×]) (?=\S{0,4}[0-9])")
+_UNIT_AFTER = re.compile(
+    rf"(?<=[0-9km-]) [ ] ( {CURRENCY} | % | bbs? | mio\.? | million | chips ) (?=[\s,;/]|$)", re.IGNORECASE | re.VERBOSE
+)
+_UNIT_BEFORE = re.compile(rf"(?<![^\s,;/]) ( {CURRENCY} ) [ ] (?=[0-9])", re.IGNORECASE | re.VERBOSE)
+_NO_CENTS = re.compile(
+    rf"""
+    ( [0-9] , [-–]{{1,2}} (?![0-9]) (?: [ ]? {CURRENCY} (?!\w) )? )   # 500,- €, whose comma is no separator
+    [\s,;/]*                                                         # and whatever parts it from the next item
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_SPACED_THOUSANDS = re.compile(r"[^0-9\s]{0,3}[1-9][0-9]{0,2}(?: [0-9]{3})+(?:\.[0-9]+)?[^0-9\s]{0,3}")
+_AT_A_COMMA_AND_SPACE = re.compile(rf",{_SPACE}+")
+# The two halves of a number such as 1,500 that a separator has cut.
+_THOUSANDS = re.compile(r"[^0-9]{0,3}(?P<digits>[1-9][0-9]{0,2})")
+_HUNDREDS = re.compile(r"(?P<digits>[0-9]{3})(?:\.[0-9]{2})?[^0-9]{0,3}")
 _ONE_RATIO = re.compile(r"(?P<numerator>[0-9]+)/[0-9]+")
 _ONE_COMMA = re.compile(r"[^,;/\s]+,[^,;/\s]+")
 _BEFORE_AN_ACTION = re.compile(r" +to +", re.IGNORECASE)
 _SEAT_RUN = re.compile(r"(?P<first>[0-9]{1,7})(?:-(?P<last>[0-9]{1,7}))?")
 
 
+def _with_spaced_thousands(text: str) -> list[str] | None:
+    """The items of a list such as `12 500, 8 250`, whose commas part what its spaces group. None for any other list.
+
+    In `500 300, 200` the space may as well part two items, so that is refused.
+    """
+    items = [item.strip() for item in _AT_A_COMMA_AND_SPACE.split(text)]
+    spaced = [item for item in items if " " in item]
+    if len(items) < 2 or not spaced or not all(map(_SPACED_THOUSANDS.fullmatch, spaced)):
+        return None
+    if len(spaced) < len(items) and not any(is_fragment(group) for item in spaced for group in item.split()):
+        raise InputError(f"{quote(spaced[0])} could be one number or several; put semicolons between the values")
+    return items
+
+
 def _items(text: str) -> list[str]:
     """The text parted by the strongest separator that it has."""
     if ";" in text:
         return [item.strip() for item in text.split(";")]
+    if grouped := _with_spaced_thousands(text):
+        return grouped
     if _ANY_SPACE.search(text):
         return _BETWEEN_SPACED_ITEMS.split(text)
     if "/" in text:
@@ -63,14 +102,28 @@ def _doubtful(text: str, items: Sequence[str], decimal: Mark | None) -> str | No
     return None
 
 
+def _unwrapped(text: str) -> str:
+    """The list without the brackets round it, or a comma at its end."""
+    text = text.strip()
+    if text[:1] + text[-1:] in _BRACKETS:
+        text = text[1:-1]
+    return text.removeprefix("[").removesuffix("]").strip().removesuffix(",")
+
+
+def _without_inner_spaces(text: str) -> str:
+    """The list without the spaces that stand inside an item or round a slash, and so part nothing."""
+    text = _SPACED_SLASH.sub("/", text)
+    text = _SPACED_TIMES.sub(r"\1", text)
+    unit = _UNIT_BEFORE if _UNIT_BEFORE.match(text) else _UNIT_AFTER
+    return unit.sub(r"\1", text)
+
+
 def split(text: str, flag: str, decimal: Mark | None = None) -> list[str]:
-    """The items of a list, which may stand in square brackets and may end in a separator.
+    """The items of a list, with its repeats written out. It may stand in brackets, and may end in a separator.
 
     Commas separate them unless the list has semicolons, spaces or slashes, in that order of strength.
     """
-    text = text.strip().removeprefix("[").removesuffix("]")
-    text = text.strip().removesuffix(",")
-    text = _SPACED_SLASH.sub("/", text)
+    text = _without_inner_spaces(_unwrapped(text))
     items = _items(text)
     if not items[-1]:
         items.pop()
@@ -81,14 +134,44 @@ def split(text: str, flag: str, decimal: Mark | None = None) -> list[str]:
             f"{flag}: it is not clear where the values part at {quote(item)}; "
             'put semicolons between them, as in "4,000; 1,5; 1/3"'
         )
-    return items
+    return repeats.written_out(items)
 
 
 def read_amounts(text: str, flag: str, noun: str, decimal: Mark | None) -> list[Fraction]:
-    """The stacks or payouts in a list. A message names the list as `flag`, and an item as `noun` and its number."""
-    items = split(text, flag, decimal)
+    """The sums of money in a list. A message names the list as `flag`, and an item as `noun` and its number."""
+    items = split(_NO_CENTS.sub(r"\1;", _unwrapped(text)), flag, decimal)
     column = Column.parse(items, lambda index: f"{noun} {index + 1}", decimal)
     return amounts_in(column, likely=".")
+
+
+def read_stacks(text: str, flag: str, noun: str, decimal: Mark | None) -> list[Fraction]:
+    """The chip counts in a list, each of which may be in big blinds. Messages are those of `read_amounts`."""
+    return chip_counts.read(split(text, flag, decimal), lambda index: f"{noun} {index + 1}", decimal, likely=".")
+
+
+def thousands_warning(text: str, flag: str, decimal: Mark | None, should_fall: bool = False) -> list[str]:
+    """A warning if a list such as `1,500,900` may have been meant to start with 1,500.
+
+    Where its values `should_fall`, as prizes do, any rise to three digits is the sign. Stacks may rise, so there each
+    item under 100 must have three digits after it.
+    """
+    if ";" in text or "/" in text or _COMMA_AND_SPACE.search(text) or _NO_CENTS.search(text):
+        return []
+    items = split(text, flag, decimal)
+    cuts = []
+    for first, second in pairwise([*items, ""]):
+        thousands = _THOUSANDS.fullmatch(first)
+        hundreds = _HUNDREDS.fullmatch(second)
+        is_short = thousands is not None and len(thousands["digits"]) < len("100")
+        if thousands and hundreds and (is_short or should_fall) and int(thousands["digits"]) < int(hundreds["digits"]):
+            cuts.append((first, second))
+        elif not should_fall and (is_short or not _HUNDREDS.fullmatch(first)):
+            return []
+    if not cuts:
+        return []
+    first, second = cuts[0]
+    reason = f"{flag} is read with {first} and {second} as two values, and may mean {first},{second}"
+    return [WarningNote(f'{reason}; if so, put semicolons between the values, as in "{first},{second}; 900"')]
 
 
 def _is_one_claim(text: str, decimal: Mark | None, payouts: Sequence[Fraction], percent: bool) -> bool:
@@ -119,6 +202,12 @@ def read_one(text: str, flag: str, decimal: Mark | None) -> Fraction:
     """The amount in a flag that holds only one."""
     column = Column.parse([text], lambda index: flag, decimal)
     (value,) = amounts_in(column, likely=".")
+    return value
+
+
+def read_one_stack(text: str, flag: str, decimal: Mark | None) -> Fraction:
+    """The chips, or the big blinds, in a flag that holds only one amount."""
+    (value,) = chip_counts.read([text], lambda index: flag, decimal, likely=".")
     return value
 
 

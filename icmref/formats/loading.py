@@ -41,6 +41,7 @@ def load(
     sheet = reading.read(os.fspath(path), Hints(decimal, columns, None if pick is None else str(pick)))
     if payouts is not None:
         sheet = _with_payouts(sheet, payouts, decimal)
+    sheet = sheet.with_doubts_in_the_answer()
     if decision is not None:
         return sheet.as_spot({"decision": decision})
     if "blinds" in sheet.spot and not sheet.not_a_spot:

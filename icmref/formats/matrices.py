@@ -11,7 +11,7 @@ from icmref.formats.matrix_labels import Labels, Shape, positions_of
 from icmref.formats.matrix_text import Cells, find_cells, is_nan
 from icmref.formats.numerals import Column, Mark, is_number
 from icmref.formats.sheet import OtherColumn
-from icmref.model import frames
+from icmref.model import frames, repeats
 from icmref.model.claim import Unjudged
 from icmref.model.numbers import listed
 from icmref.support.errors import InputError
@@ -129,7 +129,13 @@ def typed(text: str, shape: Shape, decimal: Mark | None) -> list[object]:
     if len(parts) == 1 or are_single:
         (entries,) = _numbers([lists.split(text, "--claim", decimal)], decimal)
         return flattened(entries, shape)
-    return flattened(_numbers([lists.split(part, "--claim", decimal) for part in parts], decimal), shape)
+    rows = []
+    count = 0
+    for part in parts:
+        rows.append(lists.split(part, "--claim", decimal))
+        count += len(rows[-1])
+        repeats.check_total(count)
+    return flattened(_numbers(rows, decimal), shape)
 
 
 def _under_headings(row: Sequence[object], columns: Sequence[int], number: int) -> list[object]:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from icmref.formats.numerals import is_number
 from icmref.formats.tables.header import place_headed
-from icmref.formats.tables.totals import SUMMARY
+from icmref.formats.tables.labels import is_surely_a_summary, is_total
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
 
@@ -117,7 +117,7 @@ def _check_players(axis: _Axis, shape: Shape) -> None:
     if axis.meaning == "place":
         raise InputError("the labels name places where players are expected")
     for text in axis.unknown:
-        if any(shape.names) or is_number(text) or SUMMARY.fullmatch(text):
+        if any(shape.names) or is_number(text) or is_surely_a_summary(text) or is_total(text):
             raise _not_understood(text)
 
 

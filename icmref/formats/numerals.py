@@ -35,22 +35,24 @@ _LOOKALIKES = str.maketrans(
     }
 )
 
-_UNIT = r"""
+CURRENCY = r"""
     (?: [a-z]{0,2} [$¢-¥\u20a0-\u20bf]   # a currency's sign, perhaps after its country, as in R$
       | usd | eur | gbp | cad | aud | nzd | chf | sek | nok | dkk | pln | czk | huf | rub
       | uah | brl | mxn | ars | inr | cny | rmb | jpy | krw | hkd | sgd | php | zar
       | kr\.? | zł | kč
-      | chips
     )
 """
+_CURRENCY = re.compile(CURRENCY, re.IGNORECASE | re.VERBOSE)
+_UNIT = rf"(?: {CURRENCY} | chips )"
 _NUMBER = re.compile(
     rf"""
     (?P<sign> [+-]? ) [ ]?                                      # -$5
     (?: {_UNIT} [ ]? )?
     (?P<inner_sign> [+-]? )                                     # $-5
     (?P<digits> [.,]? [0-9] (?: [0-9.,' ]* [0-9] )? [.,]? )     # with any marks, which _DIGITS then reads
+    (?: (?<= [.,] ) --? )?                                      # 500,- has no cents
     (?P<exponent> e [+-]? [0-9]{{1,3}} )? [ ]?
-    (?P<scale> k | m | mio\.? | bn )? [ ]?
+    (?P<scale> k | m | mio\.? | mil | million | b | bn | billion )? [ ]?
     (?: (?P<percent> % ) | {_UNIT} )?
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -114,6 +116,11 @@ def is_fragment(text: str) -> bool:
 def is_number(text: str) -> bool:
     """Whether the text is a number in some style."""
     return bool(_readings(tidy(text)))
+
+
+def has_currency(text: str) -> bool:
+    """Whether a number has a currency beside it."""
+    return _CURRENCY.search(text) is not None
 
 
 def _readings(text: str) -> dict[Mark, str]:
@@ -242,6 +249,9 @@ class Column:
             ceiling = 100
         if ceiling is not None and all(abs(float(value.rstrip("%"))) > ceiling for value in as_thousands):
             return written
+        # Few count millions in thousands, so 1,250M is as likely a European's 1.25M.
+        if written == "," and all(value.endswith(("e6", "e9")) for value in as_thousands):
+            return None
         # Otherwise the comma in 1,500 groups thousands, and the point in 1.250M is a decimal point.
         all_scaled = all("e" in value.lower() for value in as_thousands)
         if written == "," or all_scaled:

@@ -12,7 +12,7 @@ from icmref.formats.histories import glance
 from icmref.formats.hrc import exports, structures
 from icmref.formats.picking import pick_one
 from icmref.formats.sheet import Hints, Sheet
-from icmref.formats.tables import delimited, pasted
+from icmref.formats.tables import text as table_text
 from icmref.formats.tables.header import find_header
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
@@ -61,10 +61,7 @@ def _from_text(text: str, hints: Hints, needed: Needed) -> Sheet:
         return _from_json(text, hints)
     if is_toml:
         return read_document(load_toml(text))
-    if sheet := delimited.read_delimited(text, hints, needed):
-        return sheet
-    read_list = pasted.read_stacks if needed == "chips" else pasted.read_prizes
-    return read_list(text, hints.decimal)
+    return table_text.read(text, hints, needed)
 
 
 def _from_workbook(data: bytes, hints: Hints, needed: Needed) -> Sheet:

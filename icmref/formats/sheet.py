@@ -9,11 +9,13 @@ from typing import Any, Literal
 from icmref.formats import files
 from icmref.formats.histories import openings
 from icmref.formats.histories.hand import Hand
+from icmref.formats.lobby import Lobby
 from icmref.formats.numerals import Mark
+from icmref.formats.settling import settled
 from icmref.model import frames
 from icmref.model.claim import Unjudged
 from icmref.model.exported import ExportedTree
-from icmref.model.notes import UnreadNote
+from icmref.model.notes import UnreadNote, WarningNote
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import keys_of, parse_spot
 from icmref.model.table import Table
@@ -80,6 +82,7 @@ class Sheet:
     names: Sequence[str] = ()
     zero_stacks: str | None = None
     other_stacks: Sequence[Fraction] = ()
+    lobby: Lobby | None = None  # What stands for the other stacks.
     bounties: Sequence[Fraction] = ()
     progressive: Fraction = Fraction(0)
     spot: Mapping[str, Any] = field(default_factory=dict)  # The further keys of a spot.
@@ -88,6 +91,7 @@ class Sheet:
     hand: Hand | None = None  # The hand history that it is from.
     printed: Printed | None = None
     notes: Sequence[str] = ()  # On how the file was read.
+    source_notes: Sequence[str] = ()  # Notes that go with the answer.
     percent_payouts: bool = False
     source: str | None = field(default=None, compare=False)  # The file, for messages.
 
@@ -101,6 +105,7 @@ class Sheet:
             zero_stacks=table.zero_stacks,
             bounties=frames.as_list(table.bounties, "the bounties"),
             progressive=table.progressive,
+            source_notes=table.source_notes,
         )
 
     @classmethod
@@ -115,6 +120,7 @@ class Sheet:
             bounties=spot.bounties,
             progressive=spot.progressive,
             spot=further,
+            source_notes=spot.source_notes,
         )
 
     @classmethod
@@ -144,21 +150,33 @@ class Sheet:
             notes=[*other.notes, *self.notes],
         )
 
+    def with_doubts_in_the_answer(self) -> "Sheet":
+        """This sheet for a caller that does not show `notes`: what was left out or doubted goes with the answer."""
+        doubts = [note for note in self.notes if isinstance(note, UnreadNote | WarningNote)]
+        return replace(self, source_notes=[*self.source_notes, *doubts])
+
     def _check_units(self) -> None:
         if self.percent_payouts and any(self.bounties):
             raise InputError("the payouts are percentages and the bounties are money; give the payouts in money too")
+
+    def _keys(self) -> dict[str, Any]:
+        return {**self.spot, **{key: getattr(self, key) for key in SHARED_KEYS}}
+
+    def _names(self) -> tuple[str, ...]:
+        return tuple(self.names) if any(self.names) else ()
 
     def table(self) -> Table:
         """The ICM question, with the players at other tables last."""
         if not self.payouts:
             raise InputError("there are no payouts; pass --payouts 65,35, or add a prize column")
         self._check_units()
+        keys, assumed = settled(self._keys(), self.lobby, is_a_spot=False)
         bounties = list(self.bounties)
         if len(bounties) == len(self.stacks):
-            bounties += [Fraction(0)] * len(self.other_stacks)
-        stacks = [*self.stacks, *self.other_stacks]
+            bounties += [Fraction(0)] * len(keys["other_stacks"])
+        stacks = [*keys["stacks"], *keys["other_stacks"]]
         table = Table.parse(stacks, self.payouts, self.zero_stacks or "busted", bounties or None, self.progressive)
-        return replace(table, names=tuple(self.names)) if any(self.names) else table
+        return replace(table, names=self._names(), source_notes=(*self.source_notes, *assumed))
 
     def table_or_unpaid(self) -> Table:
         """The table, for a question that can do without payouts. If there are none, first place pays nothing."""
@@ -166,15 +184,15 @@ class Sheet:
 
     def as_spot(self, changes: Mapping[str, Any] | None = None) -> Spot:
         """The spot, with these keys put over the sheet's own. Errors name the file."""
-        keys = {**self.spot, **{key: getattr(self, key) for key in SHARED_KEYS}, **(changes or {})}
         with files.named(self.source) if self.source else nullcontext():
+            keys, assumed = settled({**self._keys(), **(changes or {})}, self.lobby, is_a_spot=True)
             if "blinds" not in keys:
                 raise InputError("a spot needs its blinds; pass --blinds 100,200")
             if self.not_a_spot and not (self.lacks_only_an_ante and "ante" in keys):
                 raise InputError(self.not_a_spot)
             self._check_units()
             spot = parse_spot(keys) if self.hand is None else openings.spot_of(self.hand, keys)
-        return replace(spot, names=tuple(self.names)) if any(self.names) else spot
+        return replace(spot, names=self._names(), source_notes=(*self.source_notes, *assumed, *spot.source_notes))
 
     def known_hands(self, spot: Spot, decision: str | None) -> tuple[str, ...]:
         """The one hand that was held at the decision, if that names a player of a hand history whose cards show."""

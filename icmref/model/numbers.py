@@ -9,7 +9,7 @@ from math import lcm
 from numbers import Integral, Rational, Real
 from typing import TypeAlias
 
-from icmref.model import frames
+from icmref.model import frames, repeats
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_DENOMINATOR_DIGITS, MAX_DIGITS, MAX_EXPONENT, MAX_PLAYERS
 from icmref.support.wording import quote
@@ -133,7 +133,11 @@ def check_denominators(values: Iterable[Fraction], noun: str) -> None:
 
 
 def amounts(values: object, noun: str) -> tuple[Fraction, ...]:
-    """Each item as an `amount`. Errors count from 1, as in "stack 3 is negative"."""
-    parsed = tuple(amount(value, f"{noun} {index}") for index, value in enumerate(listed(values, noun), 1))
+    """Each item as an `amount`, with any repeats written out. Errors count from 1, as in "stack 3 is negative"."""
+    items = listed(values, noun)
+    if str in map(type, items):
+        items = repeats.written_out(items)
+        check_count(len(items), noun)
+    parsed = tuple(amount(value, f"{noun} {index}") for index, value in enumerate(items, 1))
     check_denominators(parsed, noun)
     return parsed

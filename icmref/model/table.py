@@ -76,6 +76,8 @@ class Table(ShortRepr):
     bounties: tuple[Fraction, ...] = ()
     progressive: Fraction = Fraction(0)
     names: tuple[str, ...] = field(default=(), compare=False)
+    # What its source adds to the notes of any answer, such as that the field is assumed.
+    source_notes: tuple[str, ...] = field(default=(), compare=False)
 
     @classmethod
     def parse(
@@ -124,7 +126,7 @@ class Table(ShortRepr):
 
     def notes(self) -> list[str]:
         """The conventions that affect this table's answer."""
-        return list(_notes(self))
+        return [*self.source_notes, *_notes(self)]
 
 
 def _zero_stack_note(table: Table) -> str:

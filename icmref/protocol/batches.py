@@ -95,7 +95,8 @@ def _item(name: str, given: object, options: Options) -> Item:
                 name = printable(str(document["id"]))[:_NAME_LENGTH]
             case = _of_document(document, options.defaults)
         elif isinstance(given, str | os.PathLike):
-            case = replace(options.defaults, sheet=reading.read(os.fspath(given), options.hints))
+            sheet = reading.read(os.fspath(given), options.hints)
+            case = replace(options.defaults, sheet=sheet.with_doubts_in_the_answer())
         else:
             raise InputError("a case is a path, a JSON line as bytes, or a mapping")
         if case.sheet is not None:

@@ -82,8 +82,9 @@ def _solution_footer(table: Table, found: Solution, as_fractions: bool) -> list[
         prizes = icm.payouts(table)
         if found.equity_error:
             prizes += f" Equities are within {text.error_text(found.equity_error)} ({found.accuracy})."
-        lines += [prizes, *text.notes(table.notes())]
-    elif len(table.live) < len(table.stacks):
+        return [*lines, prizes, *text.notes(table.notes())]
+    lines += text.notes(table.source_notes)
+    if len(table.live) < len(table.stacks):
         lines += text.notes(["players without chips have just busted, and share the last places equally"])
     return lines
 

@@ -1,7 +1,7 @@
 """Everything that a user has given to be judged, by whichever way it came, and what a judgement of it holds."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -74,8 +74,7 @@ class Case:
 
     def table(self, needs_payouts: bool = True) -> Table:
         """The subject as a table, with the players at other tables last."""
-        sheet = self.subject()
-        sheet = replace(sheet, other_stacks=self.spot_flags.keys(self.decimal).get("other_stacks", sheet.other_stacks))
+        sheet = self.spot_flags.over_table(self.subject(), self.decimal)
         return sheet.table() if needs_payouts else sheet.table_or_unpaid()
 
     def table_model(self) -> Model:

@@ -26,7 +26,7 @@ def _sheet(subject: Subject) -> Sheet:
     if isinstance(subject, Spot):
         return Sheet.of_spot(parse_spot(subject))
     if isinstance(subject, str | os.PathLike):
-        return reading.read(os.fspath(subject))
+        return reading.read(os.fspath(subject)).with_doubts_in_the_answer()
     return read_document(subject)
 
 

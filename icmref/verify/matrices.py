@@ -117,7 +117,7 @@ def judge_places(case: Case) -> Judgement:
     verdict, truth = judge_figures(question)
     busts = ["players without chips have just busted, and share the last places equally"] if 0 in table.stacks else []
     return Judgement(
-        _in_rows(with_notes(verdict, busts), size, PLACES, unread),
+        _in_rows(with_notes(verdict, [*table.source_notes, *busts]), size, PLACES, unread),
         heading="player",
         labels=[name(at) for at in claims],
         model=truth.title,

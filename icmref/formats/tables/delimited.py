@@ -1,17 +1,22 @@
 """The sheet in a table of rows and columns: CSV, TSV and the like, as spreadsheets save them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import takewhile
 
+from icmref.formats.chip_counts import BigBlinds, with_units
 from icmref.formats.columns import amounts_in, claims_in
-from icmref.formats.numerals import Column, Mark, is_number, tidy
+from icmref.formats.numerals import Column, Mark, is_number
 from icmref.formats.sheet import Hints, OtherColumn, Sheet
-from icmref.formats.tables import places, totals
+from icmref.formats.tables import account, odd_rows
+from icmref.formats.tables.account import LeftOut
 from icmref.formats.tables.header import Header, find_header, given_header, is_title, kind_of_claim
+from icmref.formats.tables.place_columns import placed
 from icmref.formats.tables.rows import Layout, Row, check_row_count, split_rows
 from icmref.model.claim import Unjudged
+from icmref.model.notes import UnreadNote
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_PLAYERS
 from icmref.support.wording import quote
@@ -47,9 +52,22 @@ def _read_table(text: str, header: Header, decimal: Mark | None) -> Sheet:
     rows = _body(text, header)
     layout = Layout(header.positions, decimal)
     if layout.has("chips"):
-        sheet = _read_players(totals.players_without_total(rows, layout), layout, header)
-        return replace(sheet, unread=_claims_of_no_player(rows[len(sheet.stacks) :], header))
-    return _read_prizes(totals.prizes_without_total(rows, layout), layout)
+        found = odd_rows.of_players(rows, layout)
+        sheet = _read_players(found.kept, layout, header)
+        of_players = {row.number for row in found.kept[: len(sheet.stacks)]}
+        others = [row for row in rows if row.number not in of_players]
+        sheet = replace(sheet, unread=_claims_of_no_player(others, header))
+    else:
+        found = odd_rows.of_prizes(rows, layout)
+        sheet = _read_prizes(found.kept, layout, header)
+    left_out = account.notes_of([*_titles(text, header), *found.left_out])
+    return replace(sheet, notes=[*sheet.notes, *left_out, *account.read_in_doubt(found.doubts)])
+
+
+def _titles(text: str, header: Header) -> list[LeftOut]:
+    """The rows above the header, but for the `sep=;` that tells a spreadsheet the separator."""
+    above = takewhile(lambda row: row.number < header.row.number, split_rows(text, header.separator))
+    return [LeftOut(row.number, row.text, "a title") for row in above if not row.text.startswith("sep=")]
 
 
 def _body(text: str, header: Header) -> list[Row]:
@@ -79,14 +97,14 @@ def _body(text: str, header: Header) -> list[Row]:
     return rows
 
 
-def _read_prizes(rows: Sequence[Row], layout: Layout) -> Sheet:
-    """The sheet in a table of prizes alone, which its place column puts in order if it has one."""
+def _read_prizes(rows: Sequence[Row], layout: Layout, header: Header) -> Sheet:
+    """The sheet in a table of prizes alone, which a column of places puts in order if it has one."""
     paid = layout.filled(rows, "prize")
     prizes = layout.numbers(paid, "prize")
-    payouts = amounts_in(prizes, likely=None) if paid else []
-    if layout.has("place"):
-        payouts = _by_place(payouts, paid, layout)
-    return Sheet(stacks=(), payouts=payouts, percent_payouts=_has_percentages(prizes))
+    payouts, of_places = placed(amounts_in(prizes, likely=None) if paid else [], paid, header)
+    unread = _unread_columns(paid, header, read=[header.positions["prize"], *of_places])
+    notes = _notes_of_columns(unread, header)
+    return Sheet(stacks=(), payouts=payouts, percent_payouts=_has_percentages(prizes), notes=notes)
 
 
 def _read_players(rows: Sequence[Row], layout: Layout, header: Header) -> Sheet:
@@ -99,20 +117,24 @@ def _read_players(rows: Sequence[Row], layout: Layout, header: Header) -> Sheet:
     claimed = layout.numbers(claimers, "claimed")
     likely = _shared_mark([chips, prizes, claimed])
 
-    stacks = amounts_in(chips, likely)
-    payouts = amounts_in(prizes, likely) if paid else []
-    if _places_order_the_prizes(payouts, paid, layout):
-        payouts = _by_place(payouts, paid, layout)
+    stacks = with_units(amounts_in(chips, likely), layout.cells(players, "chips"))
+    if header.counts_big_blinds:
+        stacks = list(map(BigBlinds, stacks))
+    payouts, of_places = placed(amounts_in(prizes, likely) if paid else [], paid, header)
+    read = [position for role, position in header.positions.items() if role != "place"]
+    unread = _unread_columns(players, header, read=[*read, *of_places])
+    of_numbers = [position for position, cells in unread.items() if _may_be_claims(position, cells, header)]
+    of_text = [position for position in unread if position not in of_numbers]
     claims = claims_in(claimed, likely, payouts, percent="%" in header.heading("claimed"))
     return Sheet(
         stacks=stacks,
         payouts=payouts,
         claims=_claims_by_seat(claims, claimers, players),
-        other_columns=_other_columns(players, header),
+        other_columns=[_other_column(header.row.cell(position), unread[position]) for position in of_numbers],
         names=layout.cells(players, "player"),
         bounties=_bounties(players, layout, likely),
         percent_payouts=_has_percentages(prizes),
-        notes=_notes(header),
+        notes=[*_notes(header, of_places), *_notes_of_columns(of_text, header)],
     )
 
 
@@ -124,9 +146,6 @@ def _players(rows: Sequence[Row], layout: Layout) -> Sequence[Row]:
     for row in rows[len(players) :]:
         if layout.cell(row, "player") or not layout.is_blank(row, "claimed"):
             raise InputError(f"row {row.number}, chips is empty; write 0 for a bust, or remove the row")
-    for row, name in zip(players, layout.cells(players, "player"), strict=True):
-        if totals.SUMMARY.fullmatch(name):
-            raise InputError(f"row {row.number}: {quote(name)} looks like no player; remove the row")
     return players
 
 
@@ -134,22 +153,6 @@ def _shared_mark(columns: Sequence[Column]) -> Mark | None:
     """The decimal mark that some of the columns show and none contradicts."""
     shown = {column.shown_mark for column in columns if column.shown_mark}
     return shown.pop() if len(shown) == 1 else None
-
-
-def _places_order_the_prizes(prizes: list[Fraction], paid: Sequence[Row], layout: Layout) -> bool:
-    """Whether a place column that stands beside chips says which place each prize is for."""
-    if not layout.has("place"):
-        return False
-    labels = layout.cells(paid, "place")
-    if not all(places.is_place(tidy(label)) for label in labels):
-        return False  # It holds something else, such as positions at the table.
-    # Bare numbers beside prizes that already run from first down are the players' ranks or seats.
-    bare_numbers = all(label.isdecimal() for label in labels)
-    return not (bare_numbers and prizes == sorted(prizes, reverse=True))
-
-
-def _by_place(prizes: Sequence[Fraction], paid: Sequence[Row], layout: Layout) -> list[Fraction]:
-    return places.by_place(layout.cells(paid, "place"), prizes, [row.number for row in paid])
 
 
 def _has_percentages(column: Column) -> bool:
@@ -174,24 +177,40 @@ def _bounties(players: Sequence[Row], layout: Layout, likely: Mark | None) -> li
     return [by_row.get(row.number, Fraction(0)) for row in players]
 
 
-def _other_columns(players: Sequence[Row], header: Header) -> list[OtherColumn]:
-    """The columns that hold numbers and play no role, but for one that only counts the rows."""
+def _unread_columns(rows: Sequence[Row], header: Header, read: Collection[int]) -> dict[int, list[str]]:
+    """By position, the cells of each column that holds anything and is not read, but for one that counts the rows."""
     if header.is_given:
-        return []
-    others = []
+        return {}
+    unread = {}
     for position, heading in enumerate(header.row.cells):
-        if position in header.positions.values():
+        if position in read:
             continue
-        cells = [row.cell(position) for row in players]
-        kind = kind_of_claim(heading)
-        counts_rows = kind is None and all(cell == str(number) for number, cell in enumerate(cells, 1))
-        if not counts_rows and any(map(is_number, cells)):
-            others.append(OtherColumn(heading, cells, kind))
-    return others
+        cells = [row.cell(position) for row in rows]
+        counts_rows = kind_of_claim(heading) is None and all(
+            cell.strip("#.") == str(number) for number, cell in enumerate(cells, 1)
+        )
+        if any(cells) and not counts_rows:
+            unread[position] = cells
+    return unread
+
+
+def _may_be_claims(position: int, cells: Sequence[str], header: Header) -> bool:
+    return position != header.positions.get("place") and any(map(is_number, cells))
+
+
+def _other_column(heading: str, cells: Sequence[str]) -> OtherColumn:
+    return OtherColumn(heading, cells, kind_of_claim(heading))
+
+
+def _notes_of_columns(positions: Iterable[int], header: Header) -> list[str]:
+    """A note for each of these columns, that it is not read."""
+    headings = {position: header.row.cell(position) for position in positions}
+    names = [f"the column {quote(heading)}" if heading else f"column {at + 1}" for at, heading in headings.items()]
+    return [UnreadNote(f"{name} is not read") for name in names]
 
 
 def _claims_of_no_player(rows: Sequence[Row], header: Header) -> list[Unjudged]:
-    """The numbers that these rows, which are below the players, hold in the columns of claims."""
+    """The numbers that these rows, which are not those of players, hold in the columns of claims."""
     columns = [position for position, heading in enumerate(header.row.cells) if kind_of_claim(heading)]
     unread = []
     for row in rows:
@@ -200,9 +219,10 @@ def _claims_of_no_player(rows: Sequence[Row], header: Header) -> list[Unjudged]:
     return unread
 
 
-def _notes(header: Header) -> list[str]:
+def _notes(header: Header, of_places: Sequence[int]) -> list[str]:
     """A note of which column was read as what, unless every heading is its role's own name."""
     if all(header.heading(role).lower() == role for role in header.positions):
         return []
     sources = [f"{role} from {quote(header.heading(role))}" for role in header.positions if role != "place"]
+    sources += [f"places from {quote(header.row.cell(position))}" for position in of_places]
     return [f"read {', '.join(sources)}"]

@@ -5,26 +5,32 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from icmref.formats.numerals import is_number, tidy
+from icmref.formats.chip_counts import BIG_BLINDS_UNIT, is_figure
+from icmref.formats.numerals import tidy
+from icmref.formats.tables.places import ORDINALS
 from icmref.formats.tables.rows import Row, split_rows
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
 
-# The words that may head each role's column, as `_word` leaves them. So "bountie" stands for "Bounties".
+# The words that may head each role's column, as `_word` leaves them. So "bountie" is "Bounties", and "po" is "Pos".
 _ROLE_WORDS = {
     "player": ("player", "playername", "name", "nickname", "nick"),
     "chips": ("chip", "chipcount", "stack", "chipstack", "stacksize"),
     "prize": ("prize", "payout", "prizemoney", "winning", "amount"),
-    "place": ("place", "finish", "placing", "position", "rank"),
+    "place": ("place", "finish", "placing", "position", "rank", "po"),
     "bounty": ("bounty", "bountie", "bountyvalue", "bountyamount", "ko"),
     "claimed": ("claimed", "claim", "claimedequity", "icm", "icmvalue", "icmequity", "equity", "ev"),
 }
 # The headings of columns that are no part of a table, but that `verify` may take as claims.
 _DEAL_WORDS = ("deal", "dealamount", "dealvalue", "icmdeal", "chop", "icmchop", "proposed", "proposal")
 _PLACE_CHANCE = re.compile(r"(?:p|place)?(?P<place>[1-9][0-9]?)(?:st|nd|rd|th)?(?:place)?")
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 # A heading that has one of these among other words, as `ICM $ after` does, is of a claim too.
 _PART_OF_A_CLAIM = re.compile(r"icm|claim|equit|(?<![a-z])(?:c?ev|deal|chop)(?![a-z])", re.IGNORECASE)
+# Headings of places that may as well be of the players' standings.
+_STANDINGS = ("position", "rank", "po")
+# A heading such as `Potential prize` names a role by its last words. These first words make it something else.
+_OTHER_THING = re.compile(r"bount|\b(?:ko|total|average|avg|starting|next|diff\w*|in)\b|%", re.IGNORECASE)
+_IN_BIG_BLINDS = re.compile(rf"\b{BIG_BLINDS_UNIT}\b", re.IGNORECASE)
 # Where several columns could play one of these roles, the first does. For any other role that is an error.
 _LABEL_ROLES = ("player", "place")
 # Equities are the same at any scale of chips, but not of money.
@@ -70,6 +76,11 @@ class Header(NamedTuple):
         """Whether --columns has named the columns."""
         return self.row.number == 0
 
+    @property
+    def counts_big_blinds(self) -> bool:
+        """Whether the heading of the chips says that they are big blinds."""
+        return _IN_BIG_BLINDS.search(self.heading("chips")) is not None
+
     def heading(self, role: str) -> str:
         """The text above this role's column, which is empty if there is no such column."""
         return self.row.cell(self.positions.get(role))
@@ -84,10 +95,20 @@ def _word(heading: str) -> str:
 def place_headed(heading: str) -> int | None:
     """The place, from 1, whose chances a heading such as `2nd` or `place 2` stands above."""
     word = _word(heading.replace("(", " "))
-    if (ordinal := word.removesuffix("place")) in _ORDINALS:
-        return _ORDINALS.index(ordinal) + 1
+    if (ordinal := word.removesuffix("place")) in ORDINALS:
+        return ORDINALS.index(ordinal) + 1
     found = _PLACE_CHANCE.fullmatch(word)
     return int(found["place"]) if found else None
+
+
+def names_places(heading: str) -> bool:
+    """Whether the heading is one that a column of places has."""
+    return _word(heading) in _ROLE_WORDS["place"]
+
+
+def names_standings(heading: str) -> bool:
+    """Whether the heading may be that of the players' ranks in chips."""
+    return _word(heading) in _STANDINGS
 
 
 def kind_of_claim(heading: str) -> Literal["claimed", "deal", "place"] | None:
@@ -111,11 +132,29 @@ def _best_fits(row: Row, role: str) -> list[int]:
     return exact or fits
 
 
+def _loose_fit(row: Row, role: str) -> list[int]:
+    """The position of the only heading that ends in one of the role's words, or for chips, that is just `BB`."""
+    fits = []
+    for position, heading in enumerate(row.cells):
+        _, _, last_words = heading.partition(" ")
+        word = _word(last_words)
+        # An amount may be of anything.
+        ends_in_the_role = word in _ROLE_WORDS[role] and word != "amount"
+        if ends_in_the_role and not _OTHER_THING.search(heading) and not kind_of_claim(heading):
+            fits.append(position)
+    if not fits and role == "chips":
+        fits = [position for position, heading in enumerate(row.cells) if _IN_BIG_BLINDS.fullmatch(heading)]
+    return fits if len(fits) == 1 else []
+
+
 def _positions(row: Row) -> dict[str, int]:
     """The position of each role that the row names."""
     positions = {}
-    for role in _ROLE_WORDS:
-        fits = _best_fits(row, role)
+    best = {role: _best_fits(row, role) for role in _ROLE_WORDS}
+    for role, fits in best.items():
+        # A title may end in such a word too, so another heading must show that the row is a header.
+        if not fits and role in ("chips", "prize") and any(best.values()):
+            fits = _loose_fit(row, role)
         if not fits:
             continue
         if len(fits) > 1 and role not in _LABEL_ROLES:
@@ -134,7 +173,7 @@ def _candidates(text: str, needed: str) -> Iterator[Header]:
     for separator in _SEPARATORS:
         for row in islice(split_rows(top, separator), _SEARCHED_ROWS):
             positions = _positions(row)
-            if needed in positions and not any(is_number(cell) for cell in row.cells):
+            if needed in positions and not any(map(is_figure, row.cells)):
                 yield Header(separator, row, positions)
 
 
@@ -164,14 +203,17 @@ def given_header(text: str, columns: str) -> Header:
 
 
 def is_title(text: str, header: Header) -> bool:
-    """Whether what was found is the title of a pasted list: a lone word, such as "Payouts", above labelled lines."""
-    if len(header.row.cells) > 1:
+    """Whether what was found is the title of a pasted list, such as "Chips, day 2" above labelled lines."""
+    if len(header.positions) > 1:
         return False
     rows_below = (row for row in split_rows(text, header.separator) if row.number > header.row.number)
     below = next(rows_below, None)
     if below is None:
         return False
-    if len(below.cells) > 1:
+    if len(header.row.cells) == 1 and len(below.cells) > 1:
         return True
-    (cell,) = below.cells
-    return _AFTER_A_LABEL.search(cell) is not None and not is_number(cell)
+    (position,) = header.positions.values()
+    if is_figure(below.cell(position)):
+        return False
+    is_in_columns = len(below.cells) == len(header.row.cells) > 1 and position > 0 and header.separator != ","
+    return not is_in_columns and _AFTER_A_LABEL.search(below.cells[0]) is not None

@@ -9,16 +9,20 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from icmref.formats.chip_counts import without_unit
 from icmref.formats.lists import BLANKS
 from icmref.formats.numerals import Column, Mark, is_fragment
+from icmref.formats.tables.labels import unemphasised
 from icmref.support.csv_files import allow_long_cells
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_PLAYERS
 from icmref.support.wording import quote
 
 # A row of these alone is empty, or is a rule such as Markdown's `|:---|---:|`.
-_FILLER = " \t-:=\xa0"
+_FILLER = " \t-:=+_─┼\xa0"
 _DIGIT = re.compile(r"\d")
+# What a workbook's cell reads as if it holds a formula that was never worked out. The cell's name follows.
+UNSAVED_FORMULA = "=unsaved:"
 
 
 class Row(NamedTuple):
@@ -26,6 +30,11 @@ class Row(NamedTuple):
 
     number: int
     cells: Sequence[str]
+
+    @property
+    def text(self) -> str:
+        """What the row holds, for a message."""
+        return ", ".join(cell for cell in self.cells if cell)
 
     def cell(self, position: int | None) -> str:
         """The cell at this position, which is empty if there is no such column or the row stops short of it."""
@@ -41,7 +50,7 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
     try:
         for cells in reader:
             if "".join(cells).strip(_FILLER):
-                yield Row(reader.line_num, [cell.strip() for cell in cells])
+                yield Row(reader.line_num, [unemphasised(cell).strip() for cell in cells])
     except csv.Error as error:
         raise InputError(f"row {reader.line_num}: {error}; is a quote left open?") from None
 
@@ -115,9 +124,16 @@ class Layout:
 
         cells = self.cells(rows, role)
         for index, cell in enumerate(cells):
+            if cell.startswith(UNSAVED_FORMULA):
+                raise InputError(
+                    f"{place(index)}: cell {cell.removeprefix(UNSAVED_FORMULA)} holds a formula with no saved value; "
+                    "open the workbook in a spreadsheet and save it"
+                )
             if is_fragment(cell):
                 raise InputError(
                     f"{place(index)}: {quote(cell)} looks like the end of a number; put quotes round numbers that "
                     "hold commas"
                 )
+        if role == "chips":
+            cells = [without_unit(cell) for cell in cells]
         return Column.parse(cells, place, self.decimal)

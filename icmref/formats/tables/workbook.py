@@ -10,6 +10,8 @@ from typing import Any
 
 from defusedxml import DefusedXmlException
 
+from icmref.formats.tables.hidden_cells import HiddenCells, hidden_cells
+from icmref.formats.tables.rows import UNSAVED_FORMULA
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_PLAYERS
 
@@ -50,15 +52,35 @@ def _cell_text(cell: Any) -> str:
     return str(value)
 
 
+def _as_shown(cells: list[str], number: int, above: list[str], hidden: HiddenCells) -> list[str]:
+    """The cells of the row with this number, with those that are merged filled in from the row above."""
+    if not hidden.merged and not hidden.unsaved:
+        return cells
+    # A row that has nothing of its own only makes the one above it taller.
+    has_own_cells = any(cells)
+    shown = []
+    for index, cell in enumerate(cells):
+        position = (number, index + 1)
+        if position in hidden.unsaved:
+            cell = UNSAVED_FORMULA + hidden.unsaved[position]
+        elif position in hidden.merged and has_own_cells and index < len(above):
+            cell = above[index]
+        shown.append(cell)
+    return shown
+
+
 def _sheet_text(sheet: Any) -> str:
     """A line for each row, without the empty cells at its end."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     sheet.reset_dimensions()  # Some writers declare a wrong size, which would cut the table short.
+    with sheet._get_source() as source:  # openpyxl has no public way to a sheet's XML.
+        hidden = hidden_cells(source.read())
+    cells: list[str] = []
     for index, row in enumerate(sheet.iter_rows(max_col=_MAX_COLUMNS)):
         if index > _MAX_ROWS:
             raise UnsupportedError(f"there are more than {MAX_PLAYERS:,} rows")
-        cells = [_cell_text(cell) for cell in row]
+        cells = _as_shown([_cell_text(cell) for cell in row], index + 1, cells, hidden)
         while cells and not cells[-1]:
             cells.pop()
         writer.writerow(cells)

@@ -18,7 +18,7 @@ STEAL = 7.5
 ACES_CALL = (0.852037 * 2000 - 900) / 20
 
 
-def export(folder, *, pushes=1.0, claims=None, aces_call=ACES_CALL):
+def export(folder, *, pushes=1.0, claims=None, aces_call=ACES_CALL, other_calls=None):
     """Writes the export. The small blind pushes any hand so often, and `claims` replace some of its pushes' values."""
     fold = {"type": "F", "amount": 0}
     push = {"type": "R", "amount": 100_000}
@@ -26,7 +26,8 @@ def export(folder, *, pushes=1.0, claims=None, aces_call=ACES_CALL):
         hand: {"played": [1 - pushes, 0, pushes], "evs": [0, 2, (claims or {}).get(hand, STEAL)]} for hand in CLASSES
     }
     calling = {hand: {"played": [1, 0]} for hand in CLASSES}
-    calling["AA"]["evs"] = [0, aces_call]
+    for hand, value in {"AA": aces_call, **(other_calls or {})}.items():
+        calling[hand]["evs"] = [0, value]
     nodes = [
         {"player": 0, "sequence": [], "actions": [fold, {"type": "C", "amount": 5000}, push], "hands": opening},
         {
@@ -78,7 +79,8 @@ def test_a_fault_is_named_beneath_the_verdict(cli, tmp_path):
 
 
 def test_noise_at_a_rare_node_is_not_among_the_worst(cli, tmp_path):
-    printed = cli(["verify", export(tmp_path, pushes=0.00001, aces_call=ACES_CALL + 1.05)]).out
+    # Against any two cards 76s wins 45.37% of the pot, so its call is worth 0.37. This claim would have it fold.
+    printed = cli(["verify", export(tmp_path, pushes=0.00001, other_calls={"76s": 0.37 - 1.05})]).out
     assert [row[0] for row in table_after(printed, "mean gap")] == ["0"]
     assert "Noise: at 1 rarely met node, values are off by as much as 1. Playing by them costs" in printed
     assert table_after(printed, "costs %")[0][:3] == ["1", "BB vs SB", "1 in 100,000"]

@@ -126,7 +126,8 @@ def test_a_sampled_showdown_of_five_names_the_winner_of_each_pot(cli):
 def test_a_large_tree_is_abridged_and_still_adds_up(cli, flag, most):
     printed = cli(f"{FIVE_WAY} --hand AA {flag}").out
     rows = table_after(printed, "of parent %")
-    assert most / 2 < len(rows) <= most
+    # Branches that are equally likely are shown or summed together, so the rows come in steps.
+    assert most / 2 <= len(rows) <= most
     tree = json.loads(cli(f"{FIVE_WAY} --hand AA --json").out)["hands"]["AA"]["tree"]
     endings = sum(each["stacks"] is not None for each in branches_of(tree))
     summed = sum(int(count) for count in re.findall(r"\((\d+) endings\)", printed))

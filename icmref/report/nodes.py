@@ -15,7 +15,6 @@ _HANDS_SHOWN = 5
 _NOISY_NODES_SHOWN = 3
 _STATUS_WORDS: dict[Status, str] = {"agrees": "agree", "disagrees": "disagree", "undecided": "not judged"}
 VALUE_DECIMALS = 3
-_ERROR_SHOWN = 0.05
 # A reach under this is given as one hand in so many, and one under the next only by that bound.
 _SMALL_REACH = 1e-4
 _TINY_REACH = 1e-9
@@ -60,9 +59,11 @@ def cost_text(cost: float) -> str:
 
 
 def shift_text(action: ActionVerdict) -> str:
-    """The action's mean gap to the digits that are known, and its error where that is large enough to matter."""
+    """The action's mean gap to the digits that are known, and its error unless that is under the last digit."""
     shift = text.signed(action.shift, action.shift_error, VALUE_DECIMALS)
-    return f"{shift} ± {text.rounded_up(action.shift_error, 2)}" if action.shift_error > _ERROR_SHOWN else shift
+    if action.shift_error < 10**-VALUE_DECIMALS:
+        return shift
+    return f"{shift} ± {text.rounded_up(action.shift_error, 1)}"
 
 
 def _known_gap(node: NodeVerdict) -> float:

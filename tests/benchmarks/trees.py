@@ -1,9 +1,10 @@
-"""Betting trees beside the plain sampler, in processor time. ICMREF_EXPORTS may list further exports, as PATH does."""
+"""Betting trees beside the plain sampler, on one thread. ICMREF_EXPORTS may list further exports, as PATH does."""
 
 import os
 import time
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from scipy.special import ndtri
@@ -15,6 +16,7 @@ from icmref.formats import reading
 from icmref.model.betting import decisions
 from icmref.model.cards import CLASSES
 from icmref.model.spot_keys import parse_spot
+from icmref.support import jobs
 from icmref.verify.allowances import table_equity
 from tests.benchmarks.harness import cost, memory, seconds, speedup
 from tests.benchmarks.holdem import nine_seats
@@ -36,9 +38,10 @@ SOME_HANDS = range(0, len(CLASSES), 12)
 
 
 def processor_seconds(call):
-    start = time.process_time()
-    found = call()
-    return time.process_time() - start, found
+    with patch.object(jobs, "cores", return_value=1):
+        start = time.process_time()
+        found = call()
+        return time.process_time() - start, found
 
 
 def plain_seconds(spot, ours, errors, hands):

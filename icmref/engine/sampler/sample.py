@@ -24,7 +24,10 @@ from icmref.support.errors import UnsupportedError
 
 # The deals are parted into this many batches, each with random streams of its own, on any number of cores.
 BATCHES = 32
-HALVES = (slice(BATCHES // 2), slice(BATCHES // 2, None))
+# A batch is summed in this many parts, since an interval that rests on more sums is steadier and so narrower...
+_PARTS_A_BATCH = 4
+# ...unless each part would hold more than this many sums, or the later decisions are valued too.
+_MOST_SUMS_A_PART = 20_000
 # Each batch gets at most this many deals in a round, which bounds the memory that they take.
 _DEALS_A_ROUND = 8192
 # The sums, and as much again for their replicates, stay under 2 GB.
@@ -71,7 +74,10 @@ class Sample:
         self.columns = len(self._a_combo_of_each)
         if BATCHES * self.layout.slot_count * self.columns > _MOST_SUMS:
             raise UnsupportedError('this tree is too large to sample; set max_all_in, or use card_removal = "full"')
-        self.sums = np.zeros((BATCHES, self.layout.slot_count, self.columns))
+        is_small = not every_action and self.layout.slot_count * self.columns <= _MOST_SUMS_A_PART
+        parts = _PARTS_A_BATCH if is_small else 1
+        self._sums_by_batch = np.zeros((BATCHES, parts, self.layout.slot_count, self.columns))
+        self.sums = self._sums_by_batch.reshape(-1, self.layout.slot_count, self.columns)
         self.deals = 0
         self._rounds = 0
         self._showdowns = [results.of(reached.end) for reached in self.layout.ends]
@@ -106,7 +112,7 @@ class Sample:
             # Threads only ever set a flag in `needed`, so they cannot conflict.
             return scoring.score(self.layout.tree, self._columns, deals, positions, equities, self.needed, sums)
 
-        return list(pool.map(score, dealt, waiting, self.sums))
+        return list(pool.map(score, dealt, waiting, self._sums_by_batch))
 
     def _play_round(self, pool: ThreadPoolExecutor, count: int) -> None:
         """Deal so many to each batch. A deal that meets a new result is scored once that has been valued."""
@@ -156,9 +162,13 @@ class Sample:
             chances.append(folding if fold.previous == NONE else folding * chances[fold.previous])
         return chances
 
-    def values(self, batches: slice = slice(None)) -> "Values":
-        """The values that these batches give."""
-        return Values(self, replicates_of(self.sums[batches]))
+    def values(self) -> "Values":
+        """The values that all the deals give."""
+        return Values(self, replicates_of(self.sums))
+
+    def values_by_half(self) -> list["Values"]:
+        """The values that each half of the deals gives."""
+        return [Values(self, replicates_of(half)) for half in np.split(self.sums, 2)]
 
 
 class Values:

@@ -119,8 +119,9 @@ def _bit_count(mask: int) -> int:
 
 
 @inlined
-def _find_free(columns: Columns, used: int, free: Masks) -> None:
-    """Fill in each column's combos that hold no used card."""
+def _find_free(columns: Columns, used: int, held: _Held) -> None:
+    """Fill in each column's combos that hold no used card, and count them."""
+    free = held.free
     for column in range(len(free)):
         free[column] = columns.free[0, used & _ALL_SUITS, column]
     for rank in range(1, RANK_COUNT, 3):
@@ -129,15 +130,16 @@ def _find_free(columns: Columns, used: int, free: Masks) -> None:
         third = columns.free[rank + 2, used >> SUIT_COUNT * (rank + 2) & _ALL_SUITS]
         for column in range(len(free)):
             free[column] &= first[column] & second[column] & third[column]
+    for column in range(len(free)):
+        held.counts[_FREE, column] = _bit_count(free[column])
 
 
 @inlined
-def _hold(columns: Columns, deals: Deals, deal: int, held: _Held) -> int:
-    """Fill in the free combos on this deal, layer by layer. Returns the count of layers."""
+def _find_layers(columns: Columns, deals: Deals, deal: int, held: _Held) -> int:
+    """Fill in the strengths of the free combos on this deal, layer by layer. Returns the count of layers."""
     free, rest, plain = held.free, held.sizes[0], held.strengths[0]
-    _find_free(columns, deals.used[deal], free)
     for column in range(len(free)):
-        rest[column] = held.counts[_FREE, column] = _bit_count(free[column])
+        rest[column] = held.counts[_FREE, column]
     of_class = columns.plain[deals.multiset[deal]]
     for column in range(CLASS_COUNT):
         plain[column] = of_class[column]
@@ -356,7 +358,8 @@ def _score(
         is_valued = True
         rows_used = 0  # As a mask.
         for span in range(count):
-            needed[room.spans.result[span]] = True
+            if not needed[room.spans.result[span]]:  # A needless write would stall the other threads.
+                needed[room.spans.result[span]] = True
             is_valued &= not np.isnan(equities[room.spans.result[span]])
             rows_used |= 1 << room.spans.upper[span]
         if not is_valued:
@@ -364,11 +367,14 @@ def _score(
             left += 1
             continue
 
-        layers = _hold(columns, deals, deal, room.held)
+        _find_free(columns, deals.used[deal], room.held)
+        meets_a_rival = rows_used >> _REACHING
+        layers = _find_layers(columns, deals, deal, room.held) if meets_a_rival else 0
         for seat in range(len(strengths)):
             if rows_used >> _REACHING + _ROWS_A_SEAT * seat & 1:
                 _compare(room.held, layers, seat, strengths[seat])
-        _add_terms(room.terms, _find_terms(tree, room, reached, count, equities), room.held.counts, sums)
+        part = sums[deal * len(sums) // len(deals.used)]
+        _add_terms(room.terms, _find_terms(tree, room, reached, count, equities), room.held.counts, part)
         if len(tally.rows):
             _add_to_tally(room.spans, count, room.held.counts, tally)
     return left
@@ -384,10 +390,11 @@ def score(
     sums: Floats,
     tally: Tally = NO_TALLY,
 ) -> Integers:
-    """Add the `waiting` deals to `sums`, as [slot][column], and flag in `needed` each result that a hand could meet.
+    """Add the `waiting` deals to `sums`, and flag in `needed` each result that a hand could meet.
 
-    `equities` holds the looking seat's by result. Returns the deals that must wait because one of theirs is NaN.
+    `sums` is [part][slot][column], and each part takes an equal run of the deals. `equities` holds the looking seat's
+    by result. Returns the deals that must wait because one of theirs is NaN.
     """
     waiting = waiting.copy()
-    left = _score(tree, columns, deals, waiting, equities, needed, sums, tally, _room(tree, columns, len(sums)))
+    left = _score(tree, columns, deals, waiting, equities, needed, sums, tally, _room(tree, columns, sums.shape[1]))
     return waiting[:left]

@@ -41,7 +41,7 @@ class Tallied(Sample):
             return left, tally.met
 
         still_waiting = []
-        for left, met in pool.map(score, dealt, waiting, self.sums):
+        for left, met in pool.map(score, dealt, waiting, self._sums_by_batch):
             still_waiting.append(left)
             self._met += met
         return still_waiting

@@ -14,7 +14,7 @@ import numpy as np
 from icmref.engine.arrays import Flags, Floats
 from icmref.engine.sampler.decision import METHOD
 from icmref.engine.sampler.results import Results
-from icmref.engine.sampler.sample import HALVES, Sample
+from icmref.engine.sampler.sample import Sample
 from icmref.engine.showdowns.classes import frequencies
 from icmref.engine.showdowns.deck import CLASS_COUNT
 from icmref.engine.tree import SAMPLES, whole_hand
@@ -206,7 +206,7 @@ def _sampled_gain(spot: Spot, sample: Sample, widest: float) -> _SampledGain:
     high, _ = seat.respond(1)
     most = float(high[0] + half_width(high, at_once)) + model_error + sample.unseen(at_once)
 
-    first_half, second_half = (_Seat(spot, sample.values(half).at_every_decision()[0], widest) for half in HALVES)
+    first_half, second_half = (_Seat(spot, half.at_every_decision()[0], widest) for half in sample.values_by_half())
     _, response = first_half.respond(-1)
     low, _ = second_half.respond(-1, response)
     least = max(0.0, float(low[0] - half_width(low, at_once)) - model_error)

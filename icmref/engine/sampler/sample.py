@@ -25,9 +25,9 @@ from icmref.support.errors import UnsupportedError
 # The deals are parted into this many batches, each with random streams of its own, on any number of cores.
 BATCHES = 32
 # A batch is summed in this many parts, since an interval that rests on more sums is steadier and so narrower...
-_PARTS_A_BATCH = 4
+_PARTS_A_BATCH = 8
 # ...unless each part would hold more than this many sums, or the later decisions are valued too.
-_MOST_SUMS_A_PART = 20_000
+_MOST_SUMS_A_PART = 10_000
 # Each batch gets at most this many deals in a round, which bounds the memory that they take.
 _DEALS_A_ROUND = 8192
 # The sums, and as much again for their replicates, stay under 2 GB.

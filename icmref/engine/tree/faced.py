@@ -1,7 +1,7 @@
 """What a seat faces at one of its decisions, in the one form that counted and sampled values share.
 
-Each array has a first axis of *replicates*. Replicate 0 is the estimate. Sampled values have one more for each batch of
-deals, found without that batch, and their scatter gives an interval: the jackknife. Counted values have no others.
+Each array has a first axis of *replicates*. Replicate 0 is the estimate. Sampled values have one more for each part of
+the deals, found without that part, and their scatter gives an interval: the jackknife. Counted values have no others.
 """
 
 import math

@@ -17,6 +17,7 @@ from icmref.model.betting import decisions
 from icmref.model.cards import CLASSES
 from icmref.model.spot_keys import parse_spot
 from icmref.support import jobs
+from icmref.verify import nodes
 from icmref.verify.allowances import table_equity
 from tests.benchmarks.harness import cost, memory, seconds, speedup
 from tests.benchmarks.holdem import nine_seats
@@ -76,13 +77,24 @@ def five_way():
 def export(path):
     """Our time includes reading the files, valuing the endings and auditing the strategy."""
     verify.judge(path, samples=1000)
-    ours, verdict = processor_seconds(lambda: verify.judge(path))
+    # A verdict's errors include the brackets on play that is left out, which no sampler narrows. These do not.
+    sampling_errors = {}
+    truths_at = nodes._truths
+
+    def recorded(node, *arguments):
+        truths = truths_at(node, *arguments)
+        sampling_errors[node.number] = truths.errors[:, truths.occurs].max(axis=1, initial=0)
+        return truths
+
+    with patch.object(nodes, "_truths", recorded):
+        ours, verdict = processor_seconds(lambda: verify.judge(path))
     spot = reading.read(path).printed.tree().spot
     point = table_equity(spot) / 100
     plain = 0
+    # Where a check is free, an export's values are from a fold's and the plain sampler's are not. It is spared those.
     for node in (node for node in verdict.nodes if node.evs and "check" not in node.order):
         values = {hand: dict(zip(node.order, np.multiply(row, point), strict=True)) for hand, row in node.evs.items()}
-        errors = dict(zip(node.order, np.max(list(node.errors.values()), axis=0) * point, strict=True))
+        errors = dict(zip(node.order, sampling_errors[node.node] * point, strict=True))
         plain += plain_seconds(replace(spot, decision=spot.parse_decision(node.decision)), values, errors, SOME_HANDS)
     work = f"`{Path(path).stem}`, {len(spot.stacks)} seats and {len(verdict.nodes)} nodes"
     yield speedup(work, ours, "the plain sampler", plain, 50)

@@ -114,7 +114,7 @@ class TableFlags:
         notes: list[str] = []
         if self.stacks is not None:
             fields["stacks"] = lists.read_stacks(self.stacks, "--stacks", "stack", self.decimal)
-            notes += lists.thousands_warning(self.stacks, "--stacks", self.decimal)
+            notes += lists.warnings(self.stacks, "--stacks", self.decimal)
         if self.field is not None or self.average is not None:
             fields["lobby"] = self._lobby()
         if self.bounties is not None:
@@ -201,7 +201,7 @@ class SpotFlags:
             notes = [source, *others.notes, *unread]
         else:
             stacks = lists.read_stacks(flag, "--other-stacks", "other stack", decimal)
-            notes = lists.thousands_warning(flag, "--other-stacks", decimal)
+            notes = lists.warnings(flag, "--other-stacks", decimal)
         return replace(sheet, other_stacks=stacks, source_notes=[*sheet.source_notes, *notes])
 
     def over_table(self, sheet: Sheet, decimal: Mark | None) -> Sheet:

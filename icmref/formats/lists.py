@@ -36,6 +36,7 @@ _COMMA_NOT_FOR_THOUSANDS = re.compile(
 _BRACKETS = ("[]", "()", "{}")
 # The spaces inside an item: in `3 x 500`, `10 bb` and `500 €`, or where a list starts that way, in `€ 500`.
 _SPACED_TIMES = re.compile(r"(?<=[0-9]) ([xX×]) (?=\S{0,4}[0-9])")
+_WHOLE_REPEAT = re.compile(r"(?<![0-9])(?P<count>[0-9]{1,18})[xX×](?P<value>[0-9]{1,18})(?![0-9.a-zA-Z])")
 _UNIT_AFTER = re.compile(
     rf"(?<=[0-9km-]) [ ] ( {CURRENCY} | % | bbs? | mio\.? | million | chips ) (?=[\s,;/]|$)", re.IGNORECASE | re.VERBOSE
 )
@@ -149,7 +150,7 @@ def read_stacks(text: str, flag: str, noun: str, decimal: Mark | None) -> list[F
     return chip_counts.read(split(text, flag, decimal), lambda index: f"{noun} {index + 1}", decimal, likely=".")
 
 
-def thousands_warning(text: str, flag: str, decimal: Mark | None, should_fall: bool = False) -> list[str]:
+def _thousands_warning(text: str, flag: str, decimal: Mark | None, should_fall: bool) -> list[str]:
     """A warning if a list such as `1,500,900` may have been meant to start with 1,500.
 
     Where its values `should_fall`, as prizes do, any rise to three digits is the sign. Stacks may rise, so there each
@@ -172,6 +173,21 @@ def thousands_warning(text: str, flag: str, decimal: Mark | None, should_fall: b
     first, second = cuts[0]
     reason = f"{flag} is read with {first} and {second} as two values, and may mean {first},{second}"
     return [WarningNote(f'{reason}; if so, put semicolons between the values, as in "{first},{second}; 900"')]
+
+
+def _repeat_warning(text: str, flag: str) -> list[str]:
+    """A warning if a repeat such as `25x2` may have been written with its count last."""
+    for repeat in _WHOLE_REPEAT.finditer(_without_inner_spaces(text)):
+        count, value = int(repeat["count"]), int(repeat["value"])
+        if count > value > 0:
+            reading = f"{flag} is read with {count:,} values of {value:,}, since the count comes first"
+            return [WarningNote(f"{reading}; for {value:,} of {count:,}, write {value}x{count}")]
+    return []
+
+
+def warnings(text: str, flag: str, decimal: Mark | None, should_fall: bool = False) -> list[str]:
+    """A warning for each other way in which a list that has been read may have been meant."""
+    return [*_thousands_warning(text, flag, decimal, should_fall), *_repeat_warning(text, flag)]
 
 
 def _is_one_claim(text: str, decimal: Mark | None, payouts: Sequence[Fraction], percent: bool) -> bool:

@@ -166,3 +166,26 @@ def test_a_spot_takes_a_field(cli):
 def test_a_field_that_cannot_be(cli, flags, message):
     run = cli(f"verify --stacks 700,400 --claim 1 {PAID} {flags}")
     assert (run.status, message in run.err) == (2, True), run.err
+
+
+@pytest.mark.parametrize(
+    ("flags", "warning"),
+    [
+        ("--stacks 5000,3000,2000 --payouts 50,25x2", "25 values of 2, since the count comes first"),
+        ("--stacks 50x3,200 --payouts 50,30", "for 3 of 50, write 3x50"),
+        ("--stacks 3x5000,200 --payouts 50,2x25", None),
+        ("--stacks 30x2k,20x1.5k --payouts 50,30", None),
+    ],
+)
+def test_a_repeat_whose_count_may_be_last_gets_a_warning(cli, flags, warning):
+    run = cli(f"icm {flags}")
+    printed = run.out + run.err
+    assert run.status == 0
+    assert warning in printed if warning else "count comes first" not in printed
+
+
+@pytest.mark.parametrize(("header", "mark"), [("player,chips\n", ","), ("", " ")])
+def test_a_last_player_who_could_be_the_total_gets_a_warning_whatever_the_name(cli, header, mark):
+    rows = "Ada|5000\nBo|3000\nCy|2000\nCombined|10000\n".replace("|", mark)
+    run = cli("verify - --payouts 50,30,20 --claim 38.39,32.75,28.86", header + rows)
+    assert "is read as a player, though it is the sum of the others" in run.out + run.err

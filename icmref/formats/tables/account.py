@@ -19,6 +19,8 @@ _MOST_NAMED = 20
 _LARGEST_BET = Fraction(1, 5)
 # A total that is out of date misses the sum by about this share at most.
 _NEARLY_THE_SUM = Fraction(1, 10)
+# One stack is often the sum of two others, so a likeness to a total counts only from this many.
+_FEWEST_SUMMED = 3
 # A stack this many times smaller or larger than all the others may well be some other figure.
 _FAR_FACTOR = 10
 
@@ -68,11 +70,14 @@ def is_far_from(values: Iterable[Fraction], least: Fraction, most: Fraction) -> 
 
 
 def doubts_of_names(names: Sequence[str], stacks: Sequence[Fraction], rows: Sequence[int]) -> dict[int, str]:
-    """By row, the doubt about a first or last player who is called Ante, Sum or BB.
+    """By row, the doubt about a first or last player who is called Ante, Sum or BB, or who could be a total.
 
-    One whose number could well be an ante, a sum or a blind is refused. Between other players, such a name is a name.
+    One of those names whose number could well be an ante, a sum or a blind is refused. Between other players, such a
+    name is a name.
     """
     doubts = {}
+    if len(stacks) > _FEWEST_SUMMED and stacks[-1] == sum(stacks[:-1]):
+        doubts[rows[-1]] = "it is the sum of the others, and so could be their total"
     for index in {0, len(names) - 1}:
         name = names[index]
         if len(names) == 1 or not labels.is_also_a_name(name) or labels.are_seats(names):

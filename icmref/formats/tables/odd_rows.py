@@ -19,6 +19,8 @@ from icmref.support.errors import InputError
 
 # A total that does not say so is sought among this many rows at the bottom, which keeps the sums few.
 _MOST_SUMMARIES = 5
+# More stacks than this are summed only if the last could be their total, since reading them twice takes time.
+_LARGE_FIELD = 1000
 
 
 class Sorted(NamedTuple):
@@ -118,9 +120,18 @@ def of_players(rows: Sequence[Row], layout: Layout) -> Sorted:
             found.kept.append(row)
     players = layout.with_value(found.kept, "chips")
     ends = layout.cells([*players[:1], *players[-1:]], "player")
-    if unsure or any(map(labels.is_also_a_name, ends)):
+    if unsure or any(map(labels.is_also_a_name, ends)) or _may_end_in_a_total(players, layout):
         _weigh(players, unsure, layout, found.doubts)
     return found
+
+
+def _may_end_in_a_total(players: Sequence[Row], layout: Layout) -> bool:
+    """Whether the last stack is the sum of the others. A large field's total has more digits than any stack."""
+    if len(players) > _LARGE_FIELD:
+        *lengths, of_the_last = map(len, layout.cells(players, "chips"))
+        if of_the_last <= max(lengths):
+            return False
+    return bool(players) and _sums_up(players[-1], players[:-1], "chips", layout)
 
 
 def _is_total(row: Row, found: Sorted, layout: Layout, signs: Sequence[str], lowest: Sequence[Row]) -> bool:

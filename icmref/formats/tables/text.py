@@ -67,7 +67,7 @@ def _is_one_line(text: str) -> bool:
 def _listed_stacks(text: str, decimal: Mark | None) -> Sheet:
     if _is_one_line(text) and not _WORD.search(text):
         stacks = lists.read_stacks(text, "the list", "stack", decimal)
-        return Sheet(stacks=stacks, notes=lists.thousands_warning(text, "the list", decimal))
+        return Sheet(stacks=stacks, notes=lists.warnings(text, "the list", decimal))
     named = list(islice(_STACKS_IN_A_LINE.finditer(text), 2))
     if len(named) == 1 and not sections.is_one_number(named[0]["list"]) and not _WORD.search(named[0]["list"]):
         return _stacks_in_a_line(text, named[0], decimal)
@@ -100,5 +100,5 @@ def _listed_prizes(text: str, decimal: Mark | None) -> Sheet:
 
 def _plain_prizes(text: str, name: str, decimal: Mark | None) -> Sheet:
     payouts = lists.read_amounts(text, name, "payout", decimal)
-    notes = lists.thousands_warning(text, name, decimal, should_fall=True)
+    notes = lists.warnings(text, name, decimal, should_fall=True)
     return Sheet(stacks=(), payouts=payouts, percent_payouts="%" in text, notes=notes)

@@ -7,8 +7,7 @@ from fractions import Fraction
 from math import isnan
 from typing import Any
 
-from icmref import budgeted
-from icmref.budgeted.tables import bubble_factors_of
+from icmref.budgeted.tables import bubble_factors_of, finish_probabilities, icm_digits
 from icmref.compare.best_known import engine_icm, exact_icm
 from icmref.engine.arrays import floats
 from icmref.engine.equities import bubble, places
@@ -52,14 +51,14 @@ def _equities(table: Table, exact: bool, digits: int | None) -> Answer[Any]:
     if exact:
         return exact_icm(table)
     if digits is not None:
-        return budgeted.icm_digits(table.stacks, table.payouts_with_bounties, digits, zero_stacks=table.zero_stacks)
+        return icm_digits(table.stacks, table.payouts_with_bounties, digits, zero_stacks=table.zero_stacks)
     return engine_icm(table)
 
 
 def place_chances(table: Table, exact: bool) -> Answer[Any]:
     """The chance of each player in each place, as [player][place]."""
     if exact:
-        return Answer(budgeted.finish_probabilities(table.stacks), "subsets", "exact")
+        return Answer(finish_probabilities(table.stacks), "subsets", "exact")
     return places.answer(floats(table.stacks))
 
 

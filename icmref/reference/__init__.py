@@ -9,17 +9,9 @@ from typing import TYPE_CHECKING
 from icmref.support import lazy
 
 if TYPE_CHECKING:
-    from icmref.budgeted import (
-        bubble_factors,
-        exploitability,
-        finish_probabilities,
-        icm,
-        icm_digits,
-        icm_symbolic,
-        malmuth_weitzman,
-        push_fold,
-        showdown,
-    )
+    from icmref.budgeted.cards import exploitability, push_fold, showdown
+    from icmref.budgeted.formulas import icm_symbolic
+    from icmref.budgeted.tables import bubble_factors, finish_probabilities, icm, icm_digits, malmuth_weitzman
 
 __all__ = [
     "bubble_factors",
@@ -33,4 +25,9 @@ __all__ = [
     "showdown",
 ]
 
-__getattr__ = lazy.attributes(__name__, {name: f"icmref.budgeted:{name}" for name in __all__})
+# The module of each name that is not about a table.
+_HOMES = {"exploitability": "cards", "push_fold": "cards", "showdown": "cards", "icm_symbolic": "formulas"}
+
+__getattr__ = lazy.attributes(
+    __name__, {name: f"icmref.budgeted.{_HOMES.get(name, 'tables')}:{name}" for name in __all__}
+)

@@ -16,7 +16,8 @@ from icmref.model.fields import fields
 from icmref.model.numbers import amount, amounts, is_left_out, listed
 from icmref.model.spot_keys import OPTIONAL_KEYS
 from icmref.model.table import parse_zero_stacks
-from icmref.support.errors import InputError
+from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.limits import MAX_PLAYERS
 from icmref.support.wording import quote, shortened
 
 _TABLE_KEYS = (*SHARED_KEYS, "claimed", "players", "zero_stacks", "version")
@@ -68,9 +69,18 @@ def _names(given: Mapping[str, Any], players: int) -> list[str]:
     return names
 
 
+def _check_players(given: Mapping[str, Any]) -> None:
+    """Refuse two lists that are too long together before they are parsed, which takes seconds at that size."""
+    stacks = given.get("stacks")
+    others = given.get("other_stacks")
+    if isinstance(stacks, list) and isinstance(others, list) and len(stacks) + len(others) > MAX_PLAYERS:
+        raise UnsupportedError(f"there are more than {MAX_PLAYERS:,} players")
+
+
 def read_document(document: object) -> Sheet:
     """A table or a spot. The keys that only a spot has are checked when it is used as one."""
     given = fields(document, [], _KEYS)
+    _check_players(given)
     if "ranges" in given:
         given["ranges"] = frames.as_filled_mapping(given["ranges"], "ranges")
     stacks = tuple(chip_counts.in_document(given["stacks"], "stack")) if "stacks" in given else ()

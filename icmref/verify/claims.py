@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -75,12 +76,20 @@ class Claimed:
             margins = np.full(len(claims), float(rule.tolerance))
         return cls(list(claims), values, margins, are_percent(claims))
 
+    @cached_property
+    def _widest_gaps(self) -> Floats:
+        """The most that a value may differ from each claim: less than its margin, or else by rounding alone."""
+        under_margin = np.nextafter(self.margins * (1 - SLACK), -np.inf)
+        widest: Floats = np.fmax(under_margin, SLACK * np.abs(self.values))
+        return widest
+
     def fit(self, values: Floats, error: float = 0.0) -> bool:
         """Whether these values, one for each position and known to within `error`, reproduce every claim."""
+        # Most values miss the first claim already, which is far quicker to see than to compare arrays.
+        if self.seats and abs(self.values[0] - values[self.seats[0]]) - error > self._widest_gaps[0]:
+            return False
         gaps = np.abs(self.values - values[list(self.seats)]) - error
-        within_margin = gaps < self.margins * (1 - SLACK)
-        within_rounding = gaps <= SLACK * np.abs(self.values)
-        return bool((within_margin | within_rounding).all())
+        return bool((gaps <= self._widest_gaps).all())
 
     def fit_reordered(self, values: Floats) -> bool:
         """Whether each claim matches a different position's value."""

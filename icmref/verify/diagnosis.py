@@ -39,8 +39,9 @@ def _imitations(table: Table) -> Iterator[tuple[Cause, Floats | None]]:
     stacks = floats(table.stacks)
     shares = stacks / stacks.sum()
     payouts = floats(table.payouts_with_bounties)
+    has_bounties = any(table.bounties)
     for cause, imitate in CATALOGUE.items():
-        if cause in OTHER_MODELS and any(table.bounties):
+        if has_bounties and cause in OTHER_MODELS:
             # Under another model, the chance of first place need not be the chip share that bounties go by.
             values = imitate(stacks, floats(table.payouts))
             yield cause, None if values is None else values + shares * float(sum(table.bounties))

@@ -118,6 +118,7 @@ def _question(case: Case, table: Table, claims: Mapping[int, Claim], rule: Rule)
         slow_rivals=suspects.slow,
         may_be_reordered=bool(table.pool),
         terms=terms,
+        claimed=claimed,
     )
 
 

@@ -46,10 +46,14 @@ def _icm(stacks: Floats, payouts: Floats) -> Floats:
     return equities(stacks, payouts, compiled=False)
 
 
-def _without_surplus(stacks: Floats, payouts: Floats) -> tuple[Floats, float]:
-    """Equities from the prizes that the live players reach, and the money that is left over."""
-    live = np.count_nonzero(stacks)
-    return _icm(stacks, payouts[:live]), float(payouts[live:].sum())
+def _surplus(stacks: Floats, payouts: Floats) -> float:
+    """The money in the prizes below the last live place."""
+    return float(payouts[np.count_nonzero(stacks) :].sum())
+
+
+def _without_surplus(stacks: Floats, payouts: Floats) -> Floats:
+    """Equities from the prizes that the live players reach."""
+    return _icm(stacks, payouts[: np.count_nonzero(stacks)])
 
 
 @_entry("fault", "each player's share of the chips times the pool, which is not ICM")
@@ -84,7 +88,7 @@ CATALOGUE |= {cause: partial(_under, model) for cause, model in OTHER_MODELS.ite
 
 @_entry("convention", "a zero stack gets nothing, as if it had been paid already (--zero-stacks paid)")
 def bust_paid_nothing(stacks: Floats, payouts: Floats) -> Floats | None:
-    return None if stacks.all() else _without_surplus(stacks, payouts)[0]
+    return None if stacks.all() else _without_surplus(stacks, payouts)
 
 
 @_entry("convention", "a zero stack has just busted and takes its prize (--zero-stacks busted)")
@@ -95,21 +99,28 @@ def bust_takes_prize(stacks: Floats, payouts: Floats) -> Floats | None:
 @_entry("convention", "several zero stacks take their places in seat order instead of sharing them")
 def busts_in_seat_order(stacks: Floats, payouts: Floats) -> Floats | None:
     live = np.count_nonzero(stacks)
+    if len(stacks) - live < 2:
+        return None
     values = _icm(stacks, payouts)
     values[stacks == 0] = padded(payouts, len(stacks))[live:]
-    return values if len(stacks) - live > 1 else None
+    return values
 
 
 @_entry("convention", "prizes below the last live place are spread equally over the live players")
 def surplus_spread_equally(stacks: Floats, payouts: Floats) -> Floats | None:
-    values, surplus = _without_surplus(stacks, payouts)
-    return values + (stacks > 0) * surplus / np.count_nonzero(stacks) if surplus else None
+    surplus = _surplus(stacks, payouts)
+    if not surplus:
+        return None
+    return _without_surplus(stacks, payouts) + (stacks > 0) * surplus / np.count_nonzero(stacks)
 
 
 @_entry("convention", "prizes below the last live place are spread in proportion to the equities")
 def surplus_spread_in_proportion(stacks: Floats, payouts: Floats) -> Floats | None:
-    values, surplus = _without_surplus(stacks, payouts)
-    return values * (1 + surplus / values.sum()) if surplus and values.any() else None
+    surplus = _surplus(stacks, payouts)
+    if not surplus:
+        return None
+    values = _without_surplus(stacks, payouts)
+    return values * (1 + surplus / values.sum()) if values.any() else None
 
 
 @_entry("fault", "prizes below the last live place are all added to that place")
@@ -125,7 +136,7 @@ def all_zero(stacks: Floats, payouts: Floats) -> Floats | None:
 
 @_entry("convention", "the prizes are sorted from largest to smallest instead of taken by position")
 def prizes_sorted(stacks: Floats, payouts: Floats) -> Floats | None:
-    return _icm(stacks, np.sort(payouts)[::-1].copy()) if (np.diff(payouts) > 0).any() else None
+    return _icm(stacks, np.sort(payouts)[::-1].copy()) if (payouts[1:] > payouts[:-1]).any() else None
 
 
 @_entry("fault", "the prizes are read from last to first")
@@ -190,7 +201,7 @@ def cancellation(stacks: Floats, payouts: Floats) -> Floats | None:
 @_entry("fault", "a sampler's random keys underflow for tiny stacks, which then finish in reverse seat order")
 def sampling_underflow(stacks: Floats, payouts: Floats) -> Floats | None:
     tiny = stacks < _UNDERFLOW_SHARE * stacks.sum()
-    if tiny.sum() < 2 or tiny.all() or not stacks.all():
+    if np.count_nonzero(tiny) < 2 or tiny.all() or not stacks.all():
         return None
     values = _icm(np.where(tiny, 0, stacks), payouts)
     values[tiny] = padded(payouts, len(stacks))[::-1][: tiny.sum()]

@@ -7,10 +7,11 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from icmref.model.claim import Claim
-from icmref.verify.readings import DOUBLE_DIGITS, readings
+from icmref.verify.readings import DOUBLE_DIGITS, finest_reading, readings
 from icmref.verify.verdict import Outcome
 
 # The last digits of a double that is printed in full may carry this much rounding, relative.
@@ -54,7 +55,7 @@ class Rule:
     tolerance: Fraction | None = None  # An absolute margin, which replaces the printed precision.
     adds_up: bool = False  # Whether the claims were rounded so as to keep their sum, as a deal's are.
 
-    @property
+    @cached_property
     def small_digit(self) -> Fraction:
         """The largest last digit that is too small to hide another answer."""
         return ALWAYS_SMALL * self.typical
@@ -66,9 +67,9 @@ class Rule:
 
 def outcome_of(claim: Claim, true: Fraction, error: Fraction, tolerance: Fraction | None) -> Outcome:
     """How one claim stands to a true value. It is called wrong only if it is wrong for every value within `error`."""
-    gap = abs(claim.value - true)
-    if not gap and not error:
+    if not error and claim.value == true:
         return "equal"
+    gap = abs(claim.value - true)
     if tolerance is not None:
         if gap + error <= tolerance:
             return "within tolerance"
@@ -86,6 +87,8 @@ def outcome_of(claim: Claim, true: Fraction, error: Fraction, tolerance: Fractio
 
 def is_open(figure: Figure, tolerance: Fraction | None) -> bool:
     """Whether a better knowledge of the truth could change this claim's outcome."""
+    if not figure.error:
+        return False
     if outcome_of(*figure, tolerance) == "unresolved":
         return True
     half = figure.claim.unit / 2
@@ -193,6 +196,8 @@ def _strays_are_harmless(figures: Sequence[Figure], digit: Fraction, rule: Rule,
 
 def _harmful_strays(figures: Sequence[Figure], outcomes: Sequence[Outcome], rule: Rule, context: Context) -> list[int]:
     """The positions of the claims that are less than a unit off, and wrong all the same."""
+    if all(outcome in ("equal", "rounded") for outcome in outcomes):
+        return []
     close = [at for at, outcome in enumerate(outcomes) if outcome not in ("wrong", "float noise")]
     if rule.tolerance is not None or _round_one_way([figures[at] for at in close], rule):
         return []
@@ -206,6 +211,8 @@ def _harmful_strays(figures: Sequence[Figure], outcomes: Sequence[Outcome], rule
 
 def is_too_wide(figure: Figure, rule: Rule) -> bool:
     """Whether the truth is known too roughly to judge the claim."""
+    if not figure.error:
+        return False
     precision = figure.claim.unit if rule.tolerance is None else rule.tolerance
     return 2 * figure.error > max(precision, WIDEST_INTERVAL * rule.whole)
 
@@ -213,7 +220,7 @@ def is_too_wide(figure: Figure, rule: Rule) -> bool:
 def is_a_digit_off(figure: Figure, rule: Rule) -> bool:
     """Whether the claim is one whole last digit from a round true value, and only our tiny error could excuse it."""
     unit = figure.claim.unit
-    if rule.tolerance is not None or not 0 < figure.error <= _ROUND * unit:
+    if rule.tolerance is not None or not figure.error or figure.error > _ROUND * unit:
         return False
     return abs(figure.gap - unit) <= figure.error
 
@@ -233,7 +240,7 @@ def _say_nothing(figures: Sequence[Figure], rule: Rule) -> bool:
     if rule.tolerance is not None or rule.adds_up:
         return False
     are_all_zero = not any(figure.claim.value for figure in figures)
-    coarse = [figure for figure in figures if figure.is_off and rule.is_large(figure.claim.unit)]
+    coarse = [figure for figure in figures if rule.is_large(figure.claim.unit) and figure.is_off]
     return any(are_all_zero or figure.claim.unit >= rule.whole or not _can_be_nearest(figure) for figure in coarse)
 
 
@@ -255,9 +262,15 @@ def _under_one_reading(figures: Sequence[Figure], rule: Rule, context: Context) 
 def judge_source(figures: Sequence[Figure], rule: Rule, context: Context) -> tuple[list[Outcome], list[Claim]]:
     """The outcomes of one source's claims, under the reading that leaves fewest wrong, and that reading."""
     claims = [figure.claim for figure in figures]
-    results = []
-    true = [figure.true for figure in figures]
-    for reading in readings(claims, rule.small_digit, true) if rule.tolerance is None else [claims]:
-        as_read = [figure._replace(claim=claim) for figure, claim in zip(figures, reading, strict=True)]
-        results.append((_under_one_reading(as_read, rule, context), reading))
-    return min(results, key=lambda result: result[0].count("wrong"))
+
+    def judged(reading: list[Claim]) -> tuple[list[Outcome], list[Claim]]:
+        as_read = [Figure(claim, figure.true, figure.error) for figure, claim in zip(figures, reading, strict=True)]
+        return _under_one_reading(as_read, rule, context), reading
+
+    if rule.tolerance is not None:
+        return judged(claims)
+    outcomes, finest = judged(finest_reading(claims))
+    if "wrong" not in outcomes:
+        return outcomes, finest
+    _, *coarser = readings(claims, rule.small_digit, [figure.true for figure in figures])
+    return min([(outcomes, finest), *map(judged, coarser)], key=lambda result: result[0].count("wrong"))

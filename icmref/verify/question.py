@@ -11,8 +11,9 @@ from icmref.engine.arrays import Floats
 from icmref.model.answer import Accuracy, Answer
 from icmref.model.claim import Claim
 from icmref.support.errors import UnsupportedError
+from icmref.verify.claims import Claimed
 from icmref.verify.precision import Figure, Rule, is_open
-from icmref.verify.readings import readings
+from icmref.verify.readings import finest_reading
 from icmref.verify.verdict import Cause
 
 
@@ -34,11 +35,14 @@ class Truth:
     def of(cls, answer: Answer[Iterable[Any]], scale: Fraction = Fraction(1)) -> "Truth":
         """The answer's values times `scale`. A value of None is one that does not exist."""
         values = {at: Fraction(value) for at, value in enumerate(answer.values) if value is not None}
-        absolute = Fraction(answer.error)
-        relative = Fraction(answer.relative_error or 0)
-        errors = {at: (value * relative if relative else absolute) * scale for at, value in values.items()}
-        scaled = {at: value * scale for at, value in values.items()}
-        return cls(scaled, errors, answer.method, answer.accuracy, float(answer.error))
+        if scale != 1:
+            values = {at: value * scale for at, value in values.items()}
+        if answer.relative_error:
+            relative = Fraction(answer.relative_error)
+            errors = {at: value * relative for at, value in values.items()}
+        else:
+            errors = dict.fromkeys(values, Fraction(answer.error) * scale)
+        return cls(values, errors, answer.method, answer.accuracy, float(answer.error))
 
     def as_array(self, positions: int) -> Floats:
         """The values in doubles, with NaN where there is none."""
@@ -99,6 +103,8 @@ class Question:
     may_be_reordered: bool = False
     # The terms that a calculator may round before it sums them, as [position][term], if there are any.
     terms: Callable[[], Floats | None] = lambda: None
+    # The claims as arrays, if whoever asks has made them already.
+    claimed: Claimed | None = None
 
 
 def best_truth(question: Question) -> Truth:
@@ -106,7 +112,7 @@ def best_truth(question: Question) -> Truth:
 
     A claim keeps the value that first decided it, so its outcome does not depend on how long the others took.
     """
-    as_read = dict(zip(question.claims, readings(list(question.claims.values()))[0], strict=True))
+    as_read = dict(zip(question.claims, finest_reading(list(question.claims.values())), strict=True))
     wanted = list(question.claims)
     known: Truth | None = None
     for attempt in question.attempts:

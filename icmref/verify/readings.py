@@ -32,9 +32,9 @@ class _Printed(NamedTuple):
 
 
 def _is_power_of(base: int, value: Fraction) -> bool:
-    whole = max(abs(value), 1 / abs(value))
-    nearest_power: int = base ** round(math.log(whole.numerator, base))
-    return whole == nearest_power
+    """Whether the size of a nonzero value is the base to a whole power, which may be negative."""
+    smaller, larger = sorted((abs(value.numerator), value.denominator))
+    return smaller == 1 and larger == int(base ** round(math.log(larger, base)))
 
 
 def _finest(printed: Sequence[_Printed]) -> Fraction:
@@ -55,7 +55,7 @@ def _by_significant_digits(printed: Sequence[_Printed], digits: int) -> list[Fra
 
 def _has_suffixes(printed: Sequence[_Printed]) -> bool:
     """Whether some claims end in k, M or bn, and none has any other exponent."""
-    suffixes = {each.suffix for each in printed}
+    suffixes = [each.suffix for each in printed]
     return max(suffixes) > 1 and all(suffix >= 1 and _is_power_of(_SUFFIX_STEP, suffix) for suffix in suffixes)
 
 
@@ -104,6 +104,34 @@ def _last_digits(printed: Sequence[_Printed], digits: int, small_digit: Fraction
     return [*found, _at_their_own(printed, small_digit)]
 
 
+def _have_one_reading(claims: Sequence[Claim], true: Sequence[Fraction] | None) -> bool:
+    """Whether the claims are so alike, as many lists are, that every kind of printer meant them as they stand."""
+    first = claims[0]
+    shape = (first.unit, first.digits, first.decimals)
+    if any((claim.unit, claim.digits, claim.decimals) != shape for claim in claims):
+        return False
+    has_an_exponent = first.unit != Fraction(1, 10**first.decimals)
+    # A power of ten may have been rounded up from a true value that has a finer last digit.
+    may_have_stepped_up = true is not None and any(claim.value and _is_power_of(10, claim.value) for claim in claims)
+    return not has_an_exponent and not may_have_stepped_up
+
+
+def _read_with(claim: Claim, unit: Fraction, digits: int) -> Claim:
+    """The claim with this last digit, from a source that prints up to this many significant ones."""
+    # Among doubles that are printed in full, a short one is a double too.
+    own_digits = digits if digits in DOUBLE_DIGITS else claim.digits
+    if own_digits == claim.digits and unit == claim.unit:
+        return claim
+    return replace(claim, unit=unit, digits=own_digits)
+
+
+def finest_reading(claims: Sequence[Claim]) -> list[Claim]:
+    """The first of the `readings`, in which every claim but a fraction has the finest last digit."""
+    finest = min((claim.unit for claim in claims if claim.unit), default=Fraction(0))
+    digits = max(claim.digits for claim in claims)
+    return [_read_with(claim, finest, digits) if claim.unit else claim for claim in claims]
+
+
 def readings(
     claims: Sequence[Claim], small_digit: Fraction = Fraction(0), true: Sequence[Fraction] | None = None
 ) -> list[list[Claim]]:
@@ -113,7 +141,7 @@ def readings(
     and says nothing of the others. `true` holds the values that were being printed.
     """
     positions = [at for at, claim in enumerate(claims) if claim.unit]
-    if not positions:
+    if not positions or _have_one_reading(claims, true):
         return [list(claims)]
     values = true or [claim.value for claim in claims]
     printed = [_Printed(claims[at], abs(claims[at].value) > abs(values[at])) for at in positions]
@@ -123,9 +151,7 @@ def readings(
     for units in _last_digits(printed, digits, small_digit):
         reading = list(claims)
         for at, unit in zip(positions, units, strict=True):
-            # Among doubles that are printed in full, a short one is a double too.
-            own_digits = digits if digits in DOUBLE_DIGITS else claims[at].digits
-            reading[at] = replace(claims[at], unit=unit, digits=own_digits)
+            reading[at] = _read_with(claims[at], unit, digits)
         if reading not in found:
             found.append(reading)
     return found

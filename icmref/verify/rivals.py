@@ -34,7 +34,7 @@ class Rivalry:
         self._question = question
         self._true = truth.as_array(question.positions)
         self._error = float(max(truth.errors[at] for at in question.claims))
-        self._claimed = Claimed.of(question.claims, question.rule)
+        self._claimed = question.claimed or Claimed.of(question.claims, question.rule)
 
     @cached_property
     def _quick(self) -> list[Rival]:

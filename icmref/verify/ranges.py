@@ -87,8 +87,8 @@ def _causes(spot: Spot, found: PushFold, claimed: _Claimed, margin: float) -> It
     """The faults and conventions under which the range is the best."""
     worst = _worst_loss(tree_faults.values(found), found.actions, claimed)
     allowed = min(margin, _LEFT_BY_A_CAUSE * worst) + 2 * found.error
-    if worst <= allowed:
-        return  # The true values would fit as well, so no cause explains anything.
+    if worst <= 2 * allowed:
+        return  # The true values all but fit as well, so no cause explains anything.
     for cause, values in tree_faults.imitations(spot, found):
         if _worst_loss(values, found.actions, claimed) <= allowed:
             yield cause

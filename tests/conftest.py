@@ -28,6 +28,16 @@ def pytest_configure(config):
     os.environ["ICMREF_CACHE"] = str(config.rootpath / ".pytest_cache" / "tables")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session):
+    """Build the card tables before any workers start, since each of them would otherwise build its own."""
+    if session.config.pluginmanager.has_plugin("dsession"):
+        from icmref.engine.showdowns import tables
+
+        tables.HEADS_UP.counts()
+        tables.THREE_WAY.counts()
+
+
 @dataclass
 class Run:
     status: int

@@ -16,8 +16,6 @@ from icmref.report import conclusion
 from tests.exports import writing
 from tests.exports.example import PATH, plainly
 
-pytestmark = pytest.mark.xdist_group("exports")
-
 SOUND = writing.read(PATH)
 NODES = 20
 # A fold's value is no claim. The button has two other actions when it is first in.

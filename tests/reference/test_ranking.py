@@ -19,6 +19,7 @@ SEVEN_CARD_CENSUS = [23_294_460, 58_627_800, 31_433_400, 6_461_620, 6_180_020, 4
 decks = st.sampled_from([range(52), range(28, 52), [*range(16), *range(48, 52)], [c for c in range(52) if c % 4 < 2]])
 
 
+@pytest.mark.slow
 def test_the_census_of_five_card_hands():
     ranks = Counter(map(ranking.score_five, combinations(range(52), 5)))
     assert len(ranks) == len(boards.strengths()) == 7462

@@ -202,6 +202,7 @@ class TestTheCertificate:
         certificate = reference.exploitability(TEN_BLINDS, {"SB": "AA", "BB vs SB": "none"})
         assert certificate.gains == [F(3, 2) * F(1320, 1326), F(6, 1326) * F(1, 1225)]
 
+    @pytest.mark.slow
     @given(playable((2, 2)), st.integers(0, 10**6), st.booleans())
     @settings(max_examples=settings.default.max_examples // 5)
     def test_the_audit_is_within_its_bound_of_it(self, keys, seed, locked):

@@ -76,7 +76,7 @@ def test_depth_zero_is_icm():
 @pytest.mark.parametrize(
     ("changes", "depth", "pool"),
     [
-        ({"stacks": [700, 130, 400], "ante": 10}, 2, 100),
+        pytest.param({"stacks": [700, 130, 400], "ante": 10}, 2, 100, marks=pytest.mark.slow),
         ({"stacks": [900, 300, 1200, 60], "bounties": [5, 10, 20, 40], "progressive": 0.5}, 1, 175),
         ({"payouts": [], "bb_ante": 100}, 1, 4500),
         pytest.param({"stacks": [900, 300, 1200, 600, 2000, 1500]}, 1, 100, marks=pytest.mark.slow),

@@ -63,12 +63,12 @@ class Sample:
         self.results = results
         self.deals_own_hand = seat in known
         self._seed = seed
-        self.known = {other: dealing.frequencies(hands) for other, hands in known.items()}
-        if not dealing.can_deal(list(self.known.values()), dealing.mask_of(spot.dead)):
+        played = {other: dealing.frequencies(hands) for other, hands in known.items()}
+        if not dealing.can_deal(list(played.values()), dealing.mask_of(spot.dead)):
             raise dealing.NeverMet(NO_HAND)
         self.layout = Layout(spot, root, seat, results, every_action)
         later = [other for other in self.layout.seats_with_cards() if other not in known]
-        self._deck = dealing.deck_for(self.known, later, spot.dead, hands=len({seat, *known, *later}))
+        self._deck = dealing.deck_for(played, later, spot.dead, hands=len({seat, *known, *later}))
         self._columns = columns_with(tuple(combos))
         self._a_combo_of_each = np.array([*FIRST_OF_CLASS, *combos])
         self.columns = len(self._a_combo_of_each)
@@ -172,7 +172,7 @@ class Sample:
 
 
 class Values:
-    """What a sample's seat faces at each of its decisions, parents last, and its `equity` from the root on."""
+    """What a sample's seat faces at each of its decisions, parents last."""
 
     def __init__(self, sample: Sample, sums: Floats) -> None:
         self._sample = sample

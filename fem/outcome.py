@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 # Players from the first out to the winner.
 Order = tuple[int, ...]
@@ -11,17 +11,26 @@ Order = tuple[int, ...]
 Progress = Callable[[float], None]
 
 
+class Worth(NamedTuple):
+    """Each player's mean prize, and the absolute error of any of them."""
+
+    values: list[Fraction]
+    error: Fraction
+
+
 @dataclass(frozen=True)
 class Outcome:
     """The chances that a method found. `places` is [player][place], first place first.
 
-    `error` is absolute, and holds for any place or order.
+    `error` is absolute, and holds for any place or order. The sampler adds `worth`, which it knows far better than
+    that error implies.
     """
 
     places: list[list[Fraction]]
     accuracy: Literal["exact", "bounded", "estimated", "sampled"]
     error: Fraction
     orders: dict[Order, Fraction] | None = None
+    worth: Worth | None = None
 
 
 def quiet(done: float) -> None:

@@ -7,11 +7,14 @@ import sys
 from decimal import Decimal
 from fractions import Fraction as F
 from functools import partial
+from pathlib import Path
 
 import numpy as np
+import pandas
 import pytest
 from hypothesis import given
 
+import icmref
 from icmref import InputError, reference, ruin
 from icmref.conformance import golden
 from icmref.report import plots
@@ -71,8 +74,68 @@ def test_an_error_too_small_for_a_double_is_still_stated():
 
 def test_a_sampled_equitys_interval_covers_the_closed_form():
     found, true = (ruin.solve([25, 87, 88], method, payouts=PRIZES) for method in ("sampled", "conformal"))
-    assert (found.accuracy, found.error) == ("sampled", 5e-3)
-    assert np.abs(np.subtract(found.equities, true.equities)).max() <= found.equity_error == pytest.approx(0.05)
+    assert found.accuracy == "sampled"
+    assert np.abs(np.subtract(found.equities, true.equities)).max() <= found.equity_error < 1e-3
+
+
+def test_the_readmes_table_has_the_values_of_an_earlier_independent_sampler():
+    # They are from a walk on spheres with other controls, and have standard errors under 80.
+    earlier = [4195521, 4008338, 3409754, 3185331, 2700345, 2504238, 2451366, 1610765, 1367273]
+    table = icmref.load(Path(__file__).parents[1] / "docs/examples/final-table.csv")
+    found = ruin.solve(table.stacks, payouts=table.payouts)
+    assert found.equities == pytest.approx(earlier, abs=4 * 80)
+    assert found.equity_error < 2e-5 * table.pool
+    assert found.error < 5e-3 / 4
+    assert sum(found.equities) == pytest.approx(table.pool, rel=1e-14)
+
+
+@pytest.mark.parametrize(
+    ("stacks", "payouts", "share_of_pool"),
+    [
+        ([900, 50, 30, 10, 10], [40, 25, 16, 11, 8], 3e-5),
+        ([500, 300, 250, 200, 150, 100], [1, 1, 1, 1], 2.5e-4),
+        ([9600, 200, 100, 100], [1, 1, 1], 3e-5),
+        ([3000, 3000, 3000, 30], [1, 1], 3e-5),
+        ([10**9, 4, 2, 1], [0, 1], 3e-5),
+    ],
+)
+def test_default_equities_are_narrow(stacks, payouts, share_of_pool):
+    found = ruin.solve(stacks, payouts=payouts)
+    assert found.equity_error <= share_of_pool * sum(payouts)
+    assert found.error <= 1e-3
+
+
+@pytest.mark.parametrize(
+    ("asked", "error", "equity_error"),
+    [("--error 0.2%", 2e-3, 1), ("--equity-error 0.05", 1, 0.05), ("--equity-error 0,05% --error 0,002", 2e-3, 0.05)],
+)
+def test_sampling_goes_on_to_the_errors_that_are_asked_for(cli, asked, error, equity_error):
+    line = "ruin --stacks 50,30,25,20,15,10 --payouts 25,25,25,25 --method sampled --json"
+    found = json.loads(cli(f"{line} {asked}").out)
+    # The stricter of the two is met, and not by much.
+    assert 0.5 < max(found["error"] / error, found["equity_error"] / equity_error) <= 1
+
+
+def test_busted_players_stand_beside_a_sampled_table():
+    found = ruin.solve([25, 0, 87, 88], "sampled", payouts=[*PRIZES, 7], error=0.01)
+    true = ruin.solve([25, 87, 88], "conformal", payouts=PRIZES).equities
+    assert found.equities[1] == 7
+    assert np.delete(found.equities, 1) == pytest.approx(true, abs=found.equity_error)
+
+
+def test_a_batch_gives_what_each_table_gives_alone():
+    tables = [[2, 1, 1], [500, 400, 300, 200, 100], [3, 1]]
+    payouts = [PRIZES, [9, 5, 3, 1], [4]]
+    alone = [ruin.solve(stacks, payouts=paid, error=0.01) for stacks, paid in zip(tables, payouts, strict=True)]
+    told = []
+    assert ruin.solve(tables, payouts=payouts, error=0.01, progress=told.append) == alone
+    assert told == [0, 1 / 3, 2 / 3, 1]
+    for block in (np.array([[2, 1, 1], [1, 2, 1]]), pandas.DataFrame([[2, 1, 1], [1, 2, 1]])):
+        assert [found.equities[0] for found in ruin.solve(block, payouts=PRIZES)] == [F(270, 7), F(215, 7)]
+
+
+def test_the_protocol_takes_one_table_a_request(cli):
+    assert "one table's" in cli("serve", '{"id": 1, "op": "ruin", "input": {"stacks": [[2, 1, 1]]}}').out
 
 
 @pytest.mark.parametrize("name", ["exact", "markov", "conformal"])
@@ -103,7 +166,13 @@ def test_another_method_confirms_every_golden_case(name):
             "cannot give 1000 digits at this size; method conformal fits",
         ),
         ([10**6] * 4, {"digits": 30}, "no method gives 30 digits"),
-        (range(100, 110), {"error": 1e-4}, "would take about"),
+        (range(100, 110), {"equity_error": "0.0001%", "payouts": [1] * 5}, "would take about"),
+        ([range(100, 110)] * 200, {"error": 1e-4}, "sampling 200 tables would take"),
+        ([4, 6, 7], {"equity_error": 1}, "needs payouts"),
+        ([4, 6, 7], {"equity_error": 2e-5, "payouts": PRIZES}, "at least 0.0001, a millionth of the pool"),
+        ([[4, 6, 7], [4, -6]], {}, "table 2: stack 2 is negative"),
+        ([[4, 6, 7], [4, 6]], {"payouts": [PRIZES] * 3}, "2 tables, but 3 lists of payouts"),
+        ([[4, 6, 7], 4], {}, "stack 1"),
         ([1] * 11, {}, "at most 10 players"),
         ([1] * 5, {"orders": True}, "at most 4 players"),
         ([4, 6, 7], {"bet": 2}, "stack 3 is not a whole number of bets"),
@@ -220,7 +289,7 @@ def test_a_missing_extra_gets_a_hint(cli, monkeypatch):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_long_solve_shows_progress_on_a_terminal():
     ours, theirs = os.openpty()
-    command = [sys.executable, "-m", "icmref", "ruin", "--stacks", "1,2,3,4,5,6,7", "--error", "1e-3", "--json"]
+    command = [sys.executable, "-m", "icmref", "ruin", "--stacks", "1,2,3,4,5,6,7", "--error", "2e-4", "--json"]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=theirs, env=os.environ | {"TERM": "xterm"}
     ) as process:
@@ -235,7 +304,9 @@ def test_a_long_solve_shows_progress_on_a_terminal():
 
 def test_the_sampler_takes_over_where_the_elements_are_too_rough(monkeypatch):
     monkeypatch.setattr("fem.elements._ERROR_FLOOR", {4: 0.03})
-    assert [ruin.solve([400, 300, 200, 100], error=error).method for error in (0.04, 0.02)] == ["fem", "sampled"]
+    solve = partial(ruin.solve, [400, 300, 200, 100], payouts=PRIZES)
+    assert [solve(error=error).method for error in (0.04, 0.02)] == ["fem", "sampled"]
+    assert [solve(equity_error=error).method for error in (4, 2)] == ["fem", "sampled"]
 
 
 @pytest.mark.parametrize(

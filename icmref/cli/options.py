@@ -159,6 +159,7 @@ ruin_options = group(
     RuinFlags,
     _ruin("--method", type=click.Choice(METHODS), help="By default, the best that fits."),
     _ruin("--bet", metavar="CHIPS", help="What changes hands in one flip (default 1); it must divide every stack."),
-    _ruin("--error", metavar="X", help="For method sampled: the half-width of the 99.9% interval (default 5e-3)."),
+    _ruin("--error", metavar="X", help="For method sampled: the half-width of the 99.9% interval of every chance."),
+    _ruin("--equity-error", metavar="X", help="The same for every equity: an amount, or a percentage of the pool."),
     _ruin("--seed", type=int, default=0, metavar="N", help="For method sampled (default 0)."),
 )

@@ -8,7 +8,7 @@ from icmref.engine.equities import places
 from icmref.model.numbers import Number
 from icmref.model.ruin import Comparison, Gap, Solution, Value
 from icmref.model.table import Table, ZeroStacks
-from icmref.ruin.solution import solve
+from icmref.ruin.solving import solve
 
 
 def _place_error(solution: Solution, place: int) -> float | Decimal:
@@ -50,6 +50,7 @@ def compare(
     *,
     bet: Number | None = None,
     error: Number | None = None,
+    equity_error: Number | None = None,
     seed: int = 0,
     zero_stacks: ZeroStacks = "busted",
     progress: Callable[[float], None] | None = None,
@@ -66,6 +67,7 @@ def compare(
         payouts=table.payouts,
         bet=bet,
         error=error,
+        equity_error=equity_error,
         seed=seed,
         zero_stacks=zero_stacks,
         progress=progress,

@@ -60,6 +60,14 @@ def _typed_share(flag: str | None, place: str, decimal: Mark | None) -> Fraction
     return share / 100 if "%" in flag else share
 
 
+def _typed_money_or_percent(flag: str | None, place: str, decimal: Mark | None) -> Fraction | str | None:
+    """A flag's amount, or its percentage as text that is written in the plain way."""
+    if flag is None:
+        return None
+    number = lists.read_one(flag, place, decimal)
+    return f"{number}%" if "%" in flag else number
+
+
 @dataclass(frozen=True)
 class Typed:
     """One flag's text, which can be read only once it is known what it is about."""
@@ -240,6 +248,7 @@ class RuinFlags:
     method: str | None = None
     bet: str | None = None
     error: str | None = None
+    equity_error: str | None = None
     seed: int = 0
 
     def keywords(self, decimal: Mark | None) -> dict[str, Any]:
@@ -248,5 +257,6 @@ class RuinFlags:
             "method": self.method,
             "bet": typed_amount(self.bet, "the bet", decimal),
             "error": _typed_share(self.error, "the error", decimal),
+            "equity_error": _typed_money_or_percent(self.equity_error, "the error in equity", decimal),
             "seed": self.seed,
         }

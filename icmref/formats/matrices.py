@@ -1,7 +1,7 @@
 """A claimed matrix with a row for each player: typed, in a file of text or JSON, or given from Python."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from icmref.formats.numerals import Column, Mark, is_number
 from icmref.formats.sheet import OtherColumn
 from icmref.model import frames, repeats
 from icmref.model.claim import Unjudged
-from icmref.model.numbers import listed
+from icmref.model.numbers import is_row, listed
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
 
@@ -38,11 +38,6 @@ class MatrixClaims(NamedTuple):
 def is_placeholder(entry: object) -> bool:
     """Whether an entry on the diagonal only fills the space."""
     return entry is None or frames.is_na(entry) or bool(_PLACEHOLDER.fullmatch(str(entry)))
-
-
-def is_row(value: object) -> bool:
-    """Whether an item of a list is itself a list."""
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
 def _cut(entries: Sequence[object], width: int) -> Rows:

@@ -106,6 +106,11 @@ def listed(values: object, noun: str) -> list[object]:
     return items
 
 
+def is_row(value: object) -> bool:
+    """Whether an item of a list is itself a list."""
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
 def is_left_out(values: object) -> bool:
     """Whether an optional list is missing or empty. An array or a Series has a size, and no truth value."""
     size = getattr(values, "size", None)

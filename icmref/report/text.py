@@ -22,6 +22,8 @@ _EQUITY_DIGITS = 6
 _CENT_DECIMALS = 2
 # A list of amounts is cut short after this many, which is about what one line holds.
 AMOUNTS_LISTED = 12
+# An error from 1 up to this is written out, and any other takes an exponent.
+_LARGEST_PLAIN_ERROR = 10**9
 
 
 def _width(text: str) -> int:
@@ -159,8 +161,11 @@ def rounded_up(value: float, digits: int) -> str:
 
 
 def error_text(error: float | Decimal) -> str:
-    """An error to two digits, rounded up so that a bound stays one."""
-    return f"{_rounded(error, 2, ROUND_CEILING):.1e}"
+    """An error to two digits, rounded up so that a bound stays one. One that is a sum of money looks like one."""
+    two_digits = _rounded(error, 2, ROUND_CEILING)
+    if 1 <= two_digits < _LARGEST_PLAIN_ERROR:
+        return f"{two_digits:,f}"
+    return f"{two_digits:.1e}"
 
 
 def accuracy(method: str, kind: Accuracy, error: float | Decimal, relative_error: float | None = None) -> str:

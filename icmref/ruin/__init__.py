@@ -1,13 +1,14 @@
 """Gambler's ruin, and the only door to fem/.
 
-`choice` picks a method, `running` runs it, `rounding` gives its numbers their types, and `solution` joins the three.
+`choice` picks a method, `sampling` says how far to sample, `running` runs the method, and `rounding` gives its numbers
+their types. `solution` joins them for one table, and `solving` holds the public `solve`, for a table or a batch.
 `valuation` is ruin as a model of what stacks are worth after a hand.
 """
 
 from typing import TYPE_CHECKING
 
 from icmref.model.ruin import METHODS, Comparison, Extreme, Gap, Scan, Solution
-from icmref.ruin.solution import solve
+from icmref.ruin.solving import solve
 from icmref.support import lazy
 
 __all__ = ["METHODS", "Comparison", "Extreme", "Gap", "Scan", "Solution", "compare", "scan", "solve"]

@@ -7,6 +7,10 @@ from fractions import Fraction
 
 from icmref.support.errors import UnsupportedError
 
+# A full table, which is what the sampler has weights for.
+MAX_PLAYERS = 10
+# The most that the finite elements take.
+ELEMENT_PLAYERS = 4
 # These solve the walk with bets of a given size. The others solve the limit of small bets.
 WALK_METHODS = ("exact", "markov")
 _MOST_ACCURATE_FIRST = ("exact", "markov", "conformal", "fem", "sampled")
@@ -94,7 +98,7 @@ def _digits_obstacle(question: Question) -> str | None:
 def _fem_obstacle(question: Question) -> str | None:
     if obstacle := _digits_obstacle(question):
         return obstacle
-    if question.players > 4:
+    if question.players > ELEMENT_PLAYERS:
         return "takes 3 or 4 players"
     return None
 

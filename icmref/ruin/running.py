@@ -9,6 +9,7 @@ from typing import NamedTuple
 from fem.lattice import Floats, Integers
 from fem.outcome import Outcome, places_of
 from icmref.ruin.choice import Question
+from icmref.ruin.sampling import Sampling
 from icmref.support import jobs, progress
 from icmref.support.errors import InputError
 
@@ -27,8 +28,16 @@ def _by_chip_share(stacks: Sequence[Fraction]) -> Outcome:
     return Outcome(places_of(orders), "exact", Fraction(0), orders)
 
 
-def run(method: str, question: Question, error: Fraction, seed: int) -> Outcome:
-    """What a method that fits the question finds. `error` and `seed` are for the sampler."""
+def sampling_seconds(question: Question, sampling: Sampling) -> float:
+    """A forecast of the time that the sampler takes."""
+    from fem import sampled
+
+    sampler = sampled.Sampler(question.stacks, sampling.prizes, question.orders)
+    return sampled.seconds(question.players, sampler.typical_games(sampling.aim))
+
+
+def run(method: str, question: Question, sampling: Sampling) -> Outcome:
+    """What a method that fits the question finds."""
     if question.players <= 2:
         return _by_chip_share(question.stacks)
     digits = question.digits or _DOUBLE_DIGITS
@@ -51,8 +60,9 @@ def run(method: str, question: Question, error: Fraction, seed: int) -> Outcome:
         return elements.solve(question.stacks, _report_solving)
     from fem import sampled
 
-    jobs.admit("sampling to that error", sampled.seconds(question.players, error), "ask for a larger error")
-    return sampled.solve(question.stacks, error, seed, question.orders, _report_solving)
+    jobs.admit("sampling to that error", sampling_seconds(question, sampling), "ask for a larger error")
+    sampler = sampled.Sampler(question.stacks, sampling.prizes, question.orders)
+    return sampler.solve(sampling.aim, sampling.seed, _report_solving)
 
 
 class WholeGame(NamedTuple):

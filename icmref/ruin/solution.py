@@ -1,41 +1,33 @@
-"""The public `solve`: check the options, run a method on the live players, seat the others, and pay the prizes."""
+"""One table's solution: check the options, run a method on the live players, seat the others, and pay the prizes."""
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain, permutations
 
-from fem.outcome import Order, Outcome, Progress
+from fem.outcome import Order, Outcome
 from icmref.model.numbers import Number, amount, whole
 from icmref.model.ruin import METHODS, Solution, Value
 from icmref.model.table import Table, ZeroStacks
-from icmref.ruin.choice import WALK_METHODS, Question, choose
+from icmref.ruin.choice import MAX_PLAYERS, WALK_METHODS, Question, choose
 from icmref.ruin.rounding import rounded
-from icmref.ruin.running import run
+from icmref.ruin.running import run, sampling_seconds
+from icmref.ruin.sampling import ROOM_FOR_ROUNDING, Sampling
 from icmref.support.errors import InputError, UnsupportedError
-from icmref.support.progress import also_told
 from icmref.support.wording import quote
 
-# A full table.
-_MAX_PLAYERS = 10
 # The orders grow like a factorial, and four players have 24.
 _MAX_PLAYERS_WITH_ORDERS = 4
 _MAX_DIGITS = 2000
-_MAX_SEED = 2**64 - 1
-# The sampler's time grows like 1 / error². The default takes seconds, and the least takes 2,500 times as long.
-_DEFAULT_SAMPLED_ERROR = Fraction(5, 1000)
-_LEAST_SAMPLED_ERROR = Fraction(1, 10_000)
-# The share of the pool that leaves a sampled equity room for rounding, even where the prizes have no spread.
-_ROOM_FOR_ROUNDING = Fraction(1, 10**12)
 
 
 def _check_options(table: Table, method: str | None, has_bet: bool, orders: bool) -> None:
     """Refuse a table that is too large, and options that are unknown or do not go together."""
     players = len(table.stacks)
-    if players > _MAX_PLAYERS:
-        raise UnsupportedError(f"gambler's ruin takes at most {_MAX_PLAYERS} players, not {players:,}")
+    if players > MAX_PLAYERS:
+        raise UnsupportedError(f"gambler's ruin takes at most {MAX_PLAYERS} players, not {players:,}")
     if method is not None and method not in METHODS:
         raise InputError(f"unknown method {quote(str(method))}; the methods are {', '.join(METHODS)}")
     if orders and players > _MAX_PLAYERS_WITH_ORDERS:
@@ -55,15 +47,6 @@ def _parse_bet(bet: Number | None, stacks: Sequence[Fraction]) -> Fraction:
         if stack % chips:
             raise InputError(f"stack {seat} is not a whole number of bets")
     return chips
-
-
-def _parse_sampled_error(error: Number | None) -> Fraction:
-    if error is None:
-        return _DEFAULT_SAMPLED_ERROR
-    parsed = amount(error, "the error")
-    if not _LEAST_SAMPLED_ERROR <= parsed < 1:
-        raise InputError(f"the error to sample to must be at least {float(_LEAST_SAMPLED_ERROR)}, and under 1")
-    return parsed
 
 
 def _seated_orders(orders: dict[Order, Fraction], live: Sequence[int], busted: Sequence[int]) -> dict[Order, Fraction]:
@@ -94,23 +77,19 @@ def _with_busts(stacks: Sequence[Fraction], outcome: Outcome) -> Outcome:
     return replace(outcome, places=places, orders=orders)
 
 
-def _equity_error(table: Table, outcome: Outcome) -> Fraction:
-    """The error of any equity, before it is rounded."""
-    if outcome.accuracy != "sampled":
-        return outcome.error * table.pool
-    # But for first place, a sampled equity is itself a mean of prizes, so its interval scales with their spread alone.
-    later_prizes = table.prizes[1:]
-    spread = max(later_prizes) - min(later_prizes)
-    return outcome.error * (spread + table.pool * _ROOM_FOR_ROUNDING)
-
-
 def _equities(table: Table, outcome: Outcome, digits: int | None) -> tuple[list[Value], float | Decimal]:
-    """Each player's equity as callers get it, and the error of any of them."""
+    """Each player's equity as callers get it, and the error of any of them. The outcome's places have the busts."""
     equities = []
     for row in outcome.places:
         winnings = [chance * prize for chance, prize in zip(row, table.prizes, strict=True)]
         equities.append(sum(winnings, Fraction(0)))
-    return rounded(equities, _equity_error(table, outcome), outcome.accuracy, digits)
+    if outcome.worth is None:
+        return rounded(equities, outcome.error * table.pool, outcome.accuracy, digits)
+    # The sampler measures the live players' equities in their own right.
+    live = [seat for seat, stack in enumerate(table.stacks) if stack]
+    for seat, equity in zip(live, outcome.worth.values, strict=True):
+        equities[seat] = equity
+    return rounded(equities, outcome.worth.error + table.pool * ROOM_FOR_ROUNDING, outcome.accuracy, digits)
 
 
 def _without_equities(outcome: Outcome, method: str, bet: Fraction | None, digits: int | None) -> Solution:
@@ -128,55 +107,63 @@ def _without_equities(outcome: Outcome, method: str, bet: Fraction | None, digit
     return Solution(places, method, outcome.accuracy, error, bet, orders=orders)
 
 
-def solve(
-    stacks: Iterable[Number],
-    method: str | None = None,
-    *,
-    payouts: Iterable[Number] | None = None,
-    bet: Number | None = None,
-    digits: int | None = None,
-    error: Number | None = None,
-    seed: int = 0,
-    orders: bool = False,
-    zero_stacks: ZeroStacks = "busted",
-    progress: Progress | None = None,
-) -> Solution:
-    """Each player's chance of each place when random pairs flip for one bet until one player has all the chips.
+@dataclass(frozen=True)
+class Options:
+    """The options of `solve` that are the same for every table of a batch, as the caller gave them."""
 
-    Without `method`, the best of METHODS that fits is used. `bet` is the walk's unit (one chip by default). `digits`
-    asks `markov` or `conformal` for Decimals; `error` and `seed` are for `sampled`. `orders` adds elimination orders,
-    for up to 4 players. `progress` is called with the share of the work done.
+    method: str | None
+    bet: Number | None
+    digits: int | None
+    error: Number | None
+    equity_error: Number | None
+    seed: int
+    orders: bool
+    zero_stacks: ZeroStacks
 
-    >>> solve([2, 1, 1]).places[0]
-    [Fraction(1, 2), Fraction(5, 14), Fraction(1, 7)]
-    """
-    table = Table.parse(stacks, [0] if payouts is None else payouts, zero_stacks)
-    _check_options(table, method, bet is not None, orders)
-    bet_size = _parse_bet(bet, table.stacks)
-    question = Question(
-        stacks=tuple(stack / bet_size for stack in table.live),
-        walk_only=bet is not None,
-        digits=None if digits is None else whole(digits, "digits", 1, _MAX_DIGITS),
-        orders=orders,
-    )
-    sampled_error = _parse_sampled_error(error)
-    chosen = choose(method, question)
-    seed = whole(seed, "the seed", 0, _MAX_SEED)
 
-    with also_told(progress):
-        outcome = run(chosen, question, sampled_error, seed)
+class Job:
+    """One table and its options, checked and ready to solve."""
+
+    def __init__(self, stacks: Iterable[Number], payouts: Iterable[Number] | None, options: Options) -> None:
+        self._table = Table.parse(stacks, [0] if payouts is None else payouts, options.zero_stacks)
+        self._is_paid = payouts is not None
+        self._may_change_method = options.method is None
+        _check_options(self._table, options.method, options.bet is not None, options.orders)
+        if options.equity_error is not None and not self._is_paid:
+            raise InputError("an error in equity needs payouts")
+        self._bet = _parse_bet(options.bet, self._table.stacks)
+        self._question = Question(
+            stacks=tuple(stack / self._bet for stack in self._table.live),
+            walk_only=options.bet is not None,
+            digits=None if options.digits is None else whole(options.digits, "digits", 1, _MAX_DIGITS),
+            orders=options.orders,
+        )
+        self._sampling = Sampling.parse(self._table, options.error, options.equity_error, options.seed, options.orders)
+        self._method = choose(options.method, self._question)
+
+    def sampling_seconds(self) -> float:
+        """A forecast of the time that it takes if it is sampled, and otherwise zero."""
+        return sampling_seconds(self._question, self._sampling) if self._method == "sampled" else 0.0
+
+    def _run(self) -> tuple[str, Outcome]:
+        """The method that gives the answer, and what it finds for the live players."""
+        outcome = run(self._method, self._question, self._sampling)
         # Close to an edge, the elements can be rougher than the sampler.
-        if method is None and chosen == "fem" and outcome.error > sampled_error:
-            chosen = "sampled"
-            outcome = run(chosen, question, sampled_error, seed)
-    if outcome.orders and not orders:  # Some methods find them unasked.
-        outcome = replace(outcome, orders=None)
-    outcome = _with_busts(table.stacks, outcome)
+        if self._may_change_method and self._method == "fem" and outcome.error > self._sampling.takes_over_at:
+            return "sampled", run("sampled", self._question, self._sampling)
+        return self._method, outcome
 
-    is_walk = chosen in WALK_METHODS and question.has_whole_stacks
-    solution = _without_equities(outcome, chosen, bet_size if is_walk else None, question.digits)
-    solution = replace(solution, stacks=table.stacks)
-    if payouts is None:
-        return solution
-    equities, equity_error = _equities(table, outcome, question.digits)
-    return replace(solution, equities=equities, equity_error=equity_error)
+    def solve(self) -> Solution:
+        question = self._question
+        method, outcome = self._run()
+        if outcome.orders and not question.orders:  # Some methods find them unasked.
+            outcome = replace(outcome, orders=None)
+        outcome = _with_busts(self._table.stacks, outcome)
+
+        is_walk = method in WALK_METHODS and question.has_whole_stacks
+        solution = _without_equities(outcome, method, self._bet if is_walk else None, question.digits)
+        solution = replace(solution, stacks=self._table.stacks)
+        if not self._is_paid:
+            return solution
+        equities, equity_error = _equities(self._table, outcome, question.digits)
+        return replace(solution, equities=equities, equity_error=equity_error)

@@ -209,7 +209,8 @@ def _refuse_idle_options(case: Case, name: str) -> None:
     """Refuse an option that would have no effect, since whoever gave it meant another question."""
     kind = KINDS[name]
     if case.ruin and not (kind.takes_ruin and case.table_model() is RUIN):
-        raise InputError(f"--{next(iter(case.ruin))} goes with a claim about a table under --model ruin")
+        flag = next(iter(case.ruin)).replace("_", "-")
+        raise InputError(f"--{flag} goes with a claim about a table under --model ruin")
     if case.samples is not None and not kind.takes_samples:
         raise InputError("--samples goes with a spot or an export; for gambler's ruin, the budget is --error")
     if case.sheet is None and (case.deal or case.spot_flags.model) and name in ("showdown", "numbers"):

@@ -1,4 +1,4 @@
-"""The limit of small bets: `conformal`, `fem` and `sampled`."""
+"""The limit of small bets: `conformal` and `fem`."""
 
 from fractions import Fraction as F
 from itertools import permutations
@@ -9,10 +9,9 @@ import pytest
 import skfem
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from scipy import stats
 from skfem.models.poisson import laplace
 
-from fem import conformal, elements, lattice, markov, mesh, normals, sampled, spheres
+from fem import conformal, elements, lattice, markov, mesh
 from fem.elements import Resolution
 from fem.laplace import Space
 from fem.outcome import places_of
@@ -117,12 +116,6 @@ def test_a_vanishing_fourth_stack_leaves_the_closed_form(stacks):
     assert worst([row[:3] for row in found.places[:3]], conformal.solve(stacks, 16).places) <= found.error
 
 
-def test_beside_a_giant_three_short_stacks_follow_the_sampler():
-    stacks = [F(10**9), F(1), F(2), F(4)]
-    found, played = elements.solve(stacks), sampled.solve(stacks, F(3, 1000), 0)
-    assert worst(found.places, played.places) <= found.error + played.error < 6e-3
-
-
 @pytest.mark.slow
 def test_the_tetrahedrons_estimate_covers_its_distance_from_a_much_finer_mesh():
     random, finer = np.random.default_rng(0), elements.in_order(Resolution(4, 15, 8, 1.3, 2.0))
@@ -135,47 +128,6 @@ def test_the_tetrahedrons_estimate_covers_its_distance_from_a_much_finer_mesh():
             true = places_of(dict(zip(orders, map(F, finer(point[orders])), strict=True)))
             assert worst(found.places, true) <= found.error / 2
             assert found.error < 1e-5 or point.min() < 0.05
-
-
-@pytest.mark.parametrize("stacks", [(25, 87, 88), (1, 3, 10**15), (1, 10**6, 10**6)])
-def test_the_samplers_interval_covers_the_closed_form(stacks):
-    stacks = [F(stack) for stack in stacks]
-    found, true = sampled.solve(stacks, F(2, 1000), 0, orders=True), elements.solve(stacks)
-    assert worst(found.places, conformal.solve(stacks, 16).places) <= found.error
-    assert 0 <= found.error - F(2, 1000) <= min(stacks) / sum(stacks)
-    assert worst(list(found.orders.values()), list(true.orders.values())) <= found.error
-
-
-def test_six_sampled_players_match_the_walk():
-    found, walk = sampled.solve([F(1)] * 4 + [F(2), F(3)], F(5, 1000), 0), markov.solve([4] * 4 + [8, 12], 4)
-    assert worst(found.places, walk.places) <= found.error
-
-
-def test_ten_sampled_players_win_by_chip_share():
-    shares = np.arange(1, 11) / 55
-    winners = spheres.play(shares, 1e-5, 20_000, np.random.default_rng(0))[:, -1]
-    assert stats.chisquare(np.bincount(winners), 20_000 * shares).pvalue > 1e-3
-    found = sampled.solve([F(stack) for stack in range(1, 11)], F(2, 100), 0)
-    assert set(np.sum(found.places, axis=0)) == set(np.sum(found.places, axis=1)) == {1}
-
-
-def test_a_crumb_that_never_reaches_the_top_two_still_wins_by_chip_share():
-    found = sampled.solve([F(1), F(10**7), F(10**7)], F(2, 100), 0)
-    share = F(1, 2 * 10**7 + 1)
-    assert (found.places[0], found.error) == ([share, 0, 1 - share], F(2, 100) + share)
-
-
-def test_the_normal_draws_are_normal_out_to_the_tails():
-    draws, edges = np.empty(8_000_000), np.r_[-np.inf, np.linspace(-4.4, 4.4, 441), np.inf]
-    normals.fill(np.random.default_rng(0), draws)
-    assert stats.chisquare(np.histogram(draws, edges)[0], np.diff(stats.norm.cdf(edges)) * len(draws)).pvalue > 1e-3
-    assert max(abs(np.corrcoef(draws[lag:] ** 2, draws[:-lag] ** 2)[0, 1]) for lag in (1, 2, 64)) < 1.5e-3
-
-
-def test_a_sample_depends_on_the_seed_and_not_on_the_cores(monkeypatch):
-    first, other = (sampled.solve([F(1), F(2), F(3)], F(1, 100), seed) for seed in (5, 6))
-    monkeypatch.setattr("os.cpu_count", lambda: 1)
-    assert sampled.solve([F(1), F(2), F(3)], F(1, 100), 5) == first != other
 
 
 def test_states_are_listed_in_order_of_rank():

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from icmref import ruin
 from icmref.formats.documents import read_document
-from icmref.formats.matrices import is_row
 from icmref.model import frames
 from icmref.model.fields import fields
 from icmref.model.models import RUIN
-from icmref.model.numbers import listed
+from icmref.model.numbers import is_row, listed
 from icmref.model.ruin import Solution
 from icmref.model.table import Table
 from icmref.protocol import drawing
@@ -23,10 +22,10 @@ from icmref.support.errors import InputError
 if TYPE_CHECKING:
     from icmref.verify.case import Case
 
-_OPTIONAL_KEYS = ("method", "payouts", "bet", "digits", "error", "seed", "orders", "zero_stacks")
+_OPTIONAL_KEYS = ("method", "payouts", "bet", "digits", "error", "equity_error", "seed", "orders", "zero_stacks")
 # Those that say what the table is, and which game is solved. `digits` and `orders` only say what is printed.
 _TABLE_KEYS = ("stacks", "payouts", "zero_stacks")
-_GAME_KEYS = ("method", "bet", "error")
+_GAME_KEYS = ("method", "bet", "error", "equity_error")
 # The exact method solves a game of such stacks at once.
 _LARGEST_DRAWN_STACK = 5
 
@@ -61,12 +60,15 @@ class Ruin(MatrixOperation[Game]):
         given = fields(asked, ["stacks"], _OPTIONAL_KEYS)
         if not isinstance(given.get("orders", False), bool):
             raise InputError('"orders" must be true or false')
+        if any(map(is_row, listed(given["stacks"], "stack"))):
+            raise InputError("the stacks must be one table's; ask once for each table")
         if "payouts" not in given:
             return Game(given, table=None)
         return Game(given, Table.parse(given["stacks"], given["payouts"], given.get("zero_stacks", "busted")))
 
     def by_engine(self, game: Game) -> Solution:
-        return ruin.solve(**game.keywords)
+        solution: Solution = ruin.solve(**game.keywords)
+        return solution
 
     def by_reference(self, game: Game) -> Solution:
         """The same answer: both sides are fem/, whose methods check each other."""

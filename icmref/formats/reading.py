@@ -10,12 +10,10 @@ from icmref.formats import exact_json, files
 from icmref.formats.documents import load_toml, read_document
 from icmref.formats.histories import glance
 from icmref.formats.hrc import exports, structures
-from icmref.formats.picking import pick_one
 from icmref.formats.sheet import Hints, Sheet
 from icmref.formats.tables import text as table_text
 from icmref.formats.tables.header import find_header
 from icmref.support.errors import InputError
-from icmref.support.wording import quote
 
 NO_HINTS = Hints()
 
@@ -68,13 +66,9 @@ def _from_workbook(data: bytes, hints: Hints, needed: Needed) -> Sheet:
     """The sheet that is picked, or else the only one with the header that is needed."""
     from icmref.formats.tables import workbook
 
-    texts = workbook.sheets(data)
-    headed = [name for name, text in texts.items() if find_header(text, needed)]
-    names = headed if headed and not hints.pick else list(texts)
-    has_several = len(texts) > 1
-    name = pick_one([(name, name) for name in names], hints.pick if has_several else None, "sheet")
-    sheet = _from_text(texts[name], hints, needed)
-    return replace(sheet, notes=[f"read the sheet {quote(name)}", *sheet.notes]) if has_several else sheet
+    text, notes = workbook.picked_sheet(data, hints.pick, lambda text: find_header(text, needed) is not None)
+    sheet = _from_text(text, hints, needed)
+    return replace(sheet, notes=[*notes, *sheet.notes])
 
 
 def _from_zip(data: bytes, hints: Hints, needed: Needed) -> Sheet:

@@ -12,7 +12,15 @@ from icmref.formats.numerals import Column, Mark, is_number
 from icmref.formats.sheet import Hints, OtherColumn, Sheet
 from icmref.formats.tables import account, odd_rows
 from icmref.formats.tables.account import LeftOut
-from icmref.formats.tables.header import Header, find_header, given_header, is_title, kind_of_claim
+from icmref.formats.tables.header import (
+    ROLE_WORDS,
+    Header,
+    RoleWords,
+    find_header,
+    given_header,
+    is_title,
+    kind_of_claim,
+)
 from icmref.formats.tables.place_columns import placed
 from icmref.formats.tables.rows import Layout, Row, check_row_count, split_rows
 from icmref.model.claim import Unjudged
@@ -38,18 +46,23 @@ def read_delimited(text: str, hints: Hints, needed: str) -> Sheet | None:
             raise InputError(f"--columns does not name {needed}")
         return _read_table(text, given, hints.decimal)
 
-    header = find_header(text, needed)
-    if header is None and _WIDE_GAP.search(text):
-        text = _WIDE_GAP.sub("\t", text)
-        header = find_header(text, needed)
+    text, header = with_header(text, needed)
     if header is None or is_title(text, header):
         return None
     return _read_table(text, header, hints.decimal)
 
 
+def with_header(text: str, needed: str, words: RoleWords = ROLE_WORDS) -> tuple[str, Header | None]:
+    """The text, with tabs between its columns if spaces align them, and its header if it has one."""
+    header = find_header(text, needed, words)
+    if header is None and _WIDE_GAP.search(text):
+        text = _WIDE_GAP.sub("\t", text)
+        header = find_header(text, needed, words)
+    return text, header
+
+
 def _read_table(text: str, header: Header, decimal: Mark | None) -> Sheet:
-    check_row_count(text, header.separator, header.row.number, _MAX_ROWS)
-    rows = _body(text, header)
+    rows = body(text, header)
     layout = Layout(header.positions, decimal)
     if layout.has("chips"):
         found = odd_rows.of_players(rows, layout)
@@ -60,18 +73,19 @@ def _read_table(text: str, header: Header, decimal: Mark | None) -> Sheet:
     else:
         found = odd_rows.of_prizes(rows, layout)
         sheet = _read_prizes(found.kept, layout, header)
-    left_out = account.notes_of([*_titles(text, header), *found.left_out])
+    left_out = account.notes_of([*titles(text, header), *found.left_out])
     return replace(sheet, notes=[*sheet.notes, *left_out, *account.read_in_doubt(found.doubts)])
 
 
-def _titles(text: str, header: Header) -> list[LeftOut]:
+def titles(text: str, header: Header) -> list[LeftOut]:
     """The rows above the header, but for the `sep=;` that tells a spreadsheet the separator."""
     above = takewhile(lambda row: row.number < header.row.number, split_rows(text, header.separator))
     return [LeftOut(row.number, row.text, "a title") for row in above if not row.text.startswith("sep=")]
 
 
-def _body(text: str, header: Header) -> list[Row]:
+def body(text: str, header: Header) -> list[Row]:
     """The rows below the header, less any that repeat it."""
+    check_row_count(text, header.separator, header.row.number, _MAX_ROWS)
     separator = header.separator
     headings = header.row.cells
     width = max(position for position, heading in enumerate(headings) if heading) + 1
@@ -115,7 +129,7 @@ def _read_players(rows: Sequence[Row], layout: Layout, header: Header) -> Sheet:
     prizes = layout.numbers(paid, "prize")
     claimers = layout.with_value(players, "claimed")
     claimed = layout.numbers(claimers, "claimed")
-    likely = _shared_mark([chips, prizes, claimed])
+    likely = shared_mark([chips, prizes, claimed])
 
     stacks = with_units(amounts_in(chips, likely), layout.cells(players, "chips"))
     if header.counts_big_blinds:
@@ -149,7 +163,7 @@ def _players(rows: Sequence[Row], layout: Layout) -> Sequence[Row]:
     return players
 
 
-def _shared_mark(columns: Sequence[Column]) -> Mark | None:
+def shared_mark(columns: Sequence[Column]) -> Mark | None:
     """The decimal mark that some of the columns show and none contradicts."""
     shown = {column.shown_mark for column in columns if column.shown_mark}
     return shown.pop() if len(shown) == 1 else None

@@ -1,7 +1,7 @@
 """Finding the header of a delimited table: its separator, its row, and which column plays which role."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -13,7 +13,8 @@ from icmref.support.errors import InputError
 from icmref.support.wording import quote
 
 # The words that may head each role's column, as `_word` leaves them. So "bountie" is "Bounties", and "po" is "Pos".
-_ROLE_WORDS = {
+RoleWords = Mapping[str, Sequence[str]]
+ROLE_WORDS: RoleWords = {
     "player": ("player", "playername", "name", "nickname", "nick"),
     "chips": ("chip", "chipcount", "stack", "chipstack", "stacksize"),
     "prize": ("prize", "payout", "prizemoney", "winning", "amount"),
@@ -27,12 +28,12 @@ _PLACE_CHANCE = re.compile(r"(?:p|place)?(?P<place>[1-9][0-9]?)(?:st|nd|rd|th)?(
 # A heading that has one of these among other words, as `ICM $ after` does, is of a claim too.
 _PART_OF_A_CLAIM = re.compile(r"icm|claim|equit|(?<![a-z])(?:c?ev|deal|chop)(?![a-z])", re.IGNORECASE)
 # Headings of places that may as well be of the players' standings.
-_STANDINGS = ("position", "rank", "po")
+STANDINGS = ("position", "rank", "po")
 # A heading such as `Potential prize` names a role by its last words. These first words make it something else.
 _OTHER_THING = re.compile(r"bount|\b(?:ko|total|average|avg|starting|next|diff\w*|in)\b|%", re.IGNORECASE)
 _IN_BIG_BLINDS = re.compile(rf"\b{BIG_BLINDS_UNIT}\b", re.IGNORECASE)
 # Where several columns could play one of these roles, the first does. For any other role that is an error.
-_LABEL_ROLES = ("player", "place")
+_LABEL_ROLES = ("player", "place", "event")
 # Equities are the same at any scale of chips, but not of money.
 _MONEY_ROLES = ("prize", "claimed", "bounty")
 # What --columns calls a column that is not read.
@@ -103,26 +104,26 @@ def place_headed(heading: str) -> int | None:
 
 def names_places(heading: str) -> bool:
     """Whether the heading is one that a column of places has."""
-    return _word(heading) in _ROLE_WORDS["place"]
+    return _word(heading) in ROLE_WORDS["place"]
 
 
 def names_standings(heading: str) -> bool:
     """Whether the heading may be that of the players' ranks in chips."""
-    return _word(heading) in _STANDINGS
+    return _word(heading) in STANDINGS
 
 
 def kind_of_claim(heading: str) -> Literal["claimed", "deal", "place"] | None:
     """What a column that plays no role seems to claim, if anything."""
     if _word(heading) in _DEAL_WORDS:
         return "deal"
-    if _word(heading) in _ROLE_WORDS["claimed"] or _PART_OF_A_CLAIM.search(heading):
+    if _word(heading) in ROLE_WORDS["claimed"] or _PART_OF_A_CLAIM.search(heading):
         return "claimed"
     return "place" if place_headed(heading) else None
 
 
-def _best_fits(row: Row, role: str) -> list[int]:
+def _best_fits(row: Row, role: str, words: RoleWords) -> list[int]:
     """The positions of the headings that name this role best."""
-    fits = [position for position, heading in enumerate(row.cells) if _word(heading) in _ROLE_WORDS[role]]
+    fits = [position for position, heading in enumerate(row.cells) if _word(heading) in words[role]]
     # `stack` wins over `stack (bb)` and `chips %`.
     unqualified = [position for position in fits if not _QUALIFIER.search(row.cells[position])]
     if unqualified:
@@ -132,14 +133,14 @@ def _best_fits(row: Row, role: str) -> list[int]:
     return exact or fits
 
 
-def _loose_fit(row: Row, role: str) -> list[int]:
+def _loose_fit(row: Row, role: str, words: RoleWords) -> list[int]:
     """The position of the only heading that ends in one of the role's words, or for chips, that is just `BB`."""
     fits = []
     for position, heading in enumerate(row.cells):
         _, _, last_words = heading.partition(" ")
         word = _word(last_words)
         # An amount may be of anything.
-        ends_in_the_role = word in _ROLE_WORDS[role] and word != "amount"
+        ends_in_the_role = word in words[role] and word != "amount"
         if ends_in_the_role and not _OTHER_THING.search(heading) and not kind_of_claim(heading):
             fits.append(position)
     if not fits and role == "chips":
@@ -147,14 +148,14 @@ def _loose_fit(row: Row, role: str) -> list[int]:
     return fits if len(fits) == 1 else []
 
 
-def _positions(row: Row) -> dict[str, int]:
+def _positions(row: Row, words: RoleWords) -> dict[str, int]:
     """The position of each role that the row names."""
     positions = {}
-    best = {role: _best_fits(row, role) for role in _ROLE_WORDS}
+    best = {role: _best_fits(row, role, words) for role in words}
     for role, fits in best.items():
         # A title may end in such a word too, so another heading must show that the row is a header.
         if not fits and role in ("chips", "prize") and any(best.values()):
-            fits = _loose_fit(row, role)
+            fits = _loose_fit(row, role, words)
         if not fits:
             continue
         if len(fits) > 1 and role not in _LABEL_ROLES:
@@ -166,13 +167,13 @@ def _positions(row: Row) -> dict[str, int]:
     return positions
 
 
-def _candidates(text: str, needed: str) -> Iterator[Header]:
+def _candidates(text: str, needed: str, words: RoleWords) -> Iterator[Header]:
     """Each row near the top that, under some separator, names the `needed` role and holds no number."""
     top_lines = text.split("\n", _SEARCHED_LINES)[:_SEARCHED_LINES]
     top = "\n".join(top_lines)
     for separator in _SEPARATORS:
         for row in islice(split_rows(top, separator), _SEARCHED_ROWS):
-            positions = _positions(row)
+            positions = _positions(row, words)
             if needed in positions and not any(map(is_figure, row.cells)):
                 yield Header(separator, row, positions)
 
@@ -183,22 +184,22 @@ def _merit(header: Header) -> tuple[int, int, bool]:
     return len(header.positions), len(header.row.cells), header.separator == "\t"
 
 
-def find_header(text: str, needed: str) -> Header | None:
+def find_header(text: str, needed: str, words: RoleWords = ROLE_WORDS) -> Header | None:
     """The header that names the most roles, `needed` among them, or None if no row does."""
-    return max(_candidates(text, needed), key=_merit, default=None)
+    return max(_candidates(text, needed, words), key=_merit, default=None)
 
 
-def given_header(text: str, columns: str) -> Header:
+def given_header(text: str, columns: str, words: RoleWords = ROLE_WORDS) -> Header:
     """The header that --columns stands in for, with the separator that gives the first row as many cells."""
     names = [name.strip() or _SKIPPED for name in columns.split(",")]
     for name in names:
-        if name != _SKIPPED and name not in _ROLE_WORDS:
-            raise InputError(f"--columns: {quote(name)} is not one of {', '.join(_ROLE_WORDS)} and {_SKIPPED}")
+        if name != _SKIPPED and name not in words:
+            raise InputError(f"--columns: {quote(name)} is not one of {', '.join(words)} and {_SKIPPED}")
     row = Row(0, names)
     for separator in _HEADERLESS_SEPARATORS:
         first = next(split_rows(text, separator), None)
         if first is not None and len(first.cells) == len(names):
-            return Header(separator, row, _positions(row))
+            return Header(separator, row, _positions(row, words))
     raise InputError(f"--columns names {len(names)} columns, and the first row has another number")
 
 

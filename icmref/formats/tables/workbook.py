@@ -4,16 +4,19 @@ import csv
 import io
 import re
 import warnings
+from collections.abc import Callable
 from decimal import Decimal
 from importlib.util import find_spec
 from typing import Any
 
 from defusedxml import DefusedXmlException
 
+from icmref.formats.picking import pick_one
 from icmref.formats.tables.hidden_cells import HiddenCells, hidden_cells
 from icmref.formats.tables.rows import UNSAVED_FORMULA
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_PLAYERS
+from icmref.support.wording import quote
 
 # One stray cell can make every row thousands of columns wide, so only this many are read.
 _MAX_COLUMNS = 64
@@ -109,3 +112,14 @@ def sheets(data: bytes) -> dict[str, str]:
     except Exception as error:  # openpyxl lets through whatever its XML reader meets.
         raise InputError(f"the workbook cannot be read: {_reason(error)}") from None
     return {name: text for name, text in texts.items() if text.strip()}
+
+
+def picked_sheet(data: bytes, pick: str | None, has_header: Callable[[str], bool]) -> tuple[str, list[str]]:
+    """The text of the sheet that is picked, or else of the only one with the header, and a note if there are others."""
+    texts = sheets(data)
+    headed = [name for name, text in texts.items() if has_header(text)]
+    names = headed if headed and not pick else list(texts)
+    has_several = len(texts) > 1
+    name = pick_one([(name, name) for name in names], pick if has_several else None, "sheet")
+    notes = [f"read the sheet {quote(name)}"] if has_several else []
+    return texts[name], notes

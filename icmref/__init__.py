@@ -1,7 +1,7 @@
 """The referee for poker tournament maths.
 
 `load` reads a file, `reference` is exact, `engine` is fast, `verify` judges a claimed number, and `ruin` solves
-gambler's ruin. Each loads only when it is first used.
+gambler's ruin. `score_results` scores the models on real finishes. Each loads only when it is first used.
 """
 
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ from icmref.support.errors import InputError, UnsupportedError
 
 if TYPE_CHECKING:
     from icmref import engine, reference, ruin, verify
+    from icmref.compare.results import score_results
     from icmref.formats.loading import load
 
 __version__ = "0.1.0"
@@ -39,6 +40,7 @@ __all__ = [
     "load",
     "reference",
     "ruin",
+    "score_results",
     "verify",
 ]
 
@@ -49,6 +51,7 @@ __getattr__ = lazy.attributes(
         "load": "icmref.formats.loading:load",
         "reference": "icmref.reference:",
         "ruin": "icmref.ruin:",
+        "score_results": "icmref.compare.results:score_results",
         "verify": "icmref.verify:",
     },
 )

@@ -282,7 +282,7 @@ def test_bad_flags(cli, line, message):
 
 
 def test_a_missing_extra_gets_a_hint(cli, monkeypatch):
-    monkeypatch.setattr(plots, "find_spec", lambda name: None)
+    monkeypatch.setattr(plots.canvas, "find_spec", lambda name: None)
     assert "pip install matplotlib" in cli("compare --stacks 1,2,3 --payouts 1 --plot x.png").err
 
 

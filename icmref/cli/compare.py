@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from icmref import ruin
-from icmref.cli import csv_flag
+from icmref.cli import compare_results, csv_flag
 from icmref.cli.options import Command, json_option, output_path, ruin_options, spot_options, table_options
 from icmref.cli.output import echo_json, echo_notes, echo_unused_model, read_sheet
 from icmref.cli.progress import progress
@@ -85,7 +85,9 @@ def _hand(sheet: Sheet, flags: SpotFlags, decimal: Mark | None, as_json: bool) -
 @click.option("--scan", is_flag=True, help="Search every state of a game for the largest differences.")
 @click.option("--players", type=int, metavar="N", help="The players in a scan: 3 (default), 4 or 5.")
 @click.option("--chips", type=int, metavar="N", help="The chips in a scan.")
-@click.option("--plot", type=output_path, help="Draw a table as bars, or a scan as a heat map (.png, .svg or .pdf).")
+@click.option("--results", metavar="FILE", help="Score the models on tables whose finishes are known.")
+@click.option("--max-players", type=int, metavar="N", help="Score only the tables of up to this many players.")
+@click.option("--plot", type=output_path, help="Draw the table, the scan or the scores (.png, .svg or .pdf).")
 @csv_flag.option
 @json_option
 def command(
@@ -95,6 +97,8 @@ def command(
     scan: bool,
     players: int | None,
     chips: int | None,
+    results: str | None,
+    max_players: int | None,
     plot: Path | None,
     csv: str | None,
     as_json: bool,
@@ -103,13 +107,22 @@ def command(
 
     FILE is a table or a spot, or - for standard input. --scan takes a whole game instead.
     With --blinds, or with --model and a spot, it solves the hand under both and lists the decisions that change.
+    --results takes a file with the columns event, chips, place and prize, and says which model fits it best.
 
     \b
     Example:
       icmref compare --stacks 25,87,88 --payouts 50,30,20
       icmref compare --stacks 4000,3000,2000 --payouts 65,35 --blinds 100,200 --model ruin
       icmref compare --scan --players 3 --chips 200 --payouts 50,30,20 --plot map.png
+      icmref compare --results finishes.csv --max-players 10 --plot scores.png
     """
+    if results is not None:
+        if scan or players is not None or chips is not None:
+            raise InputError("--results takes no --scan, --players or --chips; --max-players limits its tables")
+        compare_results.run(results, max_players, table_flags, spot_flags, ruin_flags, plot, csv, as_json)
+        return 0
+    if max_players is not None:
+        raise InputError("--max-players goes with --results")
     model = MODELS[spot_flags.model] if spot_flags.model else RUIN
     flags_of_a_hand = spot_flags.given().keys() - {"model"}
     flags_of_ruin = scan or plot or ruin_flags != RuinFlags()

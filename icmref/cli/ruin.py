@@ -21,8 +21,9 @@ from icmref.ruin.running import element_mesh
 def _draw_mesh(table: Table, path: Path) -> None:
     plots.check(path)
     cells, degree = element_mesh(len(table.live))
-    shares = [float(stack / sum(table.live)) for stack in table.live]
-    plots.mesh(cells, shares, degree, path)
+    labels = text.labels(table.names, len(table.stacks))
+    live_labels = [label for label, stack in zip(labels, table.stacks, strict=True) if stack]
+    plots.mesh(cells, table.live, live_labels, degree, path)
 
 
 @click.command(cls=Command)

@@ -1,1 +1,1 @@
-"""Models side by side: tables, scans, decisions and deals."""
+"""Models side by side: tables, scans, decisions, real results and deals."""

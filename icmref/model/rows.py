@@ -21,6 +21,7 @@ from icmref.support.wording import fraction_text
 if TYPE_CHECKING:
     from icmref.model.places import Places
     from icmref.model.ruin import Comparison, Gap, Scan, Solution, Value
+    from icmref.model.scores import Mean, Score, Scores
 
 Row: TypeAlias = dict[str, int | float | str]
 
@@ -192,6 +193,34 @@ def of_scan(found: "Scan") -> Iterator[Row]:
         cells = [[each] * count if isinstance(each, str | float) else each.tolist() for each in columns.values()]
         for values in zip(*cells, strict=True):
             yield dict(zip(columns, values, strict=True))
+
+
+def _mean_row(score: "Score", quantity: str, mean: "Mean", stacks: tuple[float, float]) -> Row:
+    """One of a model's means, over the players whose stacks lie between these multiples of their table's average."""
+    least, under = stacks
+    return {
+        "model": score.model,
+        "quantity": quantity,
+        "stack_from": least,
+        "stack_under": under if math.isfinite(under) else math.nan,
+        "tables": mean.tables,
+        "players": mean.players,
+        "value": mean.value,
+        "standard_error": math.nan if mean.standard_error is None else mean.standard_error,
+        "method": score.method,
+        "accuracy": score.accuracy,
+    }
+
+
+def of_scores(found: "Scores") -> Iterator[Row]:
+    """For each model, a row for its mean squared error, for ICM's, for their difference, and for each bias."""
+    any_stack = (0.0, math.inf)
+    for score in found.models.values():
+        yield _mean_row(score, "mse", score.mse, any_stack)
+        yield _mean_row(score, "icm_mse", score.icm_mse, any_stack)
+        yield _mean_row(score, "difference", score.difference, any_stack)
+        for band, bias in score.bias.items():
+            yield _mean_row(score, "bias", bias, band)
 
 
 def with_names(rows: Iterable[Row], names: Sequence[str]) -> Iterator[Row]:

@@ -31,6 +31,7 @@ COMMANDS = {
     "compare": f"compare {TABLE}",
     "compare --scan": "compare --scan --chips 9 --payouts 50,30,20",
     "compare --model": f"compare {TABLE} --model weitzman",
+    "compare --results": "compare --results docs/examples/finishes.csv --model chips",
     "compare --blinds": f"compare {SPOT} --payouts 5,3,2 --other-stacks 1",
     "equity": "equity AsKs QhQd --board 2c3c4c",
     "pushfold": f"pushfold {SPOT} --hand AA",

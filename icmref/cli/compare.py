@@ -114,7 +114,7 @@ def command(
       icmref compare --stacks 25,87,88 --payouts 50,30,20
       icmref compare --stacks 4000,3000,2000 --payouts 65,35 --blinds 100,200 --model ruin
       icmref compare --scan --players 3 --chips 200 --payouts 50,30,20 --plot map.png
-      icmref compare --results finishes.csv --max-players 10 --plot scores.png
+      icmref compare --results docs/examples/finishes.csv --model weitzman
     """
     if results is not None:
         if scan or players is not None or chips is not None:

@@ -31,6 +31,8 @@ _MARGIN = 1.15
 _GAME_SECONDS = 2.5e-8
 # The deviation of a plain count is at most this.
 _COUNT_DEVIATION = 0.5
+# The errors of `worths` hold for this many at once, which is more than an hour of sampling gives.
+_WORTHS_AT_ONCE = 1_000_000
 
 
 def _cores() -> int:
@@ -185,9 +187,9 @@ def _is_met(aim: Aim, outcome: Outcome) -> bool:
     return aim.worth_error is None or outcome.worth.error <= aim.worth_error
 
 
-def typical_games(prizes: Floats, error: float, entries: int) -> float:
-    """How many games hold this many worths within `error` at once, on tables like those of the fit."""
-    interval = _interval(_prize_scores(prizes), entries)
+def typical_games(prizes: Floats, error: float) -> float:
+    """How many games give `worths` this error, on tables like those of the fit."""
+    interval = _interval(_prize_scores(prizes), _WORTHS_AT_ONCE)
     return interval.games_for(interval.typical, error)
 
 
@@ -196,11 +198,11 @@ def worths(
 ) -> tuple[Floats, Floats]:
     """The worths alone, as [table][player], and each table's error. They all hold at once, with 99.9% confidence.
 
-    Each table has its stacks in rising order, and gets this many batches. Its values do not depend on the other tables.
+    Each table has its stacks in rising order, and gets this many batches. The other tables play no part in it.
     """
     scores = _prize_scores(prizes)
     scoring = weights.scoring(scores, weights.stored())
-    interval = _interval(scores, stacks.size)
+    interval = _interval(scores, _WORTHS_AT_ONCE)
     shares = stacks / stacks.sum(axis=1, keepdims=True)
 
     def play(job: int) -> Tally:

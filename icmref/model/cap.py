@@ -58,7 +58,7 @@ def warnings_from_decision(spot: Spot, found: PushFold) -> list[str]:
     if worst is None or worst.chance <= _OFTEN:
         return []
     # The fewest deals that are ever sampled still support a whole percent.
-    share = f"about {worst.chance:.0%}" if found.accuracy == "sampled" else f"{worst.chance:.1%}"
+    share = f"about {worst.chance:.0%}" if found.sample else f"{worst.chance:.1%}"
     action = f"{action_phrase(worst.action)} here with"
     decider = spot.seats[spot.decision.seat]
     hands = f"the hands in which {decider} {action} {worst.hand}"

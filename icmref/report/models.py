@@ -19,6 +19,7 @@ from icmref.protocol.operations.icm import ICM_OP
 from icmref.protocol.operations.nash import NASH_OP
 from icmref.report import icm, text
 from icmref.report.nash import Solved, percent_played
+from icmref.support.wording import counted
 
 
 def _how(model: Model, answer: Answer[Floats]) -> str:
@@ -69,6 +70,28 @@ def _change_row(change: Change, found: Changes) -> list[str]:
     return [change.decision, before, after, "; ".join(differences)]
 
 
+def _count_of_changes(found: Changes) -> list[str]:
+    lines = [
+        f"{len(found.changes):,} of {len(found.icm.strategy):,} decisions change. "
+        "A hand counts where it goes all in at least half the time."
+    ]
+    if found.too_close:
+        hands = sum(len(change.added) + len(change.dropped) for change in found.too_close)
+        decisions = counted(len(found.too_close), "decision")
+        lines.append(
+            f"Too close to call, and not counted: {counted(hands, 'hand')} at {decisions}, "
+            "where the model's own error could make the difference. --json lists them."
+        )
+    return lines
+
+
+def _cost_text(cost: float, found: Changes, other: Solved) -> str:
+    """A seat's cost or, where its error could be all of it, the most that it can be."""
+    if cost <= found.cost_error and not text.is_zero(other.equity_text(found.cost_error)):
+        return f"under {text.rounded_up(cost + found.cost_error, 2)}"
+    return other.equity_text(cost)
+
+
 def of_spot(found: Changes) -> str:
     """The decisions that change, and both equilibria's equities."""
     plain = _solved(found.icm_spot, found.icm)
@@ -77,14 +100,12 @@ def of_spot(found: Changes) -> str:
     changes = [_change_row(change, found) for change in found.changes]
     players = []
     for before, after, cost in zip(plain.players(), other.players(), found.cost, strict=True):
-        shown_cost = other.equity_text(cost)
-        players.append([*before[:3], after[2], shown_cost])
+        players.append([*before[:3], after[2], _cost_text(cost, found, other)])
     change_header = ["decision", "ICM %", f"{title} %", f"{title}, against ICM"]
     return text.paragraphs(
         other.heading(),
         text.columns(change_header, changes, left=(0, 3)) if changes else "",
-        f"{len(changes):,} of {len(found.icm.strategy):,} decisions change. "
-        "A hand counts where it goes all in at least half the time.",
+        _count_of_changes(found),
         text.columns(["seat", "chips", "ICM", title, "cost of ICM's ranges"], players),
         [
             f"Equities are at each model's equilibrium. The cost is what a best response to ICM's gains under {title}.",
@@ -100,7 +121,9 @@ def spot_json(found: Changes) -> dict[str, Any]:
     return {
         "model": found.other_spot.model,
         "changes": [asdict(change) for change in found.changes],
+        "too_close": [asdict(change) for change in found.too_close],
         "cost": found.cost,
+        "cost_error": found.cost_error,
         "icm": NASH_OP.result(found.icm) | {"notes": found.icm.notes},
         "other": NASH_OP.result(found.other) | {"notes": found.other.notes},
     }

@@ -144,7 +144,7 @@ def _attempts(
         return _truth(values.of(list(positions.values()), samples), positions, weights, scale)
 
     yield lambda wanted: _truth(first, dict(enumerate(names)), weights, scale)
-    if first.accuracy == "sampled":
+    if first.sample:
         _, *later_rounds = values.rounds()
         yield from (partial(on_more_deals, samples) for samples in later_rounds)
 

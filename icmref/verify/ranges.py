@@ -66,7 +66,7 @@ def _values(case: Case, spot: Spot, claimed: _Claimed, margin: float) -> PushFol
     values = sampling.Values(case, spot)
     first_round, *later_rounds = values.rounds()
     found = values.of(list(claimed.played), first_round)
-    for samples in later_rounds if found.accuracy == "sampled" else ():
+    for samples in later_rounds if found.sample else ():
         still_open = [
             name for name, value in found.hands.items() if value and _is_open(claimed, name, value, margin, spot)
         ]
@@ -92,7 +92,7 @@ def _causes(spot: Spot, found: PushFold, claimed: _Claimed, margin: float) -> It
     for cause, values in tree_faults.imitations(spot, found):
         if _worst_loss(values, found.actions, claimed) <= allowed:
             yield cause
-    if spot.payouts and found.accuracy != "sampled":
+    if spot.payouts and not found.sample:
         in_chips = engine.push_fold(spot.under(CHIPS.name), list(claimed.played))
         if _worst_loss(tree_faults.values(in_chips), in_chips.actions, claimed) <= 2 * in_chips.error:
             yield tree_faults.CHIP_EV

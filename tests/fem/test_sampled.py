@@ -160,9 +160,9 @@ def test_the_interval_covers_the_extrapolated_five_player_walk(stacks, scales, c
 
 def test_six_players_match_the_walk():
     found = sampler([1, 1, 1, 1, 2, 3]).solve(Aim(F(2, 1000)), 0)
-    # The walk with 36 chips is still about 1e-3 from the limit.
+    # The walk with 36 chips is still about 6e-4 from the limit.
     walk = markov.solve([4, 4, 4, 4, 8, 12], 4)
-    assert np.abs(np.subtract(found.places, walk.places)).max() < 3e-3
+    assert np.abs(np.subtract(found.places, walk.places)).max() < found.error + 6e-4
 
 
 @pytest.mark.slow

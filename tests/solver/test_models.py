@@ -1,6 +1,8 @@
 """What the stacks after a hand are worth under each model."""
 
 import json
+import re
+from dataclasses import replace
 from fractions import Fraction as F
 from functools import cache
 
@@ -12,6 +14,8 @@ from scipy.optimize import linprog
 
 from icmref import InputError, engine, reference, ruin, verify
 from icmref.engine.showdowns import tables
+from icmref.engine.valuation import icm as icm_valuation
+from icmref.ruin import valuation
 from tests import strategies
 
 THREE = {"stacks": [2000, 1500, 1000], "blinds": [50, 100], "payouts": [50, 30, 20]}
@@ -58,6 +62,87 @@ def test_ruin_values_each_ending_as_the_ruin_command_does(others):
         stacks = [*leaf.stacks, *others]
         true = ruin.solve(stacks, "fem" if all(stacks) and others else "conformal", payouts=THREE["payouts"])
         assert leaf.equities == pytest.approx(true.equities[:3], abs=found.error)
+
+
+TEN = {
+    "stacks": [4000, 3000, 2000, 2500, 1500, 5000, 900, 2000, 3500, 1200],
+    "blinds": [100, 200],
+    "payouts": [30, 20, 14, 10, 8, 6, 4.5, 3.5, 2.5, 1.5],
+    "model": "ruin",
+    "decision": "BB vs SB",
+    "ranges": {"open": "22+,Ax,K8s+", "call": "88+,AT+", "overcall": "QQ+"},
+}
+
+
+def test_ten_players_under_ruin_are_sampled_and_carry_their_error():
+    found = engine.push_fold(TEN, ["AA"])
+    assert (found.accuracy, found.sample) == ("sampled", None)
+    assert 1e-4 < found.error < 1e-2
+    for leaf in found.leaves:
+        true = ruin.solve(leaf.stacks, payouts=TEN["payouts"], equity_error=found.error, seed=1)
+        assert leaf.equities == pytest.approx(true.equities, abs=found.error + true.equity_error)
+        assert sum(leaf.equities) == pytest.approx(100, rel=1e-12)
+    # That is narrow enough to tell the models apart.
+    by_icm = engine.push_fold(TEN | {"model": "icm"}, ["AA"]).hands["AA"].push
+    assert abs(by_icm - found.hands["AA"].push) > found.error
+
+
+def test_a_row_under_ruin_does_not_depend_on_its_seats_or_its_company(monkeypatch):
+    rows = np.array([[5.0, 1, 3, 3, 9, 2], [9, 3, 1, 2, 3, 5], [1, 2, 3, 4, 5, 6]])
+    prizes = np.array([30.0, 20, 14, 10, 8, 6])
+    together = valuation.equities(rows, prizes).values
+    monkeypatch.setattr(valuation, "_kept", {})
+    assert (valuation.equities(rows[1:2], prizes).values[0] == together[0, [4, 2, 1, 5, 3, 0]]).all()
+    assert together[0, 2] == together[0, 3]
+
+
+def test_four_uneven_players_under_ruin_are_sampled_where_the_elements_are_rough():
+    prizes = np.array([50.0, 30, 20, 0])
+    even, uneven = (valuation.equities(np.array([row], float), prizes) for row in ([1, 2, 3, 4], [960, 20, 10, 10]))
+    assert (even.accuracy, uneven.accuracy) == ("estimated", "sampled")
+    assert max(even.error, uneven.error) <= 3e-5 * 100
+
+
+@pytest.mark.parametrize(("seed", "error"), [(0, 0.3), (1, 0.3), (2, 1)])
+def test_noise_in_a_model_is_never_a_change(cli, monkeypatch, seed, error):
+    def noisy_icm(stacks, prizes):
+        found = icm_valuation.equities(stacks, prizes)
+        noise = np.array([np.random.default_rng([seed, *map(int, row)]).normal(size=len(row)) for row in stacks])
+        return replace(found, values=found.values + noise * error / 5, accuracy="sampled", error=error)
+
+    monkeypatch.setattr(valuation, "equities", noisy_icm)
+    line = "compare --stacks 2000,1500,1000 --blinds 50,100 --payouts 50,30,20"
+    found = json.loads(cli(f"{line} --json").out)
+    assert found["changes"] == []
+    assert found["too_close"]
+    assert max(found["cost"]) < found["cost_error"]
+    assert found["other"]["accuracy"] == "sampled"
+    shown = cli(line).out
+    assert "Too close to call" in shown
+    assert len(re.findall(r" under [\d.]+\n", shown)) == 3
+
+
+def test_a_change_well_past_the_models_error_is_kept(cli, monkeypatch):
+    line = "compare --stacks 2000,1500,1000 --blinds 50,100 --payouts 50,30,20 --json"
+    exact = json.loads(cli(line).out)
+    closed_form = valuation.equities
+    monkeypatch.setattr(valuation, "equities", lambda *asked: replace(closed_form(*asked), error=1e-4))
+    rough = json.loads(cli(line).out)
+
+    def hands(changes):
+        return {(each["decision"], hand) for each in changes for hand in each["added"] + each["dropped"]}
+
+    assert hands(rough["changes"]) | hands(rough["too_close"]) == hands(exact["changes"])
+    assert len(hands(rough["changes"])) > 3 * len(hands(rough["too_close"]))
+
+
+@pytest.mark.slow
+def test_nine_seats_under_ruin_are_solved_and_pass_their_audit():
+    keys = {key: TEN[key] for key in ("blinds", "model")} | {"stacks": TEN["stacks"][:9], "payouts": TEN["payouts"][:9]}
+    found = engine.nash(keys)
+    assert (found.converged, found.accuracy) == (True, "sampled")
+    assert found.error < 1e-4 * 100
+    assert verify.strategy(keys, found.strategy).status != "disagrees"
 
 
 @pytest.mark.parametrize("model", ["ruin", "fgs"])

@@ -8,6 +8,7 @@ from icmref.engine.arrays import UNIT_ROUNDOFF, Floats
 from icmref.engine.solver import targets
 from icmref.engine.solver.game import Game
 from icmref.engine.solver.search import Search
+from icmref.model.answer import weakest
 from icmref.model.cap import warnings_per_hand
 from icmref.model.cards import CLASSES
 from icmref.model.conventions import Events, conventions
@@ -93,7 +94,7 @@ def _answer(search: Search, asked_tolerance: float | None) -> Equilibrium:
         tolerance=search.limits.tolerance,
         steps=search.steps,
         method=METHOD,
-        accuracy="estimated",
+        accuracy=weakest(["estimated", endings.accuracy]),
         error=2 * endings.error + _ROUNDINGS * UNIT_ROUNDOFF * float(endings.values.max()),
         notes=list(_notes(search, asked_tolerance, all_are_met)),
     )

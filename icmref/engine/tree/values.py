@@ -73,7 +73,8 @@ def answer(walked: Walked, names: Sequence[str], endings: Valued) -> PushFold:
     for name, chances, occurs in zip(names, walked.chances, walked.occurs, strict=True):
         if occurs:
             hands[name] = HandValue.of(turn, (worth @ chances).tolist(), chances, error)
-    return PushFold(hands, leaves, METHOD, endings.equities.accuracy, error, ())
+    method = f"{METHOD} of deals, with sampled endings" if endings.equities.accuracy == "sampled" else METHOD
+    return PushFold(hands, leaves, method, endings.equities.accuracy, error, ())
 
 
 def counted(spot: Spot, every_line: Sequence[Line], hands: Mapping[str, Range]) -> tuple[PushFold, counting.Counter]:

@@ -1,9 +1,15 @@
 """Timing, and the rows that a benchmark reports."""
 
+import io
+import os
 import subprocess
 import sys
+import tarfile
 import time
 from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
 
 
 @dataclass
@@ -28,8 +34,24 @@ def seconds(call, repeats=5, loops=1):
     return best
 
 
+def tree_at(commit, folder):
+    """The project as it stood at a commit, unpacked from git's history into the folder."""
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True).stdout
+    tree = Path(folder) / commit
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(tree, filter="data")
+    return tree
+
+
+def run_in(tree, code, *arguments):
+    """What the code prints, in a fresh process that imports the project from this tree."""
+    command = [sys.executable, "-c", code, *arguments]
+    environment = os.environ | {"PYTHONPATH": str(tree)}
+    return subprocess.run(command, cwd=tree, env=environment, capture_output=True, text=True, check=True).stdout
+
+
 def duration(value):
-    scale, unit = next(pair for pair in ((1, "s"), (1e-3, "ms"), (0, "µs")) if value >= pair[0])
+    scale, unit = next(pair for pair in ((3600, "h"), (1, "s"), (1e-3, "ms"), (0, "µs")) if value >= pair[0])
     return f"{value / (scale or 1e-6):.3g} {unit}"
 
 

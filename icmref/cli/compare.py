@@ -10,7 +10,7 @@ from icmref.cli import compare_results, csv_flag
 from icmref.cli.options import Command, json_option, output_path, ruin_options, spot_options, table_options
 from icmref.cli.output import echo_json, echo_notes, echo_unused_model, read_sheet
 from icmref.cli.progress import progress
-from icmref.compare import decisions, tables
+from icmref.compare import decisions, scans, tables
 from icmref.formats.flags import RuinFlags, SpotFlags, TableFlags
 from icmref.formats.numerals import Mark
 from icmref.formats.sheet import Sheet
@@ -19,25 +19,48 @@ from icmref.model.table import Table
 from icmref.report import models as by_model
 from icmref.report import plots, text
 from icmref.report import ruin as by_ruin
+from icmref.report import scans as by_scan
 from icmref.support.errors import InputError
 
 _SCAN_PLAYERS = 3
 
 
-def _scan(table_flags: TableFlags, players: int, chips: int, plot: Path | None, csv: str | None, as_json: bool) -> None:
+def _check_scan(table_flags: TableFlags, flags: RuinFlags, players: int, chips: int | None) -> None:
+    """Refuse the flags that a scan would ignore."""
+    method = "sampled" if scans.is_searched(players, chips) else "markov"
+    has_table = table_flags.file or table_flags.stacks or table_flags.field or table_flags.average
+    if has_table or flags.method not in (None, method):
+        raise InputError(
+            f"a scan takes --players, --chips and --payouts in place of a table, and this one uses method {method}"
+        )
+    if flags.bet or flags.error or flags.equity_error:
+        raise InputError("a scan takes no --bet, --error or --equity-error, since it sets its own")
+
+
+def _scan(
+    table_flags: TableFlags,
+    ruin_flags: RuinFlags,
+    players: int,
+    chips: int | None,
+    plot: Path | None,
+    csv: str | None,
+    as_json: bool,
+) -> None:
+    _check_scan(table_flags, ruin_flags, players, chips)
     prizes = table_flags.changes().payouts
     if prizes is None:
         raise InputError("a scan needs --payouts")
     echo_notes(prizes)
     with progress("Scanning"):
-        scan = ruin.scan(players, chips, prizes.payouts)
+        scan = ruin.scan(players, chips, prizes.payouts, seed=ruin_flags.seed)
         if plot:
-            plots.heat_map(scan, plot)
+            draw = plots.heat_map if scan.search is None else plots.tables_tried
+            draw(scan, plot)
     csv_flag.write(csv, scan)
     if as_json:
-        echo_json(by_ruin.scan_json(scan))
+        echo_json(by_scan.scan_json(scan))
     elif csv != csv_flag.STANDARD_OUTPUT:
-        click.echo(by_ruin.scan(scan))
+        click.echo(by_scan.scan(scan))
 
 
 def _table_under_ruin(
@@ -82,9 +105,9 @@ def _hand(sheet: Sheet, flags: SpotFlags, decimal: Mark | None, as_json: bool) -
 @table_options
 @spot_options
 @ruin_options
-@click.option("--scan", is_flag=True, help="Search every state of a game for the largest differences.")
-@click.option("--players", type=int, metavar="N", help="The players in a scan: 3 (default), 4 or 5.")
-@click.option("--chips", type=int, metavar="N", help="The chips in a scan.")
+@click.option("--scan", is_flag=True, help="Search a whole game for the largest differences.")
+@click.option("--players", type=int, metavar="N", help="The players in a scan: 3 (default) to 10.")
+@click.option("--chips", type=int, metavar="N", help="The chips in a scan. Optional from 5 players.")
 @click.option("--results", metavar="FILE", help="Score the models on tables whose finishes are known.")
 @click.option("--max-players", type=int, metavar="N", help="Score only the tables of up to this many players.")
 @click.option("--plot", type=output_path, help="Draw the table, the scan or the scores (.png, .svg or .pdf).")
@@ -114,6 +137,7 @@ def command(
       icmref compare --stacks 25,87,88 --payouts 50,30,20
       icmref compare --stacks 4000,3000,2000 --payouts 65,35 --blinds 100,200 --model ruin
       icmref compare --scan --players 3 --chips 200 --payouts 50,30,20 --plot map.png
+      icmref compare --scan --players 6 --payouts 40,25,15,10,6,4
       icmref compare --results docs/examples/finishes.csv --model weitzman
     """
     if results is not None:
@@ -128,24 +152,14 @@ def command(
     flags_of_ruin = scan or plot or ruin_flags != RuinFlags()
     if flags_of_ruin and (flags_of_a_hand or model is not RUIN):
         raise InputError(
-            "--scan, --plot, --method, --bet, --error and --seed are for a table under ruin, without blinds"
+            "--scan, --plot, --method, --bet, --error, --equity-error and --seed "
+            "are for a table under ruin, without blinds"
         )
     csv_flag.check(csv, table_flags, as_json)
     if plot:
         plots.check(plot)
     if scan:
-        has_table = table_flags.file or table_flags.stacks or table_flags.field or table_flags.average
-        if (
-            chips is None
-            or has_table
-            or ruin_flags.bet
-            or ruin_flags.error
-            or ruin_flags.method not in (None, "markov")
-        ):
-            raise InputError(
-                "a scan takes --players, --chips and --payouts in place of a table, and uses method markov"
-            )
-        _scan(table_flags, _SCAN_PLAYERS if players is None else players, chips, plot, csv, as_json)
+        _scan(table_flags, ruin_flags, _SCAN_PLAYERS if players is None else players, chips, plot, csv, as_json)
         return 0
     if players is not None or chips is not None:
         raise InputError("--players and --chips go with --scan")

@@ -1,20 +1,28 @@
-"""ICM beside gambler's ruin at every state of a game. It is public as `icmref.ruin.scan`."""
+"""ICM beside gambler's ruin over a whole game, walked here or left to `search`. It is public as `icmref.ruin.scan`."""
 
 from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from icmref.compare import shapes
+from icmref.compare.search import search
 from icmref.engine import arrays
 from icmref.engine.arrays import Floats, Integers
 from icmref.engine.equities import numpy_subsets
 from icmref.model.numbers import Number, amounts, whole
 from icmref.model.ruin import Extreme, Gap, Scan
+from icmref.ruin.choice import MAX_PLAYERS
 from icmref.ruin.running import WholeGame, whole_game
 from icmref.support.errors import InputError
 from icmref.support.progress import also_told
 
 # For each number of players, the most chips. A scan keeps a row for every state, and this bounds its memory.
 _MOST_CHIPS = {3: 3000, 4: 200, 5: 50}
+# A smaller game is always walked.
+_FEWEST_SEARCHED = 5
+# The chips of a search are only a unit. Up to this many, a double holds every whole stack.
+_MOST_SHOWN_CHIPS = 10**15
+_MAX_SEED = 2**64 - 1
 # ICM gives every player's places, of which a scan keeps the first's, so it is asked for this many states at a time.
 _STATES_AT_ONCE = 100_000
 
@@ -59,23 +67,54 @@ def _extremes(game: WholeGame, icm: Floats, prizes: Floats) -> list[Extreme]:
     return extremes
 
 
-def scan(
-    players: int, chips: int, payouts: Iterable[Number], *, progress: Callable[[float], None] | None = None
-) -> Scan:
-    """Compare the one-chip walk with ICM at every state of a game, and find where they differ most.
+def is_searched(players: int, chips: int | None) -> bool:
+    """Whether a scan samples and searches this game, as it does where the walk would have too many states."""
+    if players == _FEWEST_SEARCHED and chips is not None:
+        return chips > _MOST_CHIPS[players]
+    return players >= _FEWEST_SEARCHED
 
-    `progress` is called with the share of the work done.
+
+def _parse_chips(chips: int | None, players: int) -> int | None:
+    if chips is not None:
+        most = _MOST_CHIPS[players] if players < _FEWEST_SEARCHED else _MOST_SHOWN_CHIPS
+        return whole(chips, f"the chips in a scan of {players} players", players, most)
+    if players < _FEWEST_SEARCHED:
+        raise InputError(f"a scan takes a number of chips for {players} players, since it walks every state")
+    return None
+
+
+def _walk(chips: int, prizes: Floats) -> Scan:
+    players = len(prizes)
+    game = whole_game(players, chips)
+    icm = _icm_places(game.stacks)
+    error = game.error + numpy_subsets.relative_bound(players)
+    return Scan(game.stacks, icm, game.places, prizes.tolist(), error, _extremes(game, icm, prizes))
+
+
+def scan(
+    players: int,
+    chips: int | None,
+    payouts: Iterable[Number],
+    *,
+    seed: int = 0,
+    progress: Callable[[float], None] | None = None,
+) -> Scan:
+    """Find where ICM and gambler's ruin differ most in a game. `progress` is called with the share of the work done.
+
+    For 3 or 4 players, or 5 with up to 50 chips, it solves the one-chip walk at every state.
 
     >>> [extreme.stacks for extreme in scan(3, 200, [50, 30, 20]).extremes]
     [(25, 87, 88), (25, 87, 88), (21, 89, 90), (198, 1, 1)]
+
+    Any other game of 5 to 10 players is sampled and searched from `seed`, in the limit of small bets, which is no proof
+    that there is no larger difference. `chips` then only sets the unit of the stacks, and None stands for 100,000.
     """
-    players = whole(players, "the players in a scan", min(_MOST_CHIPS), max(_MOST_CHIPS))
-    chips = whole(chips, f"the chips in a scan of {players} players", players, _MOST_CHIPS[players])
+    players = whole(players, "the players in a scan", min(_MOST_CHIPS), MAX_PLAYERS)
+    chips = _parse_chips(chips, players)
     prizes = arrays.padded(arrays.floats(amounts(payouts, "payout")), players)
     if not prizes.any():
         raise InputError("no place pays anything")
     with also_told(progress):
-        game = whole_game(players, chips)
-    icm = _icm_places(game.stacks)
-    error = game.error + numpy_subsets.relative_bound(players)
-    return Scan(game.stacks, icm, game.places, prizes.tolist(), error, _extremes(game, icm, prizes))
+        if chips is not None and not is_searched(players, chips):
+            return _walk(chips, prizes)
+        return search(prizes.tolist(), chips or shapes.CHIPS, whole(seed, "the seed", 0, _MAX_SEED))

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 Row: TypeAlias = dict[str, int | float | str]
 
+# A value is divided by only if it is this many times its error, so that the quotient is right to about a digit.
+SAFE_DIVISOR = 10
 # A larger int would turn its column into one of objects.
 _INT64_LIMIT = 2**63
 # A scan's arrays become rows this many states at a time, to bound the memory.
@@ -159,6 +161,13 @@ def _numbered(name: str, by_state: Any) -> dict[str, Any]:
     return {f"{name}_{number}": column for number, column in enumerate(by_state.T, 1)}
 
 
+def _relative(icm: Any, ruin: Any, error: Any) -> Any:
+    """ICM minus ruin, over ruin, for arrays. It is NaN where ruin is too uncertain to divide by."""
+    divisor = ruin.copy()
+    divisor[ruin <= SAFE_DIVISOR * error] = math.nan
+    return (icm - ruin) / divisor
+
+
 def scan_columns(found: "Scan", states: slice) -> dict[str, Any]:
     """The columns for these states of a scan, each as an array, or as one value if it is the same in every row."""
     icm = found.icm[states]
@@ -166,7 +175,7 @@ def scan_columns(found: "Scan", states: slice) -> dict[str, Any]:
     icm_equity = (icm * found.prizes).sum(axis=1)
     ruin_equity = (ruin * found.prizes).sum(axis=1)
     # Scripts may read the columns up to `ruin_equity` by position, so any new one goes after them.
-    return {
+    columns = {
         **_numbered("stack", found.stacks[states]),
         **_numbered("icm_place", icm),
         **_numbered("ruin_place", ruin),
@@ -174,6 +183,20 @@ def scan_columns(found: "Scan", states: slice) -> dict[str, Any]:
         "ruin_equity": ruin_equity,
         **_numbered("difference_place", icm - ruin),
         "difference_equity": icm_equity - ruin_equity,
+    }
+    if found.search is not None:
+        errors = found.search.errors[states]
+        equity_errors = found.search.equity_errors[states]
+        return columns | {
+            **_numbered("relative_place", _relative(icm, ruin, errors[:, None])),
+            "relative_equity": _relative(icm_equity, ruin_equity, equity_errors),
+            "method": "sampled",
+            "accuracy": "sampled",
+            "error": errors,
+            "equity_error": equity_errors,
+            "table": found.search.table_numbers[states],
+        }
+    return columns | {
         # Every stack has chips, so no chance is zero, and each is right to nearly every digit however small it is.
         **_numbered("relative_place", (icm - ruin) / ruin),
         "relative_equity": (icm_equity - ruin_equity) / ruin_equity,

@@ -10,15 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from icmref.model.answer import Accuracy
-from icmref.model.rows import Row, Tabular, of_comparison, of_scan, of_solution, scan_columns
+from icmref.model.rows import SAFE_DIVISOR, Row, Tabular, of_comparison, of_scan, of_solution, scan_columns
 from icmref.support.reprs import ShortRepr
 
 METHODS = ("exact", "markov", "fem", "conformal", "sampled")
 
 # Fractions from the exact method, Decimals where digits were asked for, and floats otherwise.
 Value: TypeAlias = Fraction | Decimal | float
-# A value is divided by only if it is this many times its error, so that the quotient is right to about a digit.
-_SAFE_DIVISOR = 10
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,7 +58,7 @@ class Gap:
 
     def __post_init__(self) -> None:
         difference = self.icm - self.ruin
-        can_divide = self.ruin > _SAFE_DIVISOR * self.error
+        can_divide = self.ruin > SAFE_DIVISOR * self.error
         object.__setattr__(self, "difference", difference)
         object.__setattr__(self, "relative", difference / self.ruin if can_divide else None)
 
@@ -79,13 +77,34 @@ class Comparison(ShortRepr, Tabular):
 
 @dataclass(frozen=True, repr=False)
 class Extreme(ShortRepr):
-    """The state at which the models differ most by one measure, with the first player's places and equity there."""
+    """The state at which the models differ most by one measure, with the first player's places and equity there.
+
+    `error` is the half-width of the size's 99.9% interval. It is None for the one-chip walk, whose stacks are ints.
+    """
 
     measure: str
     size: float
-    stacks: tuple[int, ...]
+    stacks: tuple[float, ...]
     places: list[Gap]
     equity: Gap
+    error: float | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Search(ShortRepr):
+    """How a scan sampled the limit of small bets. It tried only `tables` tables, so its extremes are no proof.
+
+    `chips` is the unit of the stacks. `left_out` maps what was not measured to the reason. The arrays are [state]: the
+    number of its table, from 1, and the errors of its chances and of its equity.
+    """
+
+    tables: int
+    chips: int
+    seed: int
+    left_out: dict[str, str]
+    table_numbers: NDArray[np.int64]
+    errors: NDArray[np.float64]
+    equity_errors: NDArray[np.float64]
 
 
 @dataclass(frozen=True, repr=False)
@@ -93,14 +112,16 @@ class Scan(ShortRepr, Tabular):
     """The first player's prospects at every state of a game, up to the order of the other stacks.
 
     `stacks` is [state][player]. `icm` and `ruin` are [state][place]. `error` bounds the error of any chance.
+    With a `search`, the states are only those that it tried, and the errors are those of sampling.
     """
 
-    stacks: NDArray[np.int64]
+    stacks: NDArray[Any]
     icm: NDArray[np.float64]
     ruin: NDArray[np.float64]
     prizes: list[float]
     error: float
     extremes: list[Extreme]
+    search: Search | None = None
 
     def __iter__(self) -> Iterator[Row]:
         return of_scan(self)

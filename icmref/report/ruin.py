@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any, NamedTuple
 
-from icmref.model.ruin import Comparison, Extreme, Gap, Scan, Solution, Value
+from icmref.model.ruin import Comparison, Gap, Solution, Value
 from icmref.model.table import Table
 from icmref.report import icm, text
 from icmref.support.wording import fraction_text
@@ -29,7 +29,7 @@ _NOISE = 1e-3
 # An error under this share of both models' values is that of a bounded method, and is in proportion to each value.
 _MERE_ROUNDING = 2e-10
 # Stands for the relative size of a difference that is no larger than its error.
-_WITHIN_ERROR = "~"
+WITHIN_ERROR = "~"
 # The players whose comparison fits a screen.
 _ONE_SCREEN = 4
 
@@ -123,7 +123,7 @@ def solution(table: Table, labels: Sequence[str], found: Solution, digits: int |
     return text.paragraphs(*tables, _solution_footer(table, found, as_fractions))
 
 
-class _GapRow(NamedTuple):
+class GapRow(NamedTuple):
     """One line of a comparison. `label` names the player or the state, and is empty where it would repeat."""
 
     label: str
@@ -151,7 +151,7 @@ def _relative_text(gap: Gap, most_decimals: int) -> str:
     """The difference as a percentage of the ruin value, or a mark where an error hides either."""
     error_would_show = gap.error > 10.0**-most_decimals
     if abs(gap.difference) <= gap.error and error_would_show:
-        return _WITHIN_ERROR
+        return WITHIN_ERROR
     if gap.relative is None:
         return "-"
     error = 0.0
@@ -161,8 +161,8 @@ def _relative_text(gap: Gap, most_decimals: int) -> str:
     return f"{_with_plus(shown)}%"
 
 
-def _gap_row(label: str, quantity: str, gap: Gap, most_decimals: int) -> _GapRow:
-    return _GapRow(
+def gap_row(label: str, quantity: str, gap: Gap, most_decimals: int) -> GapRow:
+    return GapRow(
         label=label,
         quantity=quantity,
         icm=_number(gap.icm, 0, most_decimals),
@@ -172,20 +172,20 @@ def _gap_row(label: str, quantity: str, gap: Gap, most_decimals: int) -> _GapRow
     )
 
 
-def _place_rows(label: str, places: Sequence[Gap]) -> Iterator[_GapRow]:
+def place_rows(label: str, places: Sequence[Gap]) -> Iterator[GapRow]:
     """A row for each place, of which the first has the label."""
     for place, gap in enumerate(places, 1):
-        yield _gap_row(label if place == 1 else "", f"place {place}", gap, _COMPARED_DECIMALS)
+        yield gap_row(label if place == 1 else "", f"place {place}", gap, _COMPARED_DECIMALS)
 
 
-def _gap_table(label_heading: str, rows: Sequence[_GapRow]) -> str:
+def gap_table(label_heading: str, rows: Sequence[GapRow]) -> str:
     return text.columns([label_heading, "", "ICM", "ruin", "ICM - ruin", "of ruin"], rows, left=(0, 1))
 
 
-def _comparison_footer(table: Table, found: Solution, rows: Sequence[_GapRow]) -> list[str]:
+def _comparison_footer(table: Table, found: Solution, rows: Sequence[GapRow]) -> list[str]:
     lines = model(found)
-    if any(row.relative == _WITHIN_ERROR for row in rows):
-        lines.append(f"A difference marked {_WITHIN_ERROR} is no larger than its error.")
+    if any(row.relative == WITHIN_ERROR for row in rows):
+        lines.append(f"A difference marked {WITHIN_ERROR} is no larger than its error.")
     if found.equity_error:
         lines.append(f"Its equities are within {text.error_text(found.equity_error)} ({found.accuracy}).")
     lines.append("ICM is bounded, error at most 1e-12 relative (method: subsets).")
@@ -195,52 +195,20 @@ def _comparison_footer(table: Table, found: Solution, rows: Sequence[_GapRow]) -
 def comparison(table: Table, labels: Sequence[str], found: Comparison) -> str:
     """The report of both models for each player's places and equity."""
     decimals = text.equity_decimals(table.pool, len(labels))
-    rows: list[_GapRow] = []
-    closing_rows: list[_GapRow] = []
+    rows: list[GapRow] = []
+    closing_rows: list[GapRow] = []
     for label, stack, places, equity in zip(labels, table.stacks, found.places, found.equities, strict=True):
         player = f"{label} ({text.given(stack)})"
-        rows.extend(_place_rows(player, places))
+        rows.extend(place_rows(player, places))
         if len(labels) <= _ONE_SCREEN:
-            rows.append(_gap_row("", "equity", equity, decimals))
+            rows.append(gap_row("", "equity", equity, decimals))
         else:  # The equities matter most, so they stand together, last.
-            closing_rows.append(_gap_row(player, "equity", equity, decimals))
-    tables = [_gap_table("player (chips)", part) for part in (rows, closing_rows) if part]
+            closing_rows.append(gap_row(player, "equity", equity, decimals))
+    tables = [gap_table("player (chips)", part) for part in (rows, closing_rows) if part]
     return text.paragraphs(*tables, _comparison_footer(table, found.solution, rows + closing_rows))
 
 
-def _state_text(extreme: Extreme) -> str:
-    return "/".join(str(stack) for stack in extreme.stacks)
-
-
-def _size_text(extreme: Extreme) -> str:
-    if extreme.measure.startswith("relative"):
-        return f"{100 * extreme.size:,.3f}%"
-    return f"{extreme.size:,.6f}"
-
-
-def scan(found: Scan) -> str:
-    """The report of the extremal states, and of the first player's prospects at each."""
-    states, players = found.stacks.shape
-    chips = int(found.stacks[0].sum())
-    decimals = text.equity_decimals(Fraction(sum(found.prizes)), players)
-    summary = [[extreme.measure, _state_text(extreme), _size_text(extreme)] for extreme in found.extremes]
-    # A state that is extreme by several measures is shown once.
-    by_state = {_state_text(extreme): extreme for extreme in found.extremes}
-    details: list[_GapRow] = []
-    for state, extreme in by_state.items():
-        details.extend(_place_rows(state, extreme.places))
-        details.append(_gap_row("", "equity", extreme.equity, decimals))
-    return text.paragraphs(
-        text.columns(["largest difference in", "stacks", "size"], summary, left=(0, 1)),
-        _gap_table("first player at", details),
-        [
-            f"Scanned {states:,} states of {players} players and {chips:,} chips, as the one-chip walk.",
-            f"Chances are {text.accuracy('markov', 'bounded', found.error)}.",
-        ],
-    )
-
-
-def _gap_json(gap: Gap) -> dict[str, float | None]:
+def gap_json(gap: Gap) -> dict[str, float | None]:
     return {
         "icm": gap.icm,
         "ruin": gap.ruin,
@@ -253,31 +221,10 @@ def _gap_json(gap: Gap) -> dict[str, float | None]:
 def comparison_json(found: Comparison) -> dict[str, Any]:
     """The comparison as `--json` prints it."""
     return {
-        "places": [[_gap_json(gap) for gap in row] for row in found.places],
-        "equities": [_gap_json(gap) for gap in found.equities],
+        "places": [[gap_json(gap) for gap in row] for row in found.places],
+        "equities": [gap_json(gap) for gap in found.equities],
         "method": found.solution.method,
         "accuracy": found.solution.accuracy,
         "error": found.solution.error,
         "bet": found.solution.bet,
-    }
-
-
-def _extreme_json(extreme: Extreme) -> dict[str, Any]:
-    return {
-        "measure": extreme.measure,
-        "size": extreme.size,
-        "stacks": extreme.stacks,
-        "places": [_gap_json(gap) for gap in extreme.places],
-        "equity": _gap_json(extreme.equity),
-    }
-
-
-def scan_json(found: Scan) -> dict[str, Any]:
-    """The extremal states as `--json` prints them."""
-    return {
-        "extremes": [_extreme_json(extreme) for extreme in found.extremes],
-        "states": len(found.stacks),
-        "method": "markov",
-        "accuracy": "bounded",
-        "error": found.error,
     }

@@ -8,6 +8,7 @@ from icmref.report.plots.canvas import check
 from icmref.report.plots.elements import mesh
 from icmref.report.plots.results import scores
 from icmref.report.plots.scan import heat_map
+from icmref.report.plots.search import tables_tried
 from icmref.report.plots.table import bars
 
-__all__ = ["bars", "check", "heat_map", "mesh", "scores"]
+__all__ = ["bars", "check", "heat_map", "mesh", "scores", "tables_tried"]

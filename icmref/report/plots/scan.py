@@ -37,7 +37,7 @@ def _peak(scan: Scan) -> tuple[int, ...]:
     """The stacks at which the models' equities differ most."""
     for extreme in scan.extremes:
         if extreme.measure == "equity":
-            return extreme.stacks
+            return tuple(int(stack) for stack in extreme.stacks)
     raise InputError("there is nothing to draw: with equal prizes after first place, the models' equities are equal")
 
 

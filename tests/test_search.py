@@ -57,6 +57,7 @@ def test_a_winner_is_valued_again_on_other_games(little_effort, monkeypatch):
         assert extreme.equity.error < 0.51 * found.search.equity_errors[state]
 
 
+@pytest.mark.slow
 def test_each_size_is_within_its_interval_of_a_closer_value(little_effort):
     found = ruin.scan(5, None, PRIZES)
     assert [extreme.measure for extreme in found.extremes] == ["chance", "equity", "relative equity"]
@@ -88,12 +89,11 @@ def test_the_chips_only_set_the_unit(little_effort):
     assert few.stacks == pytest.approx([stack / 10_000 for stack in usual.stacks])
 
 
-def test_a_relative_difference_skips_an_equity_that_is_nearly_nothing(little_effort):
+def test_relative_equity_is_left_out_where_a_place_pays_nothing(little_effort):
     shares = []
     found = ruin.scan(5, None, [65, 35], progress=shares.append)
-    assert found.extremes[-1].measure == "relative equity"
-    assert found.extremes[-1].equity.icm >= 1
-    assert list(found.search.left_out) == ["relative equity of the shortest stacks", "relative chance"]
+    assert [extreme.measure for extreme in found.extremes] == ["chance", "equity"]
+    assert list(found.search.left_out) == ["relative equity", "relative chance"]
     assert shares == sorted(shares)
     assert shares[-1] == 1
 
@@ -105,14 +105,13 @@ def test_the_report_gives_intervals_and_says_that_it_is_no_proof(little_effort, 
     for words in ("Tried 9 tables of 5 players", "only set the unit", "Left out: relative chance", "no proof"):
         assert words in run.out
     picture = (tmp_path / "scan.svg").read_text(encoding="utf-8")
-    for words in ("Largest in equity", "Largest in chance", "99.9% confidence", "100k"):
+    for words in ("Largest in equity", "Largest in chance", "Error bars", "100k"):
         assert words in picture
 
 
 def test_winner_take_all_is_scanned_and_drawn_by_chance_alone(little_effort, cli, tmp_path):
-    run = cli(
-        [*["compare", "--scan", "--players", "5", "--chips", "60", "--payouts", "1", "--plot"], tmp_path / "scan.svg"]
-    )
+    line = "compare --scan --players 5 --chips 60 --payouts 1 --plot"
+    run = cli([*line.split(), tmp_path / "scan.svg"])
     assert "Left out: equity, since with equal prizes" in run.out
     assert "Largest in equity" not in (tmp_path / "scan.svg").read_text(encoding="utf-8")
 

@@ -23,14 +23,16 @@ _RANDOM_TABLES = {5: 100, 6: 100, 7: 80, 8: 60, 9: 45, 10: 30}
 _FACTORS = (2.0, 1.6, 1.35, 1.2, 1.12, 1.06)
 # A winner's errors are this many times smaller than in the search.
 _TIGHTENING = 8
+# Rough sizes are tied within this share of their error, which is about one standard deviation.
+_TIE = 0.25
 
 # So loose an error in a chance that the sampler plays the fewest games that it can.
 _ROUGH_ERROR = 0.5
 # Errors that the sampler accepts, however easy the table: in a chance, and in an equity as a share of the pool.
 _LEAST_ERROR = 2e-4
 _LEAST_EQUITY_ERROR = 2e-6
-# An equity's error does not shrink with the equity. So a relative difference counts only from this share of the pool.
-_LEAST_EQUITY = 0.01
+# An equity's error does not shrink with the equity. So a relative one needs every place to pay this share of the pool.
+_LEAST_PRIZE = 0.005
 
 # A rough table takes about this many seconds times the cube of its players, on the machine of docs/benchmarks.md.
 _TABLE_SECONDS = 2e-4
@@ -40,7 +42,7 @@ _TABLES_FOR_WINNERS = 90
 
 _NO_RELATIVE_CHANCE = "it is largest where ruin's chance is far smaller than the error of sampling"
 _NO_EQUITY = "with equal prizes after first place, the models' equities are equal"
-_NO_SMALL_EQUITY = f"under {_LEAST_EQUITY:.0%} of the pool by ICM, an equity is too small beside the error of sampling"
+_NO_SMALL_EQUITY = f"a place pays under {_LEAST_PRIZE:.1%} of the pool, so an equity can be lost in its error"
 _LOST_IN_ERROR = "no difference that was found is clear of its error"
 
 
@@ -120,12 +122,11 @@ class _Trials:
                 yield _prospects(table, found, stack)
 
     def best(self, measure: str) -> State:
-        """The state with the largest difference so far."""
-        candidates = list(self.prospects())
-        if measure == "relative equity":
-            least = _LEAST_EQUITY * sum(self._prizes)
-            candidates = [found for found in candidates if found.equity.icm >= least]
-        return max(candidates, key=lambda found: _MEASURES[measure](found).value).state
+        """The state with the largest difference so far. Of those that noise cannot rank, it is the most even."""
+        sizes = {found.state: _MEASURES[measure](found) for found in self.prospects()}
+        largest = max(sizes.values())
+        close = [state for state, size in sizes.items() if size.value >= largest.value - _TIE * largest.error]
+        return max(close, key=lambda state: (-len(set(state)), sizes[state].value))
 
     def afresh(self, state: State, seed: int) -> _Prospects:
         """A state that was tried, valued closely on other games. The best of many rough values is partly luck."""
@@ -145,8 +146,8 @@ def _left_out(prizes: list[float]) -> dict[str, str]:
     if len(set(prizes[1:])) == 1:
         reasons["equity"] = _NO_EQUITY
         reasons["relative equity"] = _NO_EQUITY
-    elif min(prizes) < _LEAST_EQUITY * sum(prizes):
-        reasons["relative equity of the shortest stacks"] = _NO_SMALL_EQUITY
+    elif min(prizes) < _LEAST_PRIZE * sum(prizes):
+        reasons["relative equity"] = _NO_SMALL_EQUITY
     reasons["relative chance"] = _NO_RELATIVE_CHANCE
     return reasons
 

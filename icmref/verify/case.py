@@ -55,7 +55,7 @@ class Case:
     tolerance: object = None
     exact: bool = False
     strict: bool = False
-    # Those of `method`, `bet` and `error` that were given for `ruin.solve`.
+    # Those of `method`, `bet`, `error` and `equity_error` that were given for `ruin.solve`.
     ruin: Mapping[str, Any] = field(default_factory=dict)
     samples: object = None
     seed: int = 0

@@ -62,7 +62,7 @@ def _attempts(case: Case, table: Table, claims: Mapping[int, Claim], scale: Frac
     """The quickest way to the true equities, and then the better ones."""
     model = case.table_model()
     if model is RUIN:
-        return ruin_games.attempts(case, table, claims, partial(_ruin_equities, scale=scale))
+        return ruin_games.attempts(case, table, claims, partial(_ruin_equities, scale=scale), "equity_error")
     if model.plays_hands and case.spot().depth:
         if case.exact or max(claims) >= len(case.spot().stacks):
             raise UnsupportedError(f"the model {model.name} values only this table's seats, and has no exact values")

@@ -35,10 +35,16 @@ def _verdict(**given: Any) -> Any:
 
 
 def _model_options(
-    model: str | None, method: str | None, bet: Number | None, error: Number | None, seed: int
+    model: str | None,
+    method: str | None,
+    bet: Number | None,
+    error: Number | None,
+    equity_error: Number | None,
+    seed: int,
 ) -> dict[str, Any]:
     """The fields of a case that choose the model, and the game of gambler's ruin."""
-    ruin = {key: value for key, value in {"method": method, "bet": bet, "error": error}.items() if value is not None}
+    keywords = {"method": method, "bet": bet, "error": error, "equity_error": equity_error}
+    ruin = {key: value for key, value in keywords.items() if value is not None}
     return {"spot_flags": SpotFlags(model=model), "ruin": ruin, "seed": seed}
 
 
@@ -56,6 +62,7 @@ def judge(
     method: str | None = None,
     bet: Number | None = None,
     error: Number | None = None,
+    equity_error: Number | None = None,
     samples: int | None = None,
     seed: int = 0,
 ) -> Verdict | Audit:
@@ -72,7 +79,7 @@ def judge(
     'agrees'
     """
     options = {"of": of, "percent": percent, "unit": unit, "tolerance": tolerance, "exact": exact, "strict": strict}
-    options |= _model_options(model, method, bet, error, seed)
+    options |= _model_options(model, method, bet, error, equity_error, seed)
     return cast(Verdict | Audit, _verdict(sheet=_sheet(subject), claim=claim, samples=samples, **options))
 
 
@@ -92,6 +99,7 @@ def icm(
     method: str | None = None,
     bet: Number | None = None,
     error: Number | None = None,
+    equity_error: Number | None = None,
     seed: int = 0,
 ) -> Verdict:
     """Judge claimed equities, given in seat order, at the precision that they were printed with.
@@ -107,7 +115,7 @@ def icm(
     """
     sheet = Sheet.of_table(Table.parse(stacks, payouts, zero_stacks, bounties))
     options = {"of": of, "percent": percent, "tolerance": tolerance, "exact": exact, "strict": strict}
-    options |= _model_options(model, method, bet, error, seed)
+    options |= _model_options(model, method, bet, error, equity_error, seed)
     return cast(Verdict, _verdict(kind="equities", sheet=sheet, claim=claim, **options))
 
 

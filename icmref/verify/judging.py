@@ -212,7 +212,9 @@ def _refuse_idle_options(case: Case, name: str) -> None:
         flag = next(iter(case.ruin)).replace("_", "-")
         raise InputError(f"--{flag} goes with a claim about a table under --model ruin")
     if case.samples is not None and not kind.takes_samples:
-        raise InputError("--samples goes with a spot or an export; for gambler's ruin, the budget is --error")
+        raise InputError(
+            "--samples goes with a spot or an export; for gambler's ruin, the budget is --error or --equity-error"
+        )
     if case.sheet is None and (case.deal or case.spot_flags.model) and name in ("showdown", "numbers"):
         raise InputError("--deal and --model go with a table, and this claim is not about one")
     if case.of not in (None, *kind.quantities) and not (kind.takes_an_action and is_action(case.of)):

@@ -71,7 +71,7 @@ def _ruin_places(solution: Solution, scale: Fraction) -> Truth:
 
 def _place_attempts(case: Case, table: Table, claims: Mapping[int, Claim], scale: Fraction) -> Iterable[Attempt]:
     if case.table_model() is RUIN:
-        return ruin_games.attempts(case, table, claims, partial(_ruin_places, scale=scale))
+        return ruin_games.attempts(case, table, claims, partial(_ruin_places, scale=scale), "error")
 
     def places(exact: bool) -> Truth:
         return _flat(place_chances(table, exact), scale)

@@ -14,23 +14,22 @@ from icmref import ruin
 from icmref.engine.arrays import Floats
 from icmref.model.claim import Claim
 from icmref.model.models import RUIN
-from icmref.model.numbers import amount
 from icmref.model.ruin import Solution
 from icmref.model.table import Table
+from icmref.ruin.sampling import ROUGHEST_ELEMENTS
 from icmref.support import progress
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.wording import fraction_text
+from icmref.verify import ruin_budget
 from icmref.verify.case import Case
 from icmref.verify.claims import SLACK, Claimed
 from icmref.verify.question import Attempt, Rival, Truth
+from icmref.verify.ruin_budget import ANY_ERROR, Measure
 from icmref.verify.verdict import Cause
 
 THE_LIMIT = Cause(RUIN.name, "convention", "the model is gambler's ruin (--model ruin)")
 A_LATTICE = Cause("ruin-coarse-lattice", "convention", "the model is gambler's ruin on a coarse lattice")
 
-# Sampling starts at the error that `icmref ruin` has by default, and halves it until the budget is reached.
-_FIRST_ERROR = Fraction(5, 1000)
-BUDGET = _FIRST_ERROR / 4
 # A claim with more digits than a double is judged against this many more, up to a limit.
 _GUARD_DIGITS = 5
 _MOST_DIGITS = 200
@@ -46,7 +45,6 @@ _ELEMENT_PLAYERS = 4
 _FURTHEST = 0.1
 # ...nor are the lattices on claims so coarse that any one of them would match with more than this chance.
 _LARGEST_CHANCE = 0.01
-_SCREENING_ERROR = 5 * _FIRST_ERROR
 
 
 def _solve(table: Table, **options: Any) -> Solution:
@@ -60,20 +58,20 @@ def title(solution: Solution) -> str:
 
 
 def attempts(
-    case: Case, table: Table, claims: Mapping[int, Claim], pick: Callable[[Solution], Truth]
+    case: Case, table: Table, claims: Mapping[int, Claim], pick: Callable[[Solution], Truth], measure: Measure
 ) -> Iterator[Attempt]:
-    """Ever better solutions of the game that `icmref ruin` solves with the case's options, whose error is the budget.
+    """Ever better solutions of the game that `icmref ruin` solves with the case's options, whose errors are the budget.
 
-    `pick` takes what is claimed from a solution.
+    `pick` takes what is claimed from a solution, and `measure` names the error of that.
     """
     options = {**case.ruin, "seed": case.seed}
     if case.exact:
         if options.get("method", "exact") != "exact":
             raise InputError(f"--exact contradicts --method {options['method']}")
         options["method"] = "exact"
-    budget = amount(options.pop("error", BUDGET), "the error")
-    error = max(budget, _FIRST_ERROR)
-    first = _solve(table, **options, error=error)
+    given = ruin_budget.given(table, options.pop("error", None), options.pop("equity_error", None))
+    may_change_method = options.get("method") is None
+    first = _solve(table, **options, error=ANY_ERROR)
     options["method"] = first.method
 
     def with_more_digits(wanted: Sequence[int]) -> Truth | None:
@@ -84,15 +82,25 @@ def attempts(
                 return pick(better)
         return None
 
-    def with_more_games(within: Fraction, wanted: Sequence[int]) -> Truth:
-        return pick(_solve(table, **options, error=within))
+    def sampled(errors: ruin_budget.Errors) -> Solution:
+        return _solve(table, method="sampled", seed=case.seed, **errors)
+
+    def with_more_games(errors: ruin_budget.Errors, wanted: Sequence[int]) -> Truth:
+        return pick(sampled(errors))
 
     yield lambda wanted: pick(first)
     if first.accuracy == "bounded":
         yield with_more_digits
-    while first.accuracy == "sampled" and error > budget:
-        error = max(budget, error / 2)
-        yield partial(with_more_games, error)
+    # Close to an edge, the elements can be rougher than the sampler.
+    may_sample = first.method == "sampled" or (first.method == "fem" and may_change_method)
+    if not may_sample or ruin_budget.shortfall(first, given or ruin_budget.finest(table, measure)) <= 1:
+        return
+    budget = given
+    if not budget:
+        smallest_sample = first if first.method == "sampled" else sampled({"error": ANY_ERROR})
+        budget = ruin_budget.default(table, measure, smallest_sample)
+    for errors in ruin_budget.steps(first, budget):
+        yield partial(with_more_games, errors)
 
 
 def _lattices(stacks: Sequence[Fraction]) -> Iterator[tuple[tuple[int, ...], str]]:
@@ -143,7 +151,7 @@ class Suspects:
     def _sampled(self) -> Iterator[Rival]:
         """The sampled limit, unless a far quicker sample already rules it out."""
         cause = replace(THE_LIMIT, description=f"{THE_LIMIT.description}, as far as a sample of it shows")
-        rough = self._rival(cause, _solve(self.table, method="sampled", error=_SCREENING_ERROR))
+        rough = self._rival(cause, _solve(self.table, method="sampled", error=ANY_ERROR))
         if self.claimed.fit(rough.values, rough.error):
             yield self._rival(cause, _solve(self.table, method="sampled"))
 
@@ -160,8 +168,12 @@ class Suspects:
             return  # Every model shares out the same total.
         progress.advance("Trying gambler's ruin", 0)
         with suppress(UnsupportedError):
+            needs_a_sample = players > _ELEMENT_PLAYERS
             if players == _ELEMENT_PLAYERS:
-                yield self._rival(THE_LIMIT, _solve(self.table, method="fem"))
+                elements = _solve(self.table, method="fem")
+                needs_a_sample = elements.error > ROUGHEST_ELEMENTS
+                if not needs_a_sample:
+                    yield self._rival(THE_LIMIT, elements)
             yield from self._on_lattices()
-            if players > _ELEMENT_PLAYERS:
+            if needs_a_sample:
                 yield from self._sampled()

@@ -73,9 +73,9 @@ def test_an_error_of_thousands_leaves_whole_thousands(cli):
 @pytest.mark.parametrize(
     ("stacks", "payouts"),
     [
-        ("300,300,300,300,900", "20000,12000,8000,4000"),
-        ("300,300,300,200,900", "20000,12000,8000,4055"),
-        ("300,300,300,300,300,0", "20000,12000,8000,4000,7,3"),
+        ("300,300,300,300,900", "2000000,1200000,800000,400000"),
+        ("300,300,300,200,900", "2000000,1200000,800000,400055"),
+        ("300,300,300,300,300,0", "2000000,1200000,800000,400000,7,3"),
     ],
 )
 def test_a_deal_under_sampled_ruin_adds_up_in_supported_steps_and_pays_equal_stacks_alike(cli, stacks, payouts):

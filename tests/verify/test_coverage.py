@@ -268,9 +268,7 @@ def test_a_sampled_claims_outcome_does_not_depend_on_its_company():
 
 
 def test_a_sampled_truth_shows_only_the_digits_that_it_supports(cli):
-    line = (
-        "verify --stacks 5,4,3,2,1 --payouts 50000,30000,20000 --model ruin --method sampled --error 0.02 --claim 1.00"
-    )
+    line = "verify --stacks 5,4,3,2,1 --payouts 500k,300k,200k --model ruin --method sampled --error 0.02 --claim 1.00"
     claimed, true = cli(line).out.splitlines()[1].split()[2:4]
     assert (claimed, true[-2:], "." in true) == ("1.00", "00", False)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from icmref.cli.progress import progress
 from icmref.conformance import golden
 from icmref.formats.files import label
 
@@ -20,20 +21,27 @@ def command() -> None:
 
 @command.command()
 @click.argument("folder", required=False, type=click.Path(path_type=Path))
-def verify(folder: Path | None) -> int:
+@click.option("--quick", is_flag=True, help="Hold the sampled cases only to their hash, which saves about a minute.")
+def verify(folder: Path | None, quick: bool) -> int:
     """Regenerate the corpus and compare byte for byte.
 
-    With FOLDER, check an export in place of the shipped corpus. Exit status: 0 identical, 1 different.
+    Sampled cases are compared within their intervals. With FOLDER, check an export in place of the shipped corpus.
+    Exit status: 0 the same, 1 different.
 
     \b
     Example:
       icmref golden verify
     """
-    problems = list(golden.problems(folder))
+    with progress("Verifying"):
+        problems = list(golden.problems(folder, resample=not quick))
     if problems:
         click.echo("\n".join(problems))
         return 1
     click.echo(f"All {len(golden.load(folder)):,} golden cases regenerate byte for byte.")
+    sampled = len(golden.load_sampled(folder))
+    if sampled:
+        how = "were held only to their hash" if quick else "agree with fresh samples, within their intervals"
+        click.echo(f"The sampled cases, {sampled:,} more, {how}.")
     return 0
 
 

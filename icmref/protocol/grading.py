@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from icmref.engine.arrays import Floats
-from icmref.protocol.messages import Input, Result
+from icmref.protocol.messages import Input, Result, as_float
 
 if TYPE_CHECKING:
     from icmref.verify.verdict import Cause
@@ -14,6 +14,19 @@ if TYPE_CHECKING:
 RELATIVE_TOLERANCE = 1e-9
 # A share of the pool: room for values near zero, which sound code may find as the difference of large ones.
 ROUNDING_FLOOR = 1e-12
+# The most that a sampled result's own error excuses, as a share of the pool. Without a limit it could excuse anything.
+WIDEST_ERROR = 0.01
+
+
+def is_sampled(result: Result) -> bool:
+    """Whether a result says that it is sampled, and to what error."""
+    return result.get("accuracy") == "sampled" and "error" in result
+
+
+def excused(declared_error: object, pool: float) -> float:
+    """How much the error that a sampled result declares adds to the tolerance."""
+    error = as_float(declared_error)
+    return min(error, WIDEST_ERROR * pool) if error > 0 else 0.0
 
 
 class Tolerance(NamedTuple):
@@ -46,6 +59,10 @@ class Attempt(NamedTuple):
     pool: float
     # Whether a declared convention has put the values in a unit other than the input's own.
     in_declared_unit: bool
+
+    def allowing(self, error: float) -> "Attempt":
+        """The same attempt, with this amount added to its tolerance."""
+        return self._replace(tolerance=self.tolerance._replace(absolute=self.tolerance.absolute + error))
 
 
 class Numbers(NamedTuple):

@@ -40,7 +40,7 @@ class MatrixOperation(Operation[Parsed]):
             places = places[:, ::-1]
         if place_faults.TRANSPOSED.name in declared:
             places = places.T
-        return Restated({"places": places.tolist()})
+        return Restated(expected | {"places": places.tolist()})
 
     def imitated(self, attempt: Attempt, claimed: "Claimed", true: Floats) -> Iterator["Cause"]:
         from icmref.verify import place_faults

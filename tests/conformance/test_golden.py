@@ -21,7 +21,10 @@ CASES = golden.load()
 
 
 def test_the_corpus_regenerates_byte_for_byte(cli):
-    assert cli("golden verify").out == f"All {len(CASES):,} golden cases regenerate byte for byte.\n"
+    assert cli("golden verify --quick").out.splitlines() == [
+        f"All {len(CASES):,} golden cases regenerate byte for byte.",
+        "The sampled cases, 10 more, were held only to their hash.",
+    ]
 
 
 @pytest.mark.parametrize("name", corpus.questions())
@@ -83,8 +86,10 @@ def test_an_export_is_a_copy_and_verifies(cli, tmp_path):
     assert cli(["golden", "export", tmp_path / "new"]).status == 0
     assert golden.load(tmp_path / "new") == CASES
     assert cli(["golden", "export", tmp_path / "new"]).status == 0
+    assert golden.load_sampled(tmp_path / "new") == golden.load_sampled()
     # The slow files are regenerated once already, above.
     manifest = json.loads((tmp_path / "new/manifest.json").read_text())
+    del manifest["sampled_files"]
     manifest["files"] = [entry for entry in manifest["files"] if entry["name"] in ("places.json", "ruin.json")]
     (tmp_path / "new/manifest.json").write_text(json.dumps(manifest))
     assert cli(["golden", "verify", tmp_path / "new"]).status == 0

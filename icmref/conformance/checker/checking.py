@@ -17,9 +17,11 @@ from icmref.conformance.checker.summary import Problem, Summary
 from icmref.formats import exact_json, files
 from icmref.model.fields import fields
 from icmref.model.notes import WarningNote
+from icmref.protocol.grading import WIDEST_ERROR, is_sampled
+from icmref.protocol.messages import as_float
 from icmref.protocol.registry import OPERATIONS
 from icmref.support.errors import InputError
-from icmref.support.wording import quote
+from icmref.support.wording import counted, quote
 
 # A program gets this many time-outs' worth of further seconds to start, as for a compiler or a virtual machine.
 _TIMEOUTS_TO_START = 6
@@ -63,7 +65,26 @@ def _notes_on_strays(child: Child) -> Iterator[str]:
         yield f"{child.stray_lines:,} stray lines were ignored, the first being: {child.first_stray}"
 
 
+def _notes_on_samples(findings: Sequence[Finding]) -> Iterator[str]:
+    """How far the cases whose own answers are sampled could be judged."""
+    our_errors = []
+    declared = 0
+    for finding in findings:
+        expected = finding.question.expected
+        if expected and finding.result and is_sampled(expected):
+            our_errors.append(as_float(expected["error"]))
+            declared += is_sampled(finding.result)
+    if our_errors:
+        cases = counted(len(our_errors), "case")
+        widest = f"at most {max(our_errors):.2g} in a chance"
+        yield f"our answer is sampled in {cases}, judged only to our interval: {widest}"
+    if declared:
+        allowance = f"its own error as well, up to {WIDEST_ERROR:.0%} of the pool"
+        yield f"the reply was sampled in {declared:,} of those, and each was allowed {allowance}"
+
+
 def _notes_on_findings(findings: Sequence[Finding]) -> Iterator[str]:
+    yield from _notes_on_samples(findings)
     for op, operation in OPERATIONS.items():
         yield from operation.remarks([each.result for each in findings if each.question.op == op and each.result])
     if any(map(ignores_bounties, findings)):

@@ -139,6 +139,8 @@ class Options:
     def replay(self, question: Question) -> str:
         """The command line that puts this one question again."""
         case = exact_json.dumps({"op": question.op, "input": question.input})
-        if len(case) >= _LONGEST_REPLAYED_REQUEST and not is_generated(question.id):
+        # As a request, a sampled case would be held to a new and rougher sample.
+        needs_its_id = question.is_sampled or len(case) >= _LONGEST_REPLAYED_REQUEST
+        if needs_its_id and not is_generated(question.id):
             case = question.id
         return shlex.join(["icmref", "check", "--case", case, *self._repeated_words()])

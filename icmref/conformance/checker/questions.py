@@ -8,6 +8,7 @@ from icmref.conformance import golden
 from icmref.conformance.golden.corpus.case import Case
 from icmref.conformance.golden.generating import decimals
 from icmref.formats import exact_json
+from icmref.protocol.grading import is_sampled
 from icmref.protocol.messages import Input, Result
 from icmref.protocol.registry import OPERATIONS
 from icmref.support.errors import InputError, UnsupportedError
@@ -39,6 +40,11 @@ class Question(ShortRepr):
         """The size of the field."""
         return OPERATIONS[self.op].players(self.input)
 
+    @property
+    def is_sampled(self) -> bool:
+        """Whether the expected values are right only to their `error`."""
+        return self.expected is not None and is_sampled(self.expected)
+
 
 def is_generated(question_id: str) -> bool:
     """Whether the id is one that `fresh` gives."""
@@ -65,7 +71,7 @@ def _expected(op: str, asked: Input) -> Result | None:
 
 def _from_case(case: Case) -> Question:
     # The decimals beside the fractions are as good for judging doubles, and far quicker to read.
-    expected = case["result"] | case["decimal"] if "result" in case else None
+    expected = case["result"] | case.get("decimal", {}) if "result" in case else None
     return Question(case["id"], case["op"], case["input"], frozenset(case["flags"]), expected)
 
 
@@ -78,7 +84,7 @@ def _fixed_questions() -> Iterator[Question]:
 
 def golden_questions() -> list[Question]:
     """The golden corpus, and then each operation's other fixed questions."""
-    return [*map(_from_case, golden.load()), *_fixed_questions()]
+    return [*map(_from_case, golden.load() + golden.load_sampled()), *_fixed_questions()]
 
 
 def fresh(op: str, asked: Input, flags: frozenset[str] = frozenset()) -> Question:

@@ -48,8 +48,12 @@ class Summary:
 
     @property
     def worst(self) -> Finding | None:
-        """The answer with the largest error, if anything was answered."""
-        return max(self.answered, key=lambda each: each.error or 0, default=None)
+        """The answer with the largest error, if anything was answered.
+
+        A right answer to a sampled case may differ by our own noise, so it counts only where there is no other.
+        """
+        telling = [each for each in self.answered if each.failed or not each.question.is_sampled]
+        return max(telling or self.answered, key=lambda each: each.error or 0, default=None)
 
     @property
     def largest_field(self) -> int:

@@ -1,13 +1,14 @@
 """From the corpus's questions to the bytes of the golden files. The engine has no part in it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
 
-from icmref.conformance.golden import corpus, layout
+from icmref.conformance.golden import corpus, layout, sampled
 from icmref.conformance.golden.corpus.case import Case
 from icmref.conformance.golden.flags import FLAGS
+from icmref.conformance.golden.reading import read_cases
 from icmref.formats import files
 from icmref.protocol.messages import Result
 from icmref.protocol.operation import Operation
@@ -69,11 +70,31 @@ def render(questions: Sequence[Case]) -> bytes:
     return layout.document(header, "cases", [_answered(question) for question in questions])
 
 
-def generate() -> dict[str, bytes]:
-    """Every file of the corpus by name, computed afresh. Only the schema is copied."""
+def _sampled_files(resample: bool) -> dict[str, bytes]:
+    """Each file of sampled cases by name, with the shipped answers wherever they stand."""
+    contents = {}
+    for name, questions in corpus.SAMPLED_FILES.items():
+        path = layout.locate() / name
+        shipped = read_cases(path) if path.is_file() else []
+        contents[name] = sampled.render(list(questions()), shipped, resample)
+    return contents
+
+
+def _entries(contents: Mapping[str, bytes]) -> list[dict[str, str]]:
+    """The files as the manifest lists them."""
+    return [{"name": name, "sha256": layout.digest(data)} for name, data in contents.items()]
+
+
+def generate(resample: bool = True) -> dict[str, bytes]:
+    """Every file of the corpus by name, computed afresh. The schema is copied, as are samples without `resample`."""
     contents = {name: render(questions) for name, questions in corpus.questions().items()}
     contents[layout.SCHEMA] = files.read_bytes(layout.locate() / layout.SCHEMA)
-    entries = [{"name": name, "sha256": layout.digest(data)} for name, data in contents.items()]
-    header = {"format": layout.MANIFEST_FORMAT, "version": layout.VERSION, "flags": FLAGS}
-    contents[layout.MANIFEST] = layout.document(header, "files", entries)
-    return contents
+    sampled_contents = _sampled_files(resample)
+    header = {
+        "format": layout.MANIFEST_FORMAT,
+        "version": layout.VERSION,
+        "flags": FLAGS,
+        layout.SAMPLED_FILES: _entries(sampled_contents),
+    }
+    manifest = layout.document(header, "files", _entries(contents))
+    return contents | sampled_contents | {layout.MANIFEST: manifest}

@@ -9,9 +9,12 @@ from icmref.formats import exact_json
 
 VERSION = 1
 CASES_FORMAT = "icmref-golden"
+SAMPLED_FORMAT = "icmref-golden-sampled"
 MANIFEST_FORMAT = "icmref-golden-manifest"
 MANIFEST = "manifest.json"
 SCHEMA = "schema.json"
+# The manifest lists these apart from its `files`, whose readers may take every value for exact.
+SAMPLED_FILES = "sampled_files"
 
 
 def locate() -> Path:

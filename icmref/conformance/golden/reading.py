@@ -22,11 +22,14 @@ def _checked_items(document: object, key: str, required: Sequence[str]) -> list[
     return items
 
 
-def _read_items(path: Path, key: str, required: Sequence[str]) -> list[dict[str, Any]]:
+def _read_items(path: Path, key: str, required: Sequence[str], may_be_absent: bool = False) -> list[dict[str, Any]]:
     """The objects that a golden file lists under `key`. Each has text under every `required` key."""
     data = files.read_bytes(path)
     with files.named(path):
-        return _checked_items(exact_json.loads(files.decode(data)), key, required)
+        document = exact_json.loads(files.decode(data))
+        if may_be_absent and isinstance(document, dict):
+            document.setdefault(key, [])
+        return _checked_items(document, key, required)
 
 
 def _is_plain_name(name: str) -> bool:
@@ -44,6 +47,16 @@ def read_manifest(folder: Path) -> dict[str, str]:
     return hashes
 
 
+def read_sampled_manifest(folder: Path) -> dict[str, str]:
+    """The same for the files of sampled cases, which an export need not have."""
+    path = folder / layout.MANIFEST
+    entries = _read_items(path, layout.SAMPLED_FILES, ["name", "sha256"], may_be_absent=True)
+    hashes = {entry["name"]: entry["sha256"] for entry in entries}
+    if not all(map(_is_plain_name, hashes)):
+        raise InputError(f"{files.label(path)}: it must list files of cases in its own folder")
+    return hashes
+
+
 def read_cases(path: Path) -> list[Case]:
     """The cases of one file. A missing input is null, which every operation rejects."""
     cases = _read_items(path, "cases", ["id", "op"])
@@ -53,10 +66,19 @@ def read_cases(path: Path) -> list[Case]:
 
 
 def load(folder: Path | None = None) -> list[Case]:
-    """Every case of the shipped corpus, or of an export."""
+    """Every case of the shipped corpus, or of an export, but for the sampled ones."""
     root = folder or layout.locate()
     cases = []
     for name in read_manifest(root):
         if name != layout.SCHEMA:
             cases += read_cases(root / name)
+    return cases
+
+
+def load_sampled(folder: Path | None = None) -> list[Case]:
+    """The cases whose values are right only to their `error`."""
+    root = folder or layout.locate()
+    cases = []
+    for name in read_sampled_manifest(root):
+        cases += read_cases(root / name)
     return cases

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 
-from icmref.conformance.golden import layout
+from icmref.conformance.golden import layout, sampled
 from icmref.conformance.golden.generating import generate, render
-from icmref.conformance.golden.reading import read_cases, read_manifest
+from icmref.conformance.golden.reading import read_cases, read_manifest, read_sampled_manifest
 from icmref.formats import files
 from icmref.support.errors import InputError
 from icmref.support.wording import printable
@@ -33,31 +33,34 @@ def _hash_problems(path: Path, listed_hash: str) -> Iterator[str]:
         yield f"{path.name} does not match its hash in {layout.MANIFEST}"
 
 
-def _shipped_problems() -> Iterator[str]:
+def _shipped_problems(resample: bool) -> Iterator[str]:
     """The shipped files must be just what the corpus's questions generate."""
     folder = layout.locate()
-    for name, listed_hash in read_manifest(folder).items():
+    for name, listed_hash in (read_manifest(folder) | read_sampled_manifest(folder)).items():
         yield from _hash_problems(folder / name, listed_hash)
-    for name, fresh in generate().items():
+    for name, fresh in generate(resample).items():
         path = folder / name
         stored = files.read_bytes(path) if path.is_file() else b""
         yield from _first_difference(name, stored, fresh)
 
 
-def _export_problems(folder: Path) -> Iterator[str]:
+def _export_problems(folder: Path, resample: bool) -> Iterator[str]:
     """An export is regenerated from its own inputs, so that one from an earlier release still verifies."""
-    for name, listed_hash in read_manifest(folder).items():
+    sampled_hashes = read_sampled_manifest(folder)
+    for name, listed_hash in (read_manifest(folder) | sampled_hashes).items():
         path = folder / name
         yield from _hash_problems(path, listed_hash)
         if name == layout.SCHEMA or not path.is_file():
             continue
         stored = files.read_bytes(path)
         try:
-            yield from _first_difference(name, stored, render(read_cases(path)))
+            cases = read_cases(path)
+            fresh = sampled.render(cases, cases, resample) if name in sampled_hashes else render(cases)
+            yield from _first_difference(name, stored, fresh)
         except InputError as error:
             yield f"{name} cannot be regenerated: {error}"
 
 
-def problems(folder: Path | None = None) -> Iterator[str]:
-    """What is wrong with the shipped corpus, or with an export."""
-    return _shipped_problems() if folder is None else _export_problems(folder)
+def problems(folder: Path | None = None, resample: bool = True) -> Iterator[str]:
+    """What is wrong with the shipped corpus, or with an export. Without `resample`, samples are only hashed."""
+    return _shipped_problems(resample) if folder is None else _export_problems(folder, resample)

@@ -1,26 +1,32 @@
 """The operation `ruin`: each player's chance of each place, under gambler's ruin."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
 from icmref import ruin
+from icmref.engine.arrays import Floats
 from icmref.formats.documents import read_document
 from icmref.model import frames
 from icmref.model.fields import fields
 from icmref.model.models import RUIN
 from icmref.model.numbers import is_row, listed
 from icmref.model.ruin import Solution
-from icmref.model.table import Table
+from icmref.model.table import Table, parse_stacks
 from icmref.protocol import drawing
+from icmref.protocol.grading import Attempt, Grade, excused, is_sampled
 from icmref.protocol.matrix_operation import MatrixOperation
-from icmref.protocol.messages import Input, Result
+from icmref.protocol.messages import Input, Result, as_float, flat
 from icmref.support.errors import InputError
 
 if TYPE_CHECKING:
     from icmref.verify.case import Case
+    from icmref.verify.claims import Claimed
+    from icmref.verify.verdict import Cause
 
 _OPTIONAL_KEYS = ("method", "payouts", "bet", "digits", "error", "equity_error", "seed", "orders", "zero_stacks")
 # Those that say what the table is, and which game is solved. `digits` and `orders` only say what is printed.
@@ -45,13 +51,51 @@ def _order_key(order: Iterable[int]) -> str:
     return ",".join(str(seat + 1) for seat in order)
 
 
+def _chance_allowance(attempt: Attempt) -> float:
+    """What a chance may be off by in a sampled case: our error, and that of a result which is sampled too."""
+    allowed = as_float(attempt.expected["error"])
+    if is_sampled(attempt.result):
+        allowed += excused(attempt.result["error"], pool=1)
+    return allowed
+
+
+def _equity_allowance(attempt: Attempt, pool: float) -> float:
+    """The same for an equity. A result without an `equity_error` has its `error` as a share of the pool."""
+    allowed = as_float(attempt.expected["equity_error"])
+    if is_sampled(attempt.result):
+        implied = as_float(attempt.result["error"]) * pool
+        allowed += excused(attempt.result.get("equity_error", implied), pool)
+    return allowed
+
+
+def _wrong_equities(attempt: Attempt) -> Grade | None:
+    """The verdict on a sampled case's equities, or None if they are right, or are not both asked for and given."""
+    expected = attempt.expected.get("equities")
+    if expected is None or attempt.result.get("equities") is None:
+        return None
+    true = np.array(flat(expected, like=expected))
+    found = np.array(flat(attempt.result["equities"], like=expected))
+    if not np.isfinite(found).all():
+        return Grade("not a number", "an equity that is not a number")
+    pool = float(true.sum()) or 1.0
+    # The tolerance is that of chances, so it applies to shares of the pool.
+    margins = attempt.tolerance.margins(true / pool, pool=1) * pool + _equity_allowance(attempt, pool)
+    gaps = np.abs(found - true)
+    seat = int(np.argmax(gaps - margins))
+    if gaps[seat] <= margins[seat]:
+        return None
+    detail = f"right places, but equity {seat + 1} is {found[seat]:.10g}, "
+    detail += f"and not within {margins[seat]:.3g} of {true[seat]:.10g}"
+    return Grade("wrong", detail, error=float(gaps.max()) / pool)
+
+
 class Ruin(MatrixOperation[Game]):
     """Equities and elimination orders come on request."""
 
     name = "ruin"
     is_ruin = True
-    optional_arguments = MappingProxyType({"method": None})
-    harmless_keys = ("method",)
+    optional_arguments = MappingProxyType({"method": None, "payouts": None, "error": None})
+    harmless_keys = ("method", "payouts", "error")
     generator = "fem"
     draw_share = 0.1
     drawn_flags = frozenset(["one-chip-walk"])
@@ -110,6 +154,31 @@ class Ruin(MatrixOperation[Game]):
     def transformed(self, asked: Input, random: Random) -> Input:
         """The seats in another order. The stacks keep their scale, since the walk depends on it."""
         return drawing.reseated(asked, "stacks", random)
+
+    def simpler(self, asked: Input) -> Iterable[Input]:
+        """Nothing for a sampled case, since another table's answer would be far rougher than the stored one."""
+        return () if asked.get("method") == "sampled" else super().simpler(asked)
+
+    def grade(self, attempt: Attempt) -> Grade:
+        """Where our own answer is sampled, the result is held only to its interval, as are any equities in it."""
+        if not is_sampled(attempt.expected):
+            return super().grade(attempt)
+        of_places = super().grade(attempt.allowing(_chance_allowance(attempt)))
+        if of_places.kind != "right":
+            return of_places
+        return _wrong_equities(attempt) or of_places
+
+    def imitated(self, attempt: Attempt, claimed: "Claimed", true: Floats) -> Iterator["Cause"]:
+        """A sampled case is of the limit, so the faults of the walk are not tried on it."""
+        from icmref.verify import place_faults
+
+        if not is_sampled(attempt.expected):
+            yield from super().imitated(attempt, claimed, true)
+            return
+        stacks = parse_stacks(attempt.asked["stacks"])
+        for cause, values in place_faults.quick_imitations(stacks, true.reshape(len(stacks), -1), is_ruin=True):
+            if claimed.fit(values.ravel()):
+                yield cause
 
     def claim_case(self, asked: object, claim: object, defaults: "Case") -> "Case":
         """The claim is the equities if there are payouts and it is one number a player, and otherwise the places."""

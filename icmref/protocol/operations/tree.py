@@ -14,8 +14,8 @@ from icmref.engine.arrays import Floats
 from icmref.model.lines import COUNTED_HANDS, hands_that_count, lines
 from icmref.model.spot_keys import parse_spot
 from icmref.protocol import drawing
-from icmref.protocol.grading import Attempt, Numbers
-from icmref.protocol.messages import Input, Result, as_float, flat
+from icmref.protocol.grading import WIDEST_ERROR, Attempt, Numbers, excused, is_sampled
+from icmref.protocol.messages import Input, Result, flat
 from icmref.protocol.operations.pushfold import PushOrFold
 from icmref.support.wording import counted
 
@@ -23,15 +23,8 @@ if TYPE_CHECKING:
     from icmref.verify.claims import Claimed
     from icmref.verify.verdict import Cause
 
-# The most that a sampled result's own error excuses, as a share of the pool. Without a limit it could excuse anything.
-WIDEST_ERROR = 0.01
-
 _BIG_BLIND = 100
 _DRAWN_STACKS = (7 * _BIG_BLIND, 30 * _BIG_BLIND)
-
-
-def _is_sampled(result: Result) -> bool:
-    return result.get("accuracy") == "sampled" and "error" in result
 
 
 class Tree(PushOrFold):
@@ -66,12 +59,8 @@ class Tree(PushOrFold):
 
     def agrees(self, attempt: Attempt, numbers: Numbers) -> bool:
         """Whether every value is within the tolerance, to which a result that says it is sampled adds its error."""
-        if _is_sampled(attempt.result):
-            error = as_float(attempt.result["error"])
-            if error > 0:
-                tolerance = attempt.tolerance
-                allowed = tolerance.absolute + min(error, WIDEST_ERROR * attempt.pool)
-                attempt = attempt._replace(tolerance=tolerance._replace(absolute=allowed))
+        if is_sampled(attempt.result):
+            attempt = attempt.allowing(excused(attempt.result["error"], attempt.pool))
         return super().agrees(attempt, numbers)
 
     def imitated(self, attempt: Attempt, claimed: "Claimed", true: Floats) -> Iterator["Cause"]:
@@ -87,7 +76,7 @@ class Tree(PushOrFold):
                 yield BOUNTIES_IGNORED
 
     def remarks(self, results: Sequence[Result]) -> list[str]:
-        sampled = sum(map(_is_sampled, results))
+        sampled = sum(map(is_sampled, results))
         if not sampled:
             return []
         allowance = f"its own error, up to {WIDEST_ERROR:.0%} of the pool"

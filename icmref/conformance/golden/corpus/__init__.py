@@ -2,7 +2,17 @@
 
 from collections.abc import Callable, Iterable
 
-from icmref.conformance.golden.corpus import icm, money, places, published, pushfold, ruin, showdown, trees
+from icmref.conformance.golden.corpus import (
+    icm,
+    money,
+    places,
+    published,
+    pushfold,
+    ruin,
+    ruin_sampled,
+    showdown,
+    trees,
+)
 from icmref.conformance.golden.corpus.case import Case
 
 # Each golden file's name, and what makes its cases.
@@ -18,6 +28,8 @@ FILES: dict[str, Callable[[], Iterable[Case]]] = {
     "published-ruin.json": published.ruin_cases,
     "trees.json": trees.cases,
 }
+# The same for the files whose answers are sampled.
+SAMPLED_FILES: dict[str, Callable[[], Iterable[Case]]] = {"ruin-sampled.json": ruin_sampled.cases}
 
 
 def questions() -> dict[str, list[Case]]:

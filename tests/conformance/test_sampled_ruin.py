@@ -55,13 +55,13 @@ def test_stored_values_obey_the_laws_of_a_fair_game(name):
     asked = CASES[name]["input"]
     stacks = np.array(asked["stacks"], float)
     places = stored(name)
-    error = stored(name, "error")
+    error = float(stored(name, "error"))
     assert places[:, 0] == pytest.approx(stacks / stacks.sum(), abs=error / 1000)
     assert places.sum(axis=0) == pytest.approx(1, abs=error)
     assert places.sum(axis=1) == pytest.approx(1, abs=error)
     if "payouts" in asked:
         pool = np.array(asked["payouts"], float).sum()
-        assert stored(name, "equities").sum() == pytest.approx(pool, abs=stored(name, "equity_error"))
+        assert stored(name, "equities").sum() == pytest.approx(pool, abs=float(stored(name, "equity_error")))
 
 
 def test_symmetry_gives_the_case_of_equal_stacks():
@@ -72,9 +72,14 @@ def walk(bets):
     return np.array(ruin.solve(bets, "markov").places, float)
 
 
-def test_a_coarse_lattice_fails_and_the_limit_of_finer_ones_passes():
-    coarse, middle, fine = (walk([unit * stack for stack in (5, 4, 3, 2, 1)]) for unit in (1, 2, 3))
-    assert judged("five-in-steps", coarse).startswith("wrong")
+def test_a_coarse_lattice_fails():
+    assert judged("five-in-steps", walk([5, 4, 3, 2, 1])).startswith("wrong")
+
+
+@pytest.mark.slow
+def test_the_limit_of_finer_lattices_passes():
+    """Slow because the finer lattice has 200,000 states."""
+    middle, fine = (walk([unit * stack for stack in (5, 4, 3, 2, 1)]) for unit in (2, 3))
     # The walk's error falls like the square of the bet, or faster.
     assert judged("five-in-steps", fine + (fine - middle) / ((3 / 2) ** 2 - 1)) is None
 

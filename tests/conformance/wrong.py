@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from icmref import engine, ruin
+from icmref import engine
 from icmref.engine.tree import pots
 from icmref.model.cards import CLASS_COMBOS
 from icmref.model.range_notation import parse_range
@@ -214,14 +214,15 @@ def icm_for_ruin(given):
 
 @wrong("ruin", "places-reversed")
 def elimination_order(given):
-    return {"places": [row[::-1] for row in ruin.solve(**given).places]}
+    result = perform("ruin", given, "engine")
+    return result | {"places": [row[::-1] for row in result["places"]]}
 
 
 @wrong("ruin", "stacks-reduced")
 def scale_free_walk(given):
     if given.get("method") == "exact":
         given = given | {"stacks": [stack // math.gcd(*given["stacks"]) for stack in given["stacks"]]}
-    return {"places": ruin.solve(**given).places}
+    return perform("ruin", given, "engine")
 
 
 @wrong("places", "places-transposed")

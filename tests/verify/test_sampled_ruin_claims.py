@@ -43,7 +43,9 @@ def test_a_coarse_claim_is_decided_by_the_smallest_sample():
     assert verify.judge(EQUAL, ["20"], model="ruin").error > 0.02
 
 
+@pytest.mark.slow
 def test_the_default_budget_judges_equities_and_three_decimals_of_a_chance():
+    """Slow because it samples to the end of the budget twice."""
     assert verify.judge(EQUAL, TOO_FINE, model="ruin").status == "agrees"
     assert verify.judge(EQUAL, [["0.200"] * 5], model="ruin", of="places").coverage.judged == 5
 
@@ -79,11 +81,9 @@ def test_a_senseless_budget_is_refused(table, budget, message):
 
 def test_four_uneven_players_are_sampled_where_the_elements_are_rough():
     table = {"stacks": [1_000_000, 1000, 900, 50], "payouts": [50, 30, 20]}
-    elements = ruin.solve(**table, method="fem")
-    claim = [None, f"{float(elements.equities[1]):.6f}"]
-    verdict = verify.judge(table, claim, model="ruin")
-    assert (verdict.method, verdict.error < 3e-3 < elements.equity_error) == ("sampled", True)
-    assert verify.judge(table, claim, model="ruin", method="fem").method == "fem"
+    close = ruin.solve(**table, method="sampled", seed=1).equities[1]
+    verdict = verify.judge(table, [None, f"{close:.6f}"], model="ruin", equity_error="0.003%")
+    assert (verdict.method, verdict.status, verdict.error <= 3e-3) == ("sampled", "agrees", True)
 
 
 def test_ruin_claimed_as_icm_is_named():

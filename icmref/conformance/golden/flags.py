@@ -23,7 +23,7 @@ FLAGS = {
     "quadrature": "too few integration nodes give a wrong answer here",
     "one-chip-walk": "gambler's ruin with flips for one chip",
     "small-bets": "gambler's ruin in the limit of small bets",
-    "sampled": "the limit of small bets for five or more players, whose stored answer is right only to its error",
+    "sampled": "our answer is sampled, and right only to its error; a reply that is sampled must declare its own error",
     "walk-scale": "the stacks have a common factor, which the walk must not divide out",
     "ties": "split pots are common; a tie is neither a win nor half of one",
     "mirror": "one of a pair of cases with the players swapped",

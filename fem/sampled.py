@@ -145,7 +145,8 @@ class Sampler:
         values = []
         for share, over_second in zip(self._shares, rows[:, -1].tolist(), strict=True):
             values.append(share * first + (1 - share) * second + Fraction(over_second))
-        return Worth(tidying.pooled(values, self._shares), Fraction(error))
+        values, moved = tidying.within_prizes(tidying.pooled(values, self._shares), self._prizes)
+        return Worth(values, Fraction(error) + moved)
 
     def _order_chances(self, frequencies: Floats) -> dict[Order, Fraction] | None:
         if not self._orders:
@@ -212,11 +213,14 @@ def worths(
 
     values = shares * prizes[0] + (1 - shares) * prizes[1]
     errors = np.empty(len(stacks))
+    exact_prizes = [Fraction(prize) for prize in prizes.tolist()]
     parts = _on_all_cores(play, range(len(stacks) * batches))
     for table, row in enumerate(stacks):
         progress(table / len(stacks))
         tally = sum((next(parts) for _ in range(batches - 1)), start=next(parts))
         are_equal = row[:, None] == row
         values[table] += (are_equal * tally.means).sum(axis=1) / are_equal.sum(axis=1)
-        errors[table] = interval.half_width(tally.deviations.max(), tally.games)
+        kept, moved = tidying.within_prizes(list(map(Fraction, values[table].tolist())), exact_prizes)
+        values[table] = np.array(kept, float)
+        errors[table] = interval.half_width(tally.deviations.max(), tally.games) + float(moved)
     return values, errors

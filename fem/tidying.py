@@ -1,4 +1,4 @@
-"""What is known of sampled chances without sampling: equal stacks have equal ones, and none is negative."""
+"""What is known without sampling: equal stacks have equal values, and no chance or worth is out of its range."""
 
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
@@ -41,3 +41,24 @@ def without_negatives(places: Sequence[Sequence[Fraction]]) -> list[list[Fractio
             chances[partner][place] -= moved
             chances[partner][likeliest_place] += moved
     return chances
+
+
+def within_prizes(worths: Sequence[Fraction], prizes: Sequence[Fraction]) -> tuple[list[Fraction], Fraction]:
+    """The worths, kept between the least prize and the greatest, and how much that adds to their error.
+
+    Cutting a worth back to that range only brings it nearer the truth. Those who have room then share the change
+    equally, so that the worths sum to the prizes, and that is what the error grows by.
+    """
+    least = min(prizes)
+    greatest = max(prizes)
+    cut_back = [min(max(worth, least), greatest) for worth in worths]
+    if cut_back == list(worths):
+        return cut_back, Fraction(0)
+    kept = list(cut_back)
+    # Each round either makes up the sum, or leaves one more player without room.
+    while short := sum(prizes) - sum(kept):
+        limit = greatest if short > 0 else least
+        with_room = [player for player, worth in enumerate(kept) if worth != limit]
+        for player in with_room:
+            kept[player] = min(max(kept[player] + short / len(with_room), least), greatest)
+    return kept, max(abs(after - before) for after, before in zip(kept, cut_back, strict=True))

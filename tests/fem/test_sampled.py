@@ -224,6 +224,32 @@ def test_a_negative_chance_is_raised_by_a_swap():
     assert np.multiply(tidying.without_negatives(places), 100).tolist() == [[90, 10, 0], [6, 50, 44], [4, 40, 56]]
 
 
+@pytest.mark.parametrize(
+    ("worths", "kept", "moved"),
+    [
+        ([9, 7, 3, 1], [9, 7, 3, 1], 0),
+        ([9, 9, 5, -3], [8, 8, 4, 0], 1),
+        ([13, 4, 2, 1], [10, 5, 3, 2], 1),
+        ([10, 10, 9, 1, -10], [7, 7, 6, 0, 0], 3),
+    ],
+)
+def test_a_worth_beyond_the_prizes_is_cut_back_and_the_others_share_the_change(worths, kept, moved):
+    prizes = [F(prize) for prize in (10, 10, 0, 0, 0)]
+    assert tidying.within_prizes([F(worth) for worth in worths], prizes[: len(worths)]) == (kept, moved)
+
+
+def test_the_worths_of_crumbs_and_of_leaders_stay_within_the_prizes():
+    stacks = [1, 2, 10**6, 10**6, 10**6, 2 * 10**6]
+    prizes = [25, 25, 25, 25, 0, 0]
+    for seed in range(3):
+        alone = sampler(stacks, prizes).solve(ONE_BATCH, seed).worth.values
+        in_bulk, _ = sampled.worths(np.array([stacks], float), np.array(prizes, float), batches=1, seed=seed)
+        for values in (alone, in_bulk[0]):
+            assert 0 <= min(values) <= max(values) <= 25
+            assert float(sum(values)) == pytest.approx(100, abs=1e-12)
+            assert values[2] == values[3] == values[4]
+
+
 def test_a_sample_depends_on_the_seed_and_not_on_the_cores_or_the_seats(monkeypatch):
     aim = Aim(least_games=20_000)
     first, other = (sampler([1, 2, 3, 4, 5]).solve(aim, seed) for seed in (5, 6))

@@ -163,10 +163,14 @@ class Sampler:
         worth = self._worth(rows, self._of_worths.half_width(deviations.worth, tally.games))
         return Outcome(places, "sampled", error, self._order_chances(order_frequencies), worth)
 
-    def solve(self, aim: Aim, seed: int, progress: Progress = quiet) -> Outcome:
-        """Chances and worths that are all within their errors at once, with 99.9% confidence."""
+    def solve(self, aim: Aim, seed: int, progress: Progress = quiet, admit: Callable[[float], None] = quiet) -> Outcome:
+        """Chances and worths that are all within their errors at once, with 99.9% confidence.
+
+        `admit` is told the seconds that this will take, once the first batch has shown them, and may raise to refuse.
+        """
         trial = self._play(seed, batch=0)
         wanted = math.ceil(self._games_for(aim, self._deviations(trial)) / BATCH)
+        admit(seconds(self._players, wanted * BATCH))
         tally = Tally(0, np.zeros_like(trial.sums), np.zeros_like(trial.sums))
         shown = 0.0
         while True:

@@ -167,6 +167,8 @@ def test_another_method_confirms_every_golden_case(name):
         ),
         ([10**6] * 4, {"digits": 30}, "no method gives 30 digits"),
         (range(100, 110), {"equity_error": "0.0001%", "payouts": [1] * 5}, "would take about"),
+        # A typical table with these prizes would take a fortieth as long.
+        ([10**6] + [1] * 9, {"equity_error": "0.0003%", "payouts": [1] * 9}, "would take about"),
         ([range(100, 110)] * 200, {"error": 1e-4}, "sampling 200 tables would take"),
         ([4, 6, 7], {"equity_error": 1}, "needs payouts"),
         ([4, 6, 7], {"equity_error": 2e-5, "payouts": PRIZES}, "at least 0.0001, a millionth of the pool"),

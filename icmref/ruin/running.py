@@ -29,7 +29,7 @@ def _by_chip_share(stacks: Sequence[Fraction]) -> Outcome:
 
 
 def sampling_seconds(question: Question, sampling: Sampling) -> float:
-    """A forecast of the time that the sampler takes."""
+    """A forecast, without any games, of the time that the sampler takes at a typical table with these prizes."""
     from fem import sampled
 
     sampler = sampled.Sampler(question.stacks, sampling.prizes, question.orders)
@@ -60,9 +60,9 @@ def run(method: str, question: Question, sampling: Sampling) -> Outcome:
         return elements.solve(question.stacks, _report_solving)
     from fem import sampled
 
-    jobs.admit("sampling to that error", sampling_seconds(question, sampling), "ask for a larger error")
+    admit = partial(jobs.admit, "sampling to that error", way_out="ask for a larger error")
     sampler = sampled.Sampler(question.stacks, sampling.prizes, question.orders)
-    return sampler.solve(sampling.aim, sampling.seed, _report_solving)
+    return sampler.solve(sampling.aim, sampling.seed, _report_solving, admit)
 
 
 class WholeGame(NamedTuple):

@@ -15,7 +15,7 @@ ROOM_FOR_ROUNDING = Fraction(1, 10**12)
 ROUGHEST_ELEMENTS = Fraction(3, 100_000)
 
 _MAX_SEED = 2**64 - 1
-# These games take a second or two at a full table. Only a very lopsided one needs more to reach the default error.
+# These games take a second or two at a full table. An even or a lopsided one needs more to reach the default error.
 _DEFAULT_GAMES = 98_304
 _DEFAULT_ERROR = Fraction(1, 1000)
 # Orders are plain counts, which would take 25 times as long to reach that.

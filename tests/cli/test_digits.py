@@ -56,7 +56,9 @@ def test_a_sign_is_dropped_only_where_the_error_hides_it():
     assert [text.signed(value, 300, 2) for value in (-160, -40, 1260)] == ["-200", "0", "+1,300"]
 
 
-def test_an_error_of_thousands_leaves_whole_thousands(cli):
+def test_an_error_of_thousands_leaves_whole_thousands(cli, monkeypatch):
+    # Even the smallest sample is far closer than that, so its interval is widened by 2% of the prizes' range.
+    monkeypatch.setattr("fem.tallies._ROOM_FOR_STEPS", 0.02)
     table = "--stacks 300,200,100,300,900 --payouts 200000,120000,80000,40000 --error 0.05"
     result = json.loads(cli(f"ruin {table} --json").out)
     assert 1000 <= result["equity_error"] < 10_000
@@ -132,8 +134,16 @@ def test_a_rough_model_cuts_the_digits_of_every_report(cli, tmp_path, monkeypatc
     assert page_data(page)["decimals"] == -2
 
     (compared,) = [part for part in cli(f"compare {ROUGH}").out.split("\n\n") if part.startswith("seat")]
-    rows = [line.split() for line in compared.splitlines()[1:]]
-    assert in_hundreds([cell for row in rows for cell in row[3:]])
+    rows = [re.split(r" {2,}", line) for line in compared.splitlines()[1:]]
+    assert in_hundreds([row[3] for row in rows])
+    found = json.loads(cli(f"compare {ROUGH} --json").out)
+    for row, cost in zip(rows, found["cost"], strict=True):
+        if cost > found["cost_error"]:
+            assert in_hundreds([row[4]])
+        else:  # It is shown as a bound, rounded up to two digits.
+            most = cost + found["cost_error"]
+            assert row[4].startswith("under ")
+            assert most <= number(row[4].removeprefix("under ")) <= 1.1 * most
     assert all(re.fullmatch(r"[\d,]+\.\d{4}", row[2]) for row in rows)  # ICM keeps its digits.
 
     tree = tree_rows(cli(f"pushfold {ROUGH} --decision SB --range call=QQ+ --hand AA").out)

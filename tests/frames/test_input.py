@@ -95,7 +95,7 @@ BLOCK = pd.DataFrame({3: [2, 1], 4: [70, 30]})
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: ruin.solve(BLOCK), "the stacks must be one list, and this DataFrame has 2 rows and 2 columns"),
+        (lambda: ruin.compare(BLOCK, PRIZES), "stacks must be one list, and this DataFrame has 2 rows and 2 columns"),
         (lambda: engine.icm([2, 1], BLOCK), "the payouts must be one list"),
         (lambda: verify.icm([2, 1], PRIZES, BLOCK), "the claims must be one list"),
         (lambda: testing.assert_icm(engine.icm, BLOCK, PRIZES), "the stacks must be one list"),

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import shutil
+from collections import defaultdict
 from hashlib import sha256
 from pathlib import Path
 
@@ -72,6 +73,10 @@ def test_help_explains_every_flag_and_its_examples_run(cli, command, tmp_path, m
     assert examples
     shutil.copytree("docs/examples", tmp_path / "docs/examples")
     monkeypatch.chdir(tmp_path)
+    # A whole search takes many seconds, so that example runs from fewer tables, climbs once, and ends roughly.
+    monkeypatch.setattr("icmref.compare.search._RANDOM_TABLES", defaultdict(int))
+    monkeypatch.setattr("icmref.compare.search._FACTORS", [2.0])
+    monkeypatch.setattr("icmref.compare.search._TIGHTENING", 1)
     # Those of check and golden verify take long, and have tests of their own.
     for piped, line in (each for each in examples if not each[1].startswith(("check", "golden verify"))):
         run = cli(shlex.split(line), piped)

@@ -79,6 +79,7 @@ def test_a_senseless_budget_is_refused(table, budget, message):
         verify.judge(table, [["0.2"]], model="ruin", of="places", **budget)
 
 
+@pytest.mark.slow
 def test_four_uneven_players_are_sampled_where_the_elements_are_rough():
     table = {"stacks": [1_000_000, 1000, 900, 50], "payouts": [50, 30, 20]}
     close = ruin.solve(**table, method="sampled", seed=1).equities[1]

@@ -56,7 +56,7 @@ def within_prizes(worths: Sequence[Fraction], prizes: Sequence[Fraction]) -> tup
         return cut_back, Fraction(0)
     kept = list(cut_back)
     # Each round either makes up the sum, or leaves one more player without room.
-    while short := sum(prizes) - sum(kept):
+    while short := sum(prizes, Fraction(0)) - sum(kept, Fraction(0)):
         limit = greatest if short > 0 else least
         with_room = [player for player, worth in enumerate(kept) if worth != limit]
         for player in with_room:

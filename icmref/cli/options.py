@@ -144,6 +144,12 @@ spot_options = group(
         type=click.Choice(CHOICES["card_removal"]),
         help="Count the hands in the pot (default), or folded ranges too.",
     ),
+    _spot(
+        "--raises",
+        metavar="LIST",
+        help="Offer a first raise to so many big blinds, and each next to so many times the bet: 2,3 or 2+2.5,3.",
+    ),
+    _spot("--calls/--no-calls", default=None, help="Offer limps and flat calls."),
     _spot("--max-all-in", type=int, metavar="N", help="How many may enter the pot (3 in pure push/fold)."),
     _spot(
         "--odd-chip",

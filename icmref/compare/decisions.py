@@ -8,7 +8,8 @@ from icmref.model.cards import CLASSES
 from icmref.model.equilibrium import USUALLY, Equilibrium
 from icmref.model.models import CHIPS, ICM, RUIN
 from icmref.model.spot import Spot
-from icmref.model.strategy import free_decisions, with_strategy
+from icmref.model.strategy import has_a_free_decision, whole_game, with_strategy
+from icmref.model.tree import PUSH
 from icmref.support.errors import InputError
 
 # A model whose error is under this share of the largest equity has only that of its rounding.
@@ -72,7 +73,7 @@ def _settled_hands(spot: Spot, found: Equilibrium) -> dict[str, set[str]]:
         gains = {hand: (lead or 0) if hand in usual else -(lead or 0) for hand, lead in found.advantages[name].items()}
         settled[name] = {hand for hand in CLASSES if gains[hand] > found.error}
         for strategy in again:
-            settled[name] -= usual ^ _usual_hands(strategy[name])
+            settled[name] -= usual ^ _usual_hands(strategy[name].get(PUSH, {}))
     return settled
 
 
@@ -89,11 +90,11 @@ def _changes(icm: Equilibrium, other: Equilibrium, among: Mapping[str, set[str]]
 
 def _cost(spot: Spot, played: Equilibrium) -> tuple[list[float], float]:
     """What each seat gains in this spot by a best response to the strategy, and the error of any of those gains."""
-    if not free_decisions(spot):
+    if not has_a_free_decision(spot):
         return [0.0] * len(spot.stacks), 0.0
     from icmref.engine.tree.responses import best_responses
 
-    found = best_responses(with_strategy(spot, played.strategy))
+    found = best_responses(with_strategy(spot, played.actions))
     return list(found.gains), max(most - gain for most, gain in zip(found.most, found.gains, strict=True))
 
 
@@ -101,6 +102,7 @@ def changes_from_icm(spot: Spot, model: str | None = None, depth: object = None)
     """Solve the hand under ICM and under another model."""
     if not spot.payouts:
         raise InputError("a comparison with ICM needs payouts; pass --payouts 65,35")
+    spot = whole_game(spot)
     icm_spot = spot.under(ICM.name)
     other_spot = _under_other_model(spot, model, depth)
     other = engine.nash(other_spot)

@@ -9,7 +9,7 @@ from icmref.compare.search import search
 from icmref.engine import arrays
 from icmref.engine.arrays import Floats, Integers
 from icmref.engine.equities import numpy_subsets
-from icmref.model.numbers import Number, amounts, whole
+from icmref.model.numbers import Number, amounts, parse_seed, whole
 from icmref.model.ruin import Extreme, Gap, Scan
 from icmref.ruin.choice import MAX_PLAYERS
 from icmref.ruin.running import WholeGame, whole_game
@@ -22,7 +22,6 @@ _MOST_CHIPS = {3: 3000, 4: 200, 5: 50}
 _FEWEST_SEARCHED = 5
 # The chips of a search are only a unit. Up to this many, a double holds every whole stack.
 _MOST_SHOWN_CHIPS = 10**15
-_MAX_SEED = 2**64 - 1
 # ICM gives every player's places, of which a scan keeps the first's, so it is asked for this many states at a time.
 _STATES_AT_ONCE = 100_000
 
@@ -117,4 +116,4 @@ def scan(
     with also_told(progress):
         if chips is not None and not is_searched(players, chips):
             return _walk(chips, prizes)
-        return search(prizes.tolist(), chips or shapes.CHIPS, whole(seed, "the seed", 0, _MAX_SEED))
+        return search(prizes.tolist(), chips or shapes.CHIPS, parse_seed(seed))

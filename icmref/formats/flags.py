@@ -27,6 +27,8 @@ from icmref.support.wording import counted, quote
 
 # As in `payouts.csv`, or `structures.json#Turbo` with the name of one part.
 _FILE_ENDING = re.compile(r"\.[a-z]{3,4}(?:#|$)")
+# The x after a multiple, as in `2.5x`.
+_TIMES = re.compile(r"(?<=\d)[xX×](?!\d)")
 
 
 def names_a_file(flag: str) -> bool:
@@ -50,6 +52,14 @@ def _typed_blinds(flag: str, decimal: Mark | None) -> list[Fraction]:
     if any_in_big_blinds(blinds[-1:]) and blinds[-1] != 1:
         raise InputError("--blinds: the big blind is 1bb; give the blinds in chips, such as 100,200")
     return in_chips(blinds, Fraction(blinds[-1]))
+
+
+def _typed_raises(flag: str, decimal: Mark | None) -> list[list[Fraction]]:
+    """The sizes of each raise, from text such as `2+2.5,3` or `2x,3x`. The word none takes a file's raises away."""
+    if flag.strip().lower() == "none":
+        return []
+    entries = lists.split(_TIMES.sub("", flag), "--raises", decimal)
+    return [[lists.read_one(size, "a size in --raises", decimal) for size in entry.split("+")] for entry in entries]
 
 
 def _typed_share(flag: str | None, place: str, decimal: Mark | None) -> Fraction | None:
@@ -177,6 +187,8 @@ class SpotFlags:
     max_all_in: int | None = None
     odd_chip: str | None = None
     bb_ante_order: str | None = None
+    raises: str | None = None
+    calls: bool | None = None
 
     def given(self) -> dict[str, Any]:
         """The flags that were given, by name."""
@@ -190,6 +202,8 @@ class SpotFlags:
         if self.ante is not None or self.bb_ante is not None:  # Either replaces the file's ante of either kind.
             keys["ante"] = _typed_chips(self.ante, "ante", decimal)
             keys["bb_ante"] = _typed_chips(self.bb_ante, "bb_ante", decimal)
+        if self.raises is not None:
+            keys["raises"] = _typed_raises(self.raises, decimal)
         if self.blinds is not None:
             keys["blinds"] = _typed_blinds(self.blinds, decimal)
         return keys

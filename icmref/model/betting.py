@@ -1,13 +1,15 @@
 """The rules of no-limit betting before the flop, which build a spot's tree. docs/trees.md states them.
 
 At each decision the tree holds the actions that the spot lists there, and a fold or a check. Where it lists none, or
-only a range, that action is a push. Every amount here is a wager, and so includes the ante.
+only a range, that action is a push. The spot's `raises` and `calls` offer more at every decision that is not locked.
+Every amount here is a wager, and so includes the ante.
 """
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from math import ceil
 from typing import Literal, NamedTuple
 
 from icmref.model.plays import NAMED_ACTIONS, actions_of
@@ -31,6 +33,7 @@ class _State(NamedTuple):
     wagers: Mapping[int, Fraction]  # Of those who have entered the pot.
     level: Fraction  # What a call must match.
     least_raise: Fraction  # The size of the last full raise.
+    raises: int = 0  # How often the level has gone up.
 
 
 @dataclass(frozen=True)
@@ -100,7 +103,7 @@ class _Rules:
         # Whoever has chips must answer a raise, in turn from the raiser's left.
         answering = sorted(after.live - after.all_in - {seat}, key=lambda other: (other < seat, other))
         least_raise = max(state.least_raise, wager - state.level)
-        return after._replace(waiting=tuple(answering), level=wager, least_raise=least_raise)
+        return after._replace(waiting=tuple(answering), level=wager, least_raise=least_raise, raises=state.raises + 1)
 
     # Which actions are allowed.
 
@@ -153,6 +156,21 @@ class _Rules:
             return state.level
         return wager
 
+    def _offered(self, state: _State) -> Iterator[str]:
+        """The actions that `raises` and `calls` offer here. One that comes to the same as a push is left to that."""
+        spot = self.spot
+        all_in = min(spot.in_play[state.waiting[0]], self._most_of_others(state))
+        if spot.calls and state.level < all_in and not self._can_check(state):
+            yield CALL
+        if state.raises < len(spot.raises) and not self._is_closed(state):
+            for size in spot.raises[state.raises]:
+                total = max(size * (state.level - spot.ante), state.level + state.least_raise - spot.ante)
+                if spot.odd_chip == "whole":
+                    total = Fraction(ceil(total))
+                if spot.ante + total < all_in:
+                    yield amount_text(total)
+        yield PUSH
+
     def _listed(self, state: _State, decision: Decision) -> Iterator[tuple[str, Fraction | None]]:
         """Each action with its wager. The one that the other hands take comes first."""
         spot = self.spot
@@ -162,7 +180,10 @@ class _Rules:
         if play is None:
             play = NO_HANDS
         has_own_play = spot.locks.get(decision) is play or spot.ranges.get(decision) is play
-        for action, hands in actions_of(play).items():
+        actions = actions_of(play)
+        if (spot.raises or spot.calls) and spot.lock_for(decision) is None:
+            actions = dict.fromkeys(self._offered(state), NO_HANDS) | dict(actions)
+        for action, hands in actions.items():
             try:
                 wager = self._wager(state, action, is_named=has_own_play and bool(hands.weights))
             except InputError as error:
@@ -202,7 +223,7 @@ class _SameTree:
         self._key: tuple[object, ...] = (spot.in_play, spot.posted, spot.ante, spot.blinds, spot.cap)
         if not spot.is_push_fold or spot.leaves_out_play:
             # A spot's ranges never change, and the cache keeps them alive, so their identity stands for them.
-            self._key += (id(spot.ranges), id(spot.locks), spot.leaves_out_play, spot.odd_chip)
+            self._key += (id(spot.ranges), id(spot.locks), spot.leaves_out_play, spot.odd_chip, spot.raises, spot.calls)
 
     def __hash__(self) -> int:
         return hash(self._key)
@@ -263,8 +284,8 @@ def cap_binds(spot: Spot, entered: Collection[int]) -> bool:
     return bool(able_to_act) and able_to_act[-1] not in entered
 
 
-def _missing_flags(spot: Spot, decision: Decision) -> Iterator[str]:
-    """The flag for each bet before this decision whose range the spot does not give."""
+def actions_before(spot: Spot, decision: Decision) -> Iterator[tuple[Decision, str]]:
+    """Each bet before this decision, as the decision at which it was made and the name of its action."""
     level = spot.blinds[1]
     for count, bet in enumerate(decision.bets):
         total = spot.in_play[bet.seat] - spot.ante if bet.total is None else bet.total
@@ -275,7 +296,12 @@ def _missing_flags(spot: Spot, decision: Decision) -> Iterator[str]:
         else:
             action = amount_text(total)
         level = max(level, total)
-        earlier = Decision(bet.seat, decision.bets[:count])
+        yield Decision(bet.seat, decision.bets[:count]), action
+
+
+def _missing_flags(spot: Spot, decision: Decision) -> Iterator[str]:
+    """The flag for each bet before this decision whose range the spot does not give."""
+    for earlier, action in actions_before(spot, decision):
         play = spot.play_for(earlier)
         if play is None or action not in actions_of(play):
             yield spot.range_flag(earlier, action)

@@ -1,7 +1,7 @@
 """The answers about a strategy for a whole hand: an equilibrium, a chart and a certificate."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from icmref.model.answer import Accuracy
@@ -11,7 +11,9 @@ from icmref.model.ranges import Range
 from icmref.support.reprs import ShortRepr
 
 METHOD = "regret matching and Newton steps"
-# The most strategies that a search tries unless it is told otherwise. Nearly every spot needs under a thousand.
+TREE_METHOD = "discounted regret matching"
+SAMPLED_METHOD = "regret matching on sampled deals"
+# The most strategies that a search tries unless it is told otherwise. Few spots need a tenth of them.
 STEPS = 30_000
 _MAX_STEPS = 10_000_000
 SHOWN_DECIMALS = 4
@@ -37,11 +39,14 @@ def shown_range(frequencies: Mapping[str, float]) -> Range:
 class Equilibrium(ShortRepr):
     """A strategy for the whole hand, with how far it is from an equilibrium.
 
-    `strategy[decision][hand]` is the chance of going all in, and `advantages[decision][hand]` is push minus fold,
-    or None where that hand never meets that decision.
+    `actions[decision][action][hand]` is how often the hand takes each action, the fold or the check included, and
+    `values[decision][action][hand]` is what that gains over the fold or the check. `strategy[decision][hand]` is the
+    chance of going all in, and `advantages[decision][hand]` is push minus fold. A value is None where the other seats
+    never bring that hand to that decision, and an advantage also where there is no push.
 
     `gains[seat]` is what that seat gains by a best response, `reach[decision]` is how often the decision is met, and
     `error` is absolute, on any equity or gain of this strategy. Values are in the payouts' unit, or in chips.
+    Where the deals are sampled, `interval` holds the exploitability with 99.9% confidence.
     """
 
     strategy: Strategy
@@ -55,6 +60,9 @@ class Equilibrium(ShortRepr):
     accuracy: Accuracy
     error: float
     notes: Sequence[str]
+    actions: Mapping[str, Strategy] = field(default_factory=dict)
+    values: Mapping[str, Mapping[str, Mapping[str, float | None]]] = field(default_factory=dict)
+    interval: tuple[float, float] | None = None
 
     @property
     def exploitability(self) -> float:
@@ -63,8 +71,8 @@ class Equilibrium(ShortRepr):
 
     @property
     def converged(self) -> bool:
-        """Whether the search reached its tolerance."""
-        return self.exploitability <= self.tolerance
+        """Whether the search reached its tolerance. Where that is sampled, the whole interval must be within it."""
+        return (self.interval[1] if self.interval else self.exploitability) <= self.tolerance
 
     @property
     def ranges(self) -> dict[str, str]:

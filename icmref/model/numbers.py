@@ -106,6 +106,11 @@ def listed(values: object, noun: str) -> list[object]:
     return items
 
 
+def parse_seed(seed: object) -> int:
+    """The seed of a sample."""
+    return whole(seed, "the seed", 0, 2**64 - 1)
+
+
 def is_row(value: object) -> bool:
     """Whether an item of a list is itself a list."""
     return isinstance(value, Iterable) and not isinstance(value, str | bytes)

@@ -84,6 +84,9 @@ class Spot(ShortRepr):
     dead_small_blind: bool = False  # See `has_a_small_blind_seat`.
     # No key of a file: what its source adds to the notes of any answer, such as a hand's real action.
     source_notes: tuple[str, ...] = field(default=(), compare=False)
+    # For the first raise, the second and so on: the multiples of the bet that are offered at every decision.
+    raises: tuple[tuple[Fraction, ...], ...] = ()
+    calls: bool = False  # Whether limps and flat calls are offered too.
 
     # The players and the money.
 
@@ -150,7 +153,9 @@ class Spot(ShortRepr):
 
     @cached_property
     def is_push_fold(self) -> bool:
-        """Whether no decision lists an action but a push."""
+        """Whether no decision has an action but a push."""
+        if self.raises or self.calls:
+            return False
         return all(isinstance(play, Range) for play in (*self.ranges.values(), *self.locks.values()))
 
     @cached_property

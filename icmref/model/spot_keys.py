@@ -9,7 +9,7 @@ from typing import Any
 from icmref.model import frames
 from icmref.model.cards import BOARD_CARDS, DECK, cards_text, parse_cards
 from icmref.model.fields import fields
-from icmref.model.numbers import amount, amounts, is_left_out, whole
+from icmref.model.numbers import amount, amounts, is_left_out, is_row, listed, whole
 from icmref.model.plays import Play, parse_table
 from icmref.model.range_notation import parse_range
 from icmref.model.ranges import Range
@@ -41,12 +41,17 @@ OPTIONAL_KEYS = (
     "dead",
     "dead_small_blind",
     "max_all_in",
+    "raises",
+    "calls",
     "bounties",
     "progressive",
     "version",
     *CHOICES,
 )
 
+# In big blinds. A first raise above the largest is surely meant as chips.
+_LEAST_OPENING = 2
+_LARGEST_OPENING = 30
 
 # The fields of a Spot that no file can set.
 _NO_KEYS = ("names", "leaves_out_play", "source_notes")
@@ -84,6 +89,23 @@ def _truth(given: Mapping[str, Any], key: str) -> bool:
     return value
 
 
+def _raises(given: Mapping[str, Any]) -> tuple[tuple[Fraction, ...], ...]:
+    """The sizes of each raise in turn. An entry is one multiple of the bet, or a list of them."""
+    if is_left_out(given.get("raises")):
+        return ()
+    raises = []
+    for number, entry in enumerate(listed(given["raises"], "raise"), 1):
+        sizes = amounts(entry, f"raise {number}'s size") if is_row(entry) else [amount(entry, f"raise {number}")]
+        if number == 1 and min(sizes) < _LEAST_OPENING:
+            raise InputError(f"raise 1 is a multiple of the big blind, and the least raise is to {_LEAST_OPENING}")
+        if min(sizes) <= 1:
+            raise InputError(f"raise {number} is a multiple of the bet before it, so it must be above 1")
+        if number == 1 and max(sizes) > _LARGEST_OPENING:
+            raise InputError("raise 1 is a multiple of the big blind, such as 2 or 2.5, and not a number of chips")
+        raises.append(tuple(sorted(set(sizes))))
+    return tuple(raises)
+
+
 def _table(given: Mapping[str, Any]) -> Spot:
     """The spot without its model, its decision and its ranges, whose meaning depends on the rest."""
     stacks = amounts(given["stacks"], "stack")
@@ -103,6 +125,8 @@ def _table(given: Mapping[str, Any]) -> Spot:
         max_all_in=whole(given["max_all_in"], "max_all_in", 2, MAX_SEATS) if "max_all_in" in given else None,
         dead=parse_cards(given.get("dead", ""), "the dead cards"),
         dead_small_blind=_truth(given, "dead_small_blind"),
+        raises=_raises(given),
+        calls=_truth(given, "calls"),
     )
 
 

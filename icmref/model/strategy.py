@@ -1,27 +1,27 @@
 """A strategy for a whole hand: which spots can have one, and how it is given."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 from icmref.model import frames
-from icmref.model.betting import check_decision, decisions, has_a_decision, is_decision
+from icmref.model.betting import actions_before, check_decision, decisions, has_a_decision, is_decision, tree_of
 from icmref.model.cards import CLASSES
 from icmref.model.equilibrium import SHOWN_DECIMALS
-from icmref.model.lines import decisions_met
+from icmref.model.lines import COUNTED_HANDS, decisions_met
 from icmref.model.numbers import as_written
 from icmref.model.plays import Play, actions_of, is_action, parse_table
 from icmref.model.range_notation import parse_range
 from icmref.model.ranges import NO_HANDS, Range
 from icmref.model.spot import DEFAULT_MAX_ALL_IN, OTHER, RangeKey, Spot, stand_in
 from icmref.model.spot_keys import parse_ranges, parse_spot
-from icmref.model.tree import CHECK, FOLD, Decision
+from icmref.model.tree import CHECK, FOLD, Decision, estimated_size, nodes
 from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.limits import MAX_TREE_NODES
 from icmref.support.wording import quote
 
-# A stated limit. At more seats full card removal is sampled, and an equilibrium is found on exact counts.
-MAX_SEATS_WITH_FULL_REMOVAL = 3
 # A frequency is read to this many decimals, which keeps every digit of a double that can matter.
 _DECIMALS = 18
 # A solver's doubles may stray this far outside 0 to 1.
@@ -37,12 +37,12 @@ def _check_whole_classes(spot: Spot, plays: Mapping[RangeKey, Play], noun: str) 
             raise UnsupportedError(f'the {noun} for "{name}" tells suits apart; a strategy holds whole hands, as AKs')
 
 
-def _check_locks(spot: Spot) -> None:
+def _check_locks(spot: Spot, every_decision: Callable[[Spot], list[Decision]]) -> None:
     _check_whole_classes(spot, spot.locks, "lock")
     for key in spot.locks:
         if not isinstance(key, str):
             check_decision(spot, key)
-        elif key != OTHER and key not in map(stand_in, _every_decision(spot)):
+        elif key != OTHER and key not in map(stand_in, every_decision(spot)):
             raise InputError(f'there is no decision "{key}" in this hand, so it cannot be locked')
 
 
@@ -62,21 +62,63 @@ def _without_dead_cards(document: Mapping[str, object] | Spot) -> Spot:
     return spot
 
 
+def _with_path_to_decision(spot: Spot) -> Spot:
+    """The spot in which each bet before its decision is among the actions of the seat that made it."""
+    if all(bet.total is None for bet in spot.decision.bets) or is_decision(spot, spot.decision):
+        return spot
+    ranges = dict(spot.ranges)
+    for earlier, action in actions_before(spot, spot.decision):
+        listed = actions_of(spot.play_for(earlier) or NO_HANDS)
+        if action not in listed and spot.lock_for(earlier) is None:
+            ranges[earlier] = {**listed, action: NO_HANDS}
+    widened = replace(spot, ranges=ranges)
+    check_decision(widened, spot.decision)
+    return widened
+
+
+def _check_size(spot: Spot) -> None:
+    """Refuse a tree that is past the limit, having built little more of it than that."""
+    if sum(1 for _ in islice(nodes(tree_of(spot)), MAX_TREE_NODES + 1)) <= MAX_TREE_NODES:
+        return
+    to_drop = []
+    if min(spot.cap, len(spot.stacks)) > DEFAULT_MAX_ALL_IN:
+        to_drop.append(f"set max_all_in to {DEFAULT_MAX_ALL_IN}")
+    if spot.calls:
+        to_drop.append("leave out calls")
+    to_drop.append("offer fewer raises")
+    raise UnsupportedError(
+        f"the betting tree has about {estimated_size(tree_of(spot)):,} nodes, and a solve takes {MAX_TREE_NODES:,}; "
+        + ", or ".join(to_drop)
+    )
+
+
 def whole_game(document: Mapping[str, object] | Spot) -> Spot:
-    """A spot whose every decision is to be solved."""
-    spot = _without_dead_cards(document)
-    if not spot.is_push_fold or min(spot.cap, len(spot.stacks)) > DEFAULT_MAX_ALL_IN:
-        game = f"pure push/fold with at most {DEFAULT_MAX_ALL_IN} all in"
-        raise UnsupportedError(f"an equilibrium is found only for {game}; pushfold and verify take any tree")
-    if spot.card_removal == "full" and len(spot.stacks) > MAX_SEATS_WITH_FULL_REMOVAL:
-        limit = MAX_SEATS_WITH_FULL_REMOVAL
-        raise UnsupportedError(f'an equilibrium for more than {limit} seats needs card_removal = "active"')
-    _check_locks(spot)
+    """A spot whose every decision is to be solved.
+
+    Its tree has the actions that `raises` and `calls` offer, those that its ranges and locks list, and those that lead
+    to its decision. Where its source leaves play out, a seat can go all in or fold, and a flop is checked down.
+    """
+    spot = _with_path_to_decision(replace(_without_dead_cards(document), leaves_out_play=False))
+    if not spot.is_push_fold:
+        _check_size(spot)
+    _check_locks(spot, decisions)
     return spot
 
 
+def is_sampled(game: Spot) -> bool:
+    """Whether more hands can count at once, in a spot that is to be solved, than the exact tables hold."""
+    if len(game.stacks) <= COUNTED_HANDS:
+        return False
+    return game.card_removal == "full" or game.cap > COUNTED_HANDS
+
+
+def has_a_free_decision(game: Spot) -> bool:
+    """Whether a spot that is to be solved has a decision that is not locked."""
+    return any(game.lock_for(decision) is None for decision in decisions(game))
+
+
 def free_decisions(spot: Spot) -> int:
-    """How many of the hand's decisions are not locked."""
+    """How many decisions of a spot that has its strategy are not locked."""
     return sum(spot.lock_for(decision) is None for decision in _every_decision(spot))
 
 
@@ -145,7 +187,7 @@ def with_strategy(document: Mapping[str, object] | Spot, strategy: object) -> Sp
     spot = _without_dead_cards(document)
     if strategy is not None:
         spot = replace(spot, ranges=parse_ranges(spot, _by_decision(strategy), "strategy", _play))
-    _check_locks(spot)
+    _check_locks(spot, _every_decision)
     if not has_a_decision(spot):
         raise InputError("nobody has a decision in this hand, so there is no strategy to judge")
     _check_whole_classes(spot, spot.ranges, "range")

@@ -7,12 +7,15 @@ a spot, and every evaluator and solver walks that one.
 from collections.abc import Callable, Collection, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
+from random import Random
 from typing import NamedTuple, TypeAlias
 
 FOLD = "fold"
 CHECK = "check"
 CALL = "call"
 PUSH = "push"
+
+_PATHS_FOR_AN_ESTIMATE = 300
 
 
 def passive_action(actions: Collection[str]) -> str:
@@ -111,6 +114,24 @@ def nodes(root: Node) -> Iterator[Node]:
     if isinstance(root, Turn):
         for branch in root.branches:
             yield from nodes(branch.node)
+
+
+def estimated_size(root: Node) -> int:
+    """About how many nodes a tree has, to two digits, without building it all.
+
+    A random path stands for as many as the product of its turns' branches. This is Knuth's estimate.
+    """
+    random = Random(0)
+    total = 0
+    for _ in range(_PATHS_FOR_AN_ESTIMATE):
+        node = root
+        alike = 1
+        total += alike
+        while isinstance(node, Turn):
+            alike *= len(node.branches)
+            total += alike
+            node = random.choice(node.branches).node
+    return int(float(f"{total / _PATHS_FOR_AN_ESTIMATE:.2g}"))
 
 
 def choices(root: Node) -> list[Turn]:

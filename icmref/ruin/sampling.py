@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from fem.tallies import Aim
-from icmref.model.numbers import Number, amount, whole
+from icmref.model.numbers import Number, amount, parse_seed
 from icmref.model.table import Table
 from icmref.ruin.choice import ELEMENT_PLAYERS
 from icmref.support.errors import InputError
@@ -14,7 +14,6 @@ ROOM_FOR_ROUNDING = Fraction(1, 10**12)
 # The finite elements' answer is kept up to this error in a chance, and so this share of the pool in an equity.
 ROUGHEST_ELEMENTS = Fraction(3, 100_000)
 
-_MAX_SEED = 2**64 - 1
 # These games take a second or two at a full table. An even or a lopsided one needs more to reach the default error.
 _DEFAULT_GAMES = 98_304
 _DEFAULT_ERROR = Fraction(1, 1000)
@@ -71,7 +70,7 @@ class Sampling:
         cls, table: Table, error: Number | None, equity_error: Number | None, seed: int, orders: bool
     ) -> "Sampling":
         prizes = table.prizes[: len(table.live)]
-        seed = whole(seed, "the seed", 0, _MAX_SEED)
+        seed = parse_seed(seed)
         is_default = error is None and equity_error is None
         if is_default and orders:
             aim = Aim(_DEFAULT_ERROR_WITH_ORDERS, least_games=_DEFAULT_GAMES)

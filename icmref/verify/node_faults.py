@@ -9,11 +9,11 @@ import numpy as np
 
 from icmref import engine
 from icmref.engine.arrays import Floats
+from icmref.engine.showdowns.tables import TABLE_HANDS
 from icmref.model.cards import CLASSES
 from icmref.model.exported import ClaimedNode
 from icmref.model.models import CHIPS
 from icmref.model.spot import Spot
-from icmref.model.strategy import MAX_SEATS_WITH_FULL_REMOVAL
 from icmref.model.tree import FOLD
 from icmref.support import progress
 from icmref.support.errors import InputError
@@ -42,7 +42,7 @@ def _other_games(spot: Spot) -> Iterator[tuple[Cause, Spot]]:
     for cause, change in tree_faults.OTHER_SPOTS.items():
         if other := change(spot):
             yield cause, other
-    if spot.card_removal == "full" and len(spot.stacks) > MAX_SEATS_WITH_FULL_REMOVAL:
+    if spot.card_removal == "full" and len(spot.stacks) > TABLE_HANDS:
         yield tree_faults.OTHER_CARD_REMOVAL, replace(spot, card_removal="active")
     if spot.payouts:
         yield CHIP_VALUES, spot.under(CHIPS.name)

@@ -10,11 +10,11 @@ import numpy as np
 
 from icmref import engine
 from icmref.engine.arrays import Floats
+from icmref.engine.showdowns.tables import TABLE_HANDS
 from icmref.model.models import ICM
 from icmref.model.pushfold import Leaf, PushFold
 from icmref.model.ranges import NO_HANDS, Range
 from icmref.model.spot import Spot
-from icmref.model.strategy import MAX_SEATS_WITH_FULL_REMOVAL
 from icmref.model.tree import Decision
 from icmref.support.errors import InputError
 from icmref.verify.diagnosis import BOUNTIES_IGNORED
@@ -50,7 +50,7 @@ def _walk_after_fold(spot: Spot) -> Spot | None:
 def _other_card_removal(spot: Spot) -> Spot | None:
     """Heads-up the two settings are one game, and at more seats the full one is not counted exactly."""
     other = "full" if spot.card_removal == "active" else "active"
-    return replace(spot, card_removal=other) if 2 < len(spot.stacks) <= MAX_SEATS_WITH_FULL_REMOVAL else None
+    return replace(spot, card_removal=other) if 2 < len(spot.stacks) <= TABLE_HANDS else None
 
 
 def _without_antes(spot: Spot) -> Spot | None:

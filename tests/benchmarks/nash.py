@@ -50,7 +50,7 @@ def fictitious_play(keys, dense):
     while game.evaluate(mean) > TOLERANCE * sum(keys["payouts"]):
         iterations += 1
         mean = mean + ((game.advantage > 0) - mean) / iterations
-    second, third = (mean[side] for side in game._plan.pairs.T)
+    second, third = (mean[side] for side in game.plan.pairs.T)
 
     def contractions():
         return (second[:, :, None] * third[:, None, :]).reshape(len(second), -1) @ dense

@@ -1,4 +1,4 @@
-"""Push/fold equilibria. docs/nash-methods.md derives the method.
+"""Equilibria of a hand. docs/nash-methods.md derives the method.
 
 The functions here load the compiled code only once their input is checked.
 """
@@ -6,19 +6,22 @@ The functions here load the compiled code only once their input is checked.
 from collections.abc import Mapping, Sequence
 
 from icmref.model.equilibrium import STEPS, Chart, Equilibrium, parse_limits
-from icmref.model.numbers import Number, whole
+from icmref.model.numbers import Number, parse_seed, whole
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import parse_spot
-from icmref.model.strategy import whole_game
+from icmref.model.strategy import is_sampled, whole_game
 
 _MAX_CHART_STACK = 200
 
 
-def nash(spot: Mapping[str, object] | Spot, *, tolerance: Number | None = None, steps: int = STEPS) -> Equilibrium:
+def nash(
+    spot: Mapping[str, object] | Spot, *, tolerance: Number | None = None, steps: int = STEPS, seed: int = 0
+) -> Equilibrium:
     """An equilibrium of the whole hand, with the exploitability that was measured. The spot's `locks` are held.
 
     The search ends at `tolerance`, in the values' unit, or after `steps`; see `converged`. A tolerance that any play
-    would meet gives way to the default. Ctrl-C raises `Interrupted`, which holds the best strategy so far.
+    would meet gives way to the default. Ctrl-C raises `Interrupted`, which holds the best strategy so far. Where more
+    than three hands count at once, deals are sampled from `seed`.
 
     >>> found = nash({"stacks": [10, 10], "blinds": [0.5, 1]})
     >>> round(found.equities[0] - 10, 7), found.strategy["BB vs SB"]["K9o"], found.exploitability < 1e-9
@@ -26,6 +29,10 @@ def nash(spot: Mapping[str, object] | Spot, *, tolerance: Number | None = None, 
     """
     game = whole_game(spot)
     margin, most_steps = parse_limits(tolerance, steps)
+    if is_sampled(game):
+        from icmref.engine.solver import sampled
+
+        return sampled.solve(game, margin, most_steps, parse_seed(seed))
     from icmref.engine.solver import equilibrium
 
     return equilibrium.solve(game, margin, most_steps)

@@ -1,6 +1,6 @@
 """How far an equilibrium hangs on the error of a model's values: the hand solved again with those values disturbed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -8,9 +8,9 @@ import numpy as np
 
 from icmref.engine.arrays import Floats
 from icmref.engine.solver import targets
+from icmref.engine.solver.describing import described
 from icmref.engine.valuation.positions import Position, model_values
 from icmref.model.answer import Answer
-from icmref.model.cards import CLASSES
 from icmref.model.equilibrium import Strategy
 from icmref.model.spot import Spot
 from icmref.support import progress
@@ -26,14 +26,12 @@ def _disturbed_values(direction: int, spot: Spot, positions: Sequence[Position])
     return replace(found, values=found.values + signs * _SHARE_OF_ERROR * found.error)
 
 
-def disturbed_strategies(spot: Spot) -> list[Strategy]:
-    """Two equilibria: with each value moved up or down at random, and with each moved the other way."""
-    strategies: list[Strategy] = []
+def disturbed_strategies(spot: Spot) -> list[Mapping[str, Strategy]]:
+    """The `actions` of two equilibria: with each value moved up or down at random, and then the other way."""
+    strategies: list[Mapping[str, Strategy]] = []
     for direction in progress.tracked("Solving again with the model's error", (1, -1)):
         with progress.quietly():
             search = targets.searched(spot, partial(_disturbed_values, direction))
-        strategy = {}
-        for decision, frequencies in zip(search.game.decisions, search.best.strategy.tolist(), strict=True):
-            strategy[spot.name(decision)] = dict(zip(CLASSES, frequencies, strict=True))
-        strategies.append(strategy)
+        game = search.game
+        strategies.append(described(spot, game.choices, search.best.strategy, game.advantage, game.reach).actions)
     return strategies

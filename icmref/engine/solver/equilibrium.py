@@ -1,38 +1,22 @@
-"""One spot's equilibrium, from the search to the answer."""
+"""One spot's equilibrium by exact counts, from the search to the answer."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
-from icmref.engine.arrays import UNIT_ROUNDOFF, Floats
+from icmref.engine.arrays import UNIT_ROUNDOFF
 from icmref.engine.solver import targets
+from icmref.engine.solver.describing import HowOften, described, notes_on
 from icmref.engine.solver.game import Game
 from icmref.engine.solver.search import Search
 from icmref.model.answer import weakest
-from icmref.model.cap import warnings_per_hand
-from icmref.model.cards import CLASSES
-from icmref.model.conventions import Events, conventions
-from icmref.model.equilibrium import METHOD, Equilibrium, Interrupted
-from icmref.model.lines import COUNTED_HANDS
+from icmref.model.betting import cap_binds
+from icmref.model.equilibrium import METHOD, TREE_METHOD, Equilibrium, Interrupted
 from icmref.model.notes import WarningNote
-from icmref.model.spot import Spot, looked_up
+from icmref.model.spot import Spot
 from icmref.support import progress
 
 # Generous beside the differences from the audit that the tests see. It is no proof: the sums are updated in place.
 _ROUNDINGS = 4000
-# A decision or a hand that is met less often than this is, within rounding, never met.
-_NEVER = 1e-12
-
-
-def _conventions(game: Game) -> list[str]:
-    spot = game.spot
-    seats = len(spot.stacks)
-    events = Events.of(
-        [(ending.places, stacks) for ending, stacks in zip(game.endings.endings, game.endings.stacks, strict=True)],
-        cap=seats > spot.cap,
-        three_way_after_a_fold=seats > COUNTED_HANDS and spot.cap == COUNTED_HANDS,
-    )
-    return conventions(replace(spot, ranges={}), events)
 
 
 def _notes_on_tolerance(search: Search, asked: float | None) -> Iterator[str]:
@@ -46,57 +30,31 @@ def _notes_on_tolerance(search: Search, asked: float | None) -> Iterator[str]:
         yield WarningNote("the model's own error is above the tolerance, so this solves only its estimated values")
 
 
-def _notes(search: Search, asked_tolerance: float | None, all_are_met: bool) -> Iterator[str]:
-    game = search.game
-    spot = game.spot
-    yield from _conventions(game)
-    yield from warnings_per_hand(spot, game.cap_chance())
-    if any(looked_up(spot.locks, key) is None for key in spot.ranges):
-        yield "the spot's ranges are not used; lock a decision to hold it to one"
-    if spot.locks:
-        yield "a locked decision is held to its range, and counts for nothing in the exploitability"
-    if not game.decisions:
-        yield "nobody has a decision in this hand"
-    if not all_are_met:
-        yield "some decisions or hands are never met; what they play changes no equity, and other play may do as well"
-    yield from _notes_on_tolerance(search, asked_tolerance)
-    if len(spot.stacks) > 2:
-        yield "with three or more seats there may be other equilibria"
-
-
-def _advantages(advantage: Floats, reach: Floats) -> dict[str, float | None]:
-    """One decision's push minus fold for each hand, or None for a hand that never meets it."""
-    total = reach.sum()
-    if total <= _NEVER:
-        return dict.fromkeys(CLASSES)
-    is_met = (reach > _NEVER * total).tolist()
-    return {hand: value if met else None for hand, value, met in zip(CLASSES, advantage.tolist(), is_met, strict=True)}
-
-
 def _answer(search: Search, asked_tolerance: float | None) -> Equilibrium:
     game = search.game
+    spot = game.spot
     game.evaluate(search.best.strategy)
-    strategy, advantages, reach = {}, {}, {}
-    for at, decision in enumerate(game.decisions):
-        name = game.spot.name(decision)
-        strategy[name] = dict(zip(CLASSES, search.best.strategy[at].tolist(), strict=True))
-        advantages[name] = _advantages(game.advantage[at], game.reach[at])
-        how_often = float(game.reach[at].sum())
-        reach[name] = how_often if how_often > _NEVER else 0.0
-    all_are_met = not any(None in by_hand.values() for by_hand in advantages.values())
-    endings = game.endings.equities
+    play = described(spot, game.choices, search.best.strategy, game.advantage, game.reach)
+    endings = game.endings
+    how_often = HowOften(
+        capped=game.chance_of(lambda end: cap_binds(spot, end.entered)),
+        checked_down=game.chance_of(spot.is_checked_down),
+    )
+    results = [(ending.places, stacks) for ending, stacks in zip(endings.endings, endings.stacks, strict=True)]
     return Equilibrium(
-        strategy=strategy,
+        strategy=play.pushes,
+        actions=play.actions,
+        values=play.values,
+        advantages=play.advantages,
+        reach=play.reach,
         equities=game.equities().tolist(),
         gains=game.gains.tolist(),
-        advantages=advantages,
-        reach=reach,
         tolerance=search.limits.tolerance,
         steps=search.steps,
-        method=METHOD,
-        accuracy=weakest(["estimated", endings.accuracy]),
-        error=2 * endings.error + _ROUNDINGS * UNIT_ROUNDOFF * float(endings.values.max()),
-        notes=list(_notes(search, asked_tolerance, all_are_met)),
+        method=METHOD if game.choices.are_single else TREE_METHOD,
+        accuracy=weakest(["estimated", endings.equities.accuracy]),
+        error=2 * endings.equities.error + _ROUNDINGS * UNIT_ROUNDOFF * float(endings.equities.values.max()),
+        notes=list(notes_on(spot, play, results, how_often, _notes_on_tolerance(search, asked_tolerance))),
     )
 
 
@@ -121,7 +79,7 @@ def solve(spot: Spot, tolerance: float | None, steps: int) -> Equilibrium:
         # The endings are not all valued, so the best that is known is the equilibrium under the plain model.
         plain = spot.under(spot.plain_model.name)
         raise Interrupted(solve(plain, tolerance, steps), plain.model) from None
-    search = Search(game, targets.limits(game, tolerance, steps), _report)
+    search = targets.search_of(game, targets.limits(game, tolerance, steps), _report)
     try:
         search.run()
     except KeyboardInterrupt:

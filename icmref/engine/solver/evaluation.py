@@ -2,8 +2,8 @@
 
     sums[x, y][hand][order] = sum(x[a] * y[b] * table[hand][a][b][order])
 
-is bilinear, so a change of a few hands costs a few rows of the three-way table. Between two recounts the three-way
-showdowns keep their shares, and only the sizes of the ranges move. docs/nash-methods.md, "Evaluation".
+is bilinear, so a change of a few hands costs a few rows of the three-way table. Between two recounts a three-way
+showdown moves only as a guess from the two-way ones does. docs/nash-methods.md, "Evaluation".
 
 The kernels call each other, so they share this file. Read it from `evaluate`, near the end.
 """
@@ -22,12 +22,18 @@ from icmref.engine.solver.plan import CONSTANT, NONE, ONE, ORDERS, OWN, PAIR, WI
 HANDS = CLASS_COUNT
 # A tie, a win and a loss.
 TWO_WAY_ORDERS = 3
+_TIE = 0
+_WIN = 1
 # The combos that the deck holds for the first, the second and the third hand that is dealt.
 _FIRST, _SECOND, _THIRD = (float(comb(CARD_COUNT - 2 * dealt, 2)) for dealt in range(3))
 BOARDS_OF_TWO = float(comb(CARD_COUNT - 4, BOARD_CARDS))
 _BOARDS_OF_THREE = float(comb(CARD_COUNT - 6, BOARD_CARDS))
 # Deals that are fewer than this share of what the ranges' sizes suggest are rounding noise: the hands clash.
 _CLASH = 1e-9
+# Stands in for a count of no deals, so that it can be divided by.
+_NO_DEALS = 1e-300
+# Regrets count a choice as met this much more often, so that one which is never met is still played well.
+_AS_IF_MET = 1e-14
 
 
 class Tables(NamedTuple):
@@ -42,21 +48,26 @@ class Tables(NamedTuple):
 class State(NamedTuple):
     """What the last evaluation left, which the next one updates in place."""
 
+    played: Floats  # [choice][hand]: the strategy.
     ranges: Floats  # [range][hand]
     in_singles: Floats  # The ranges as `singles` has them...
     in_sums: Floats  # ...and as `sums` has them.
     singles: Floats  # [range][order][hand]: deals.
     sizes: Floats  # [range][hand]: the range's combos that the hand leaves.
+    beats: Floats  # [range][hand]: the hand's share of a pot against that range alone.
     sums: Floats  # [pair][straight, swapped][hand and order]
     shares: Floats  # [pair][order][hand]
     overlap: Floats  # [pair][hand]: the chance of the second range given the first, over the second's size.
     beside: Floats  # [pair][hand]: the chance of holding this hand beside the pair.
     payoffs: Floats  # [seat][node][order]
+    corners: Floats  # [seat][node][beats the pair's first][beats its second]: the payoff, ties aside.
+    over_guess: Floats  # [seat][node][hand]: how far the last recount was above the guess.
     worth: Floats  # [seat][node][hand]: a node's value in that seat's view.
-    chance: Floats  # [node][hand]: of a push, in the view of the seat last walked.
+    chance: Floats  # [node][hand]: of going on, in the view of the seat last walked.
     arrival: Floats  # [node][hand]: of the hand and the node, likewise.
-    advantage: Floats  # [decision][hand]: push minus fold.
-    reach: Floats  # [decision][hand]: the chance of meeting the decision with that hand.
+    advantage: Floats  # [choice][hand]: what going on gains over stopping.
+    reach: Floats  # [choice][hand]: the chance of holding that hand while the others bring play to the choice.
+    later_gains: Floats  # [range][hand]: what a best response gains at the choices that the range comes to.
     gains: Floats  # [seat]
 
 
@@ -82,19 +93,20 @@ def _update_single(tables: Tables, state: State, held: int) -> bool:
                     counts[order, hand] += weight * tables.heads_up[other, order, hand]
     for hand in range(HANDS):
         state.sizes[held, hand] = counts[0, hand] + counts[1, hand] + counts[2, hand]
+    for hand in range(HANDS):
+        size = state.sizes[held, hand]
+        share = (counts[_TIE, hand] / 2 + counts[_WIN, hand]) / max(size, _NO_DEALS)
+        state.beats[held, hand] = share if size > 0 else state.beats[held, hand]
     return True
 
 
 @kernel("contract")
-def _two_way(tables: Tables, plan: Plan, state: State) -> None:
+def _two_way(plan: Plan, state: State, changed: NDArray[np.bool_]) -> None:
     """Value each end at which a seat sees one other range. A hand that the range leaves no deal keeps its value."""
-    changed = np.zeros(len(state.ranges), np.bool_)
-    for held in plan.singles:
-        changed[held] = _update_single(tables, state, held)
     for seat in range(len(plan.kind)):
-        for node in range(len(plan.decision)):
+        for node in range(len(plan.choice)):
             held = plan.source[seat, node]
-            if plan.decision[node] == NONE and plan.kind[seat, node] == ONE and changed[held]:
+            if plan.choice[node] == NONE and plan.kind[seat, node] == ONE and changed[held]:
                 counts = state.singles[held]
                 pay = state.payoffs[seat, node]
                 worth = state.worth[seat, node]
@@ -167,6 +179,17 @@ def _update_sums(tables: Tables, plan: Plan, state: State, pairs: Integers) -> i
     return rows
 
 
+@kernel()
+def _add_up(plan: Plan, state: State, changed: NDArray[np.bool_]) -> None:
+    """Give each changed pair that is the sum of two others its sums."""
+    for row in range(len(plan.added_up)):
+        pair, one, other = plan.added_up[row, 0], plan.added_up[row, 1], plan.added_up[row, 2]
+        if changed[pair]:
+            for side in range(2):
+                for entry in range(HANDS * ORDERS):
+                    state.sums[pair, side, entry] = state.sums[one, side, entry] + state.sums[other, side, entry]
+
+
 @kernel("contract")
 def _share_out(tables: Tables, state: State, pair: int, first: int, second: int) -> None:
     """Turn a pair's sums into `shares`, `overlap` and `beside`.
@@ -217,7 +240,7 @@ def _without_hand(state: State, pair: int, third: int, chances: Floats) -> float
 def _value_three_way_ends(plan: Plan, state: State, moved: NDArray[np.bool_], changed: NDArray[np.bool_]) -> None:
     """Value each end at which a seat sees a pair that has changed, or a third range that has moved."""
     chances = np.empty(ORDERS)
-    for node in np.flatnonzero(plan.decision == NONE):
+    for node in np.flatnonzero(plan.choice == NONE):
         # Every seat that is out of a three-way showdown sees the same one, so it is counted once.
         is_counted = False
         can_happen = False
@@ -225,7 +248,7 @@ def _value_three_way_ends(plan: Plan, state: State, moved: NDArray[np.bool_], ch
             kind, pair, third = plan.kind[seat, node], plan.source[seat, node], plan.third[seat, node]
             pay = state.payoffs[seat, node]
             worth = state.worth[seat, node]
-            if kind == PAIR and changed[pair]:
+            if kind == PAIR and (changed[pair] or plan.is_shown_beside_pair[seat, node]):  # A guess may have moved it.
                 worth[:] = 0.0
                 for order in range(ORDERS):
                     for hand in range(HANDS):
@@ -251,7 +274,8 @@ def _three_way(tables: Tables, plan: Plan, state: State) -> int:
     changed = np.zeros(len(plan.pairs), np.bool_)
     for pair in range(len(plan.pairs)):
         changed[pair] = moved[plan.pairs[pair, 0]] or moved[plan.pairs[pair, 1]]
-    rows = _update_sums(tables, plan, state, np.flatnonzero(changed))
+    rows = _update_sums(tables, plan, state, np.flatnonzero(changed & plan.is_counted))
+    _add_up(plan, state, changed)
     for pair in range(len(plan.pairs)):
         if changed[pair]:
             _share_out(tables, state, pair, plan.pairs[pair, 0], plan.pairs[pair, 1])
@@ -263,115 +287,234 @@ def _three_way(tables: Tables, plan: Plan, state: State) -> int:
     return rows
 
 
+@kernel("contract")
+def _guess_three_way(plan: Plan, state: State, seat: int, is_recounted: bool) -> None:
+    """Move the seat's own three-way showdowns as if it met each rival apart, or note how far off that guess is."""
+    for node in np.flatnonzero(plan.is_shown_beside_pair[seat]):
+        pair = plan.source[seat, node]
+        beats_first, beats_second = state.beats[plan.pairs[pair, 0]], state.beats[plan.pairs[pair, 1]]
+        corners = state.corners[seat, node]
+        of_first = corners[1, 0] - corners[0, 0]
+        of_second = corners[0, 1] - corners[0, 0]
+        of_both = corners[1, 1] - corners[1, 0] - of_second
+        worth, over_guess = state.worth[seat, node], state.over_guess[seat, node]
+        for hand in range(HANDS):
+            guess = beats_first[hand] * (of_first + of_both * beats_second[hand]) + of_second * beats_second[hand]
+            if is_recounted:
+                over_guess[hand] = worth[hand] - guess
+            else:
+                worth[hand] = over_guess[hand] + guess
+
+
 # The tree, in one seat's view.
 
 
 @kernel("contract", "reassoc")
-def _chances_of_pushes(plan: Plan, state: State, seat: int) -> None:
-    """Fill in the chance that each decision pushes, given each hand of this seat."""
-    for node in range(len(plan.decision)):
-        own = plan.decision[node]
-        if own == NONE:
-            continue
-        kind, pair = plan.kind[seat, node], plan.source[seat, node]
-        chance = state.chance[node]
-        if kind == OWN:
-            for hand in range(HANDS):
-                chance[hand] = state.ranges[own, hand]
-        elif kind == ONE:
-            for hand in range(HANDS):
-                chance[hand] = state.sizes[own, hand] * (1 / _SECOND)
-        elif kind == PAIR:
-            for hand in range(HANDS):
-                chance[hand] = state.sizes[own, hand] * state.overlap[pair, hand]
-        else:
-            total = 0.0
-            for hand in range(HANDS):
-                total += state.ranges[own, hand] * state.beside[pair, hand]
-            chance[:] = total
+def _among(state: State, held: int, pair: int) -> float:
+    """The chance that a third hand beside the pair is in this range."""
+    total = 0.0
+    for hand in range(HANDS):
+        total += state.ranges[held, hand] * state.beside[pair, hand]
+    return total
 
 
 @kernel("contract", "reassoc")
-def _arrivals(tables: Tables, plan: Plan, state: State, last_seat: int) -> None:
-    """Carry the chances of arrival from the root down to the decisions of `last_seat`."""
+def _chance_at_first_choice(plan: Plan, state: State, seat: int, node: int) -> None:
+    """The chance that a seat which may hold any two cards goes on."""
+    choice, kind, pair = plan.choice[node], plan.kind[seat, node], plan.source[seat, node]
+    chance = state.chance[node]
+    if kind == ONE:
+        for hand in range(HANDS):
+            chance[hand] = state.sizes[choice, hand] * (1 / _SECOND)
+    elif kind == PAIR:
+        for hand in range(HANDS):
+            chance[hand] = state.sizes[choice, hand] * state.overlap[pair, hand]
+    else:
+        chance[:] = _among(state, choice, pair)
+
+
+@kernel("contract", "reassoc")
+def _chance_at_later_choice(plan: Plan, state: State, seat: int, node: int) -> None:
+    """The deals in which a seat goes on, over those in which it goes on or stops. With none of either, it stops."""
+    going_on, kind, pair = plan.choice[node], plan.kind[seat, node], plan.source[seat, node]
+    stopping = len(plan.before) + going_on
+    chance = state.chance[node]
+    if kind == ONE:
+        for hand in range(HANDS):
+            on = state.sizes[going_on, hand]
+            chance[hand] = on / max(_NO_DEALS, on + state.sizes[stopping, hand])
+    elif kind == PAIR:
+        stopping_pair = plan.stopping_pair[seat, node]
+        for hand in range(HANDS):
+            on = state.sizes[going_on, hand] * state.overlap[pair, hand]
+            off = state.sizes[stopping, hand] * state.overlap[stopping_pair, hand]
+            chance[hand] = on / max(_NO_DEALS, on + off)
+    else:
+        on = _among(state, going_on, pair)
+        chance[:] = on / max(_NO_DEALS, on + _among(state, stopping, pair))
+
+
+@kernel("contract", "reassoc")
+def _chances(plan: Plan, state: State, seat: int) -> None:
+    """Fill in the chance that each choice goes on, given each hand of this seat."""
+    for node in range(len(plan.choice)):
+        choice = plan.choice[node]
+        if choice == NONE:
+            continue
+        if plan.kind[seat, node] == OWN:
+            for hand in range(HANDS):
+                state.chance[node, hand] = state.played[choice, hand]
+        elif plan.before[choice] == 2 * len(plan.before):
+            _chance_at_first_choice(plan, state, seat, node)
+        else:
+            _chance_at_later_choice(plan, state, seat, node)
+
+
+@kernel("contract", "reassoc")
+def _arrivals(tables: Tables, plan: Plan, state: State, seat: int) -> None:
+    """Carry the chances of arrival from the root down to this seat's choices, whatever it does itself on the way.
+
+    For NONE they go down to the ends, and every seat plays its strategy.
+    """
     for hand in range(HANDS):
         state.arrival[0, hand] = tables.combos[hand] / _FIRST
-    for node in range(len(plan.decision)):
-        if plan.decision[node] == NONE or plan.seat[node] >= last_seat:
+    for node in range(len(plan.choice)):
+        if plan.choice[node] == NONE or (seat != NONE and not plan.leads_to_own[seat, node]):
             continue
         here = state.arrival[node]
         chance = state.chance[node]
-        after_fold, after_push = state.arrival[plan.after_fold[node]], state.arrival[plan.after_push[node]]
+        stopping, going_on = state.arrival[plan.after_stopping[node]], state.arrival[plan.after_going_on[node]]
+        if plan.seat[node] == seat:
+            for hand in range(HANDS):
+                going_on[hand] = stopping[hand] = here[hand]
+            continue
         for hand in range(HANDS):
-            after_push[hand] = here[hand] * chance[hand]
+            going_on[hand] = here[hand] * chance[hand]
         for hand in range(HANDS):
-            after_fold[hand] = max(0.0, here[hand] - after_push[hand])
+            stopping[hand] = max(0.0, here[hand] - going_on[hand])
 
 
 @kernel("contract", "reassoc")
 def _values(plan: Plan, state: State, seat: int) -> None:
-    """Carry the seat's values from the ends up to its decisions, and fill in their `advantage` and `reach`."""
-    for node in range(len(plan.decision) - 1, -1, -1):
-        own = plan.decision[node]
-        if own == NONE or plan.seat[node] < seat:
+    """Carry the seat's values from the ends up to its choices, and fill in their `advantage` and `reach`."""
+    for node in range(len(plan.choice) - 1, -1, -1):
+        choice = plan.choice[node]
+        if choice == NONE:
             continue
-        folding, pushing = state.worth[seat, plan.after_fold[node]], state.worth[seat, plan.after_push[node]]
+        stopping, going_on = state.worth[seat, plan.after_stopping[node]], state.worth[seat, plan.after_going_on[node]]
         if plan.seat[node] == seat:
             for hand in range(HANDS):
-                state.advantage[own, hand] = pushing[hand] - folding[hand]
-                state.reach[own, hand] = state.arrival[node, hand]
-        else:
+                state.advantage[choice, hand] = going_on[hand] - stopping[hand]
+                state.reach[choice, hand] = state.arrival[node, hand]
+        if plan.follows_own[seat, node]:
             worth = state.worth[seat, node]
             chance = state.chance[node]
             for hand in range(HANDS):
-                worth[hand] = folding[hand] + chance[hand] * (pushing[hand] - folding[hand])
+                worth[hand] = stopping[hand] + chance[hand] * (going_on[hand] - stopping[hand])
 
 
 @kernel("contract", "reassoc")
 def _gains(plan: Plan, state: State, free: NDArray[np.bool_]) -> None:
-    """Fill in what each seat gains by playing the better action with every hand, at the decisions that are free."""
+    """Fill in what each seat gains by a best response at the choices that are free, from its last ones back."""
+    any_two = 2 * len(free)
     state.gains[:] = 0.0
-    for node in range(len(plan.decision)):
-        own = plan.decision[node]
-        if own != NONE and free[own]:
-            gain = 0.0
-            for hand in range(HANDS):
-                advantage = state.advantage[own, hand]
-                played = state.ranges[own, hand]
-                gain += state.reach[own, hand] * max(advantage * (1 - played), -advantage * played)
-            state.gains[plan.seat[node]] += gain
+    state.later_gains[:] = 0.0
+    for node in range(len(plan.choice) - 1, -1, -1):
+        choice = plan.choice[node]
+        if choice == NONE:
+            continue
+        after_going_on, after_stopping = state.later_gains[choice], state.later_gains[len(free) + choice]
+        earlier = state.later_gains[plan.before[choice]]
+        total = 0.0
+        for hand in range(HANDS):
+            lead = state.reach[choice, hand] * state.advantage[choice, hand]
+            played = state.played[choice, hand]
+            going_on = lead * (1 - played) + after_going_on[hand]
+            stopping = after_stopping[hand] - lead * played
+            as_locked = played * after_going_on[hand] + (1 - played) * after_stopping[hand]
+            gain = max(going_on, stopping) if free[choice] else as_locked
+            earlier[hand] += gain
+            total += gain
+        if plan.before[choice] == any_two:
+            state.gains[plan.seat[node]] += total
+
+
+@kernel("contract", "reassoc")
+def _take_strategy(tables: Tables, plan: Plan, state: State, first: int, end: int) -> None:
+    """Bring the ranges of a run of choices up to `played`, and with them all that rests on two hands alone."""
+    for choice in range(first, end):
+        before = state.ranges[plan.before[choice]]
+        for hand in range(HANDS):
+            state.ranges[choice, hand] = before[hand] * state.played[choice, hand]
+        for hand in range(HANDS):
+            state.ranges[len(plan.before) + choice, hand] = before[hand] * (1 - state.played[choice, hand])
+    changed = np.zeros(len(state.ranges), np.bool_)
+    for held in plan.singles:
+        if held == 2 * len(plan.before) or first <= held % len(plan.before) < end:
+            changed[held] = _update_single(tables, state, held)
+    _two_way(plan, state, changed)
+
+
+@kernel("contract", "reassoc")
+def _view(tables: Tables, plan: Plan, state: State, seat: int, is_recounted: bool) -> None:
+    """Fill in `advantage` and `reach` at this seat's choices."""
+    _guess_three_way(plan, state, seat, is_recounted)
+    _chances(plan, state, seat)
+    _arrivals(tables, plan, state, seat)
+    _values(plan, state, seat)
 
 
 @kernel("contract", "reassoc")
 def evaluate(tables: Tables, plan: Plan, state: State, free: NDArray[np.bool_], recount: bool) -> int:
-    """Fill in `advantage`, `reach` and `gains` for the decisions' rows of `ranges`. They are true only if `recount`.
+    """Fill in `advantage`, `reach` and `gains` for the strategy in `played`. They are true only if `recount`.
 
     Returns how many rows of the three-way table it read.
     """
-    decisions = len(free)
-    for held in plan.singles:
-        is_what_a_decision_folds = decisions <= held < 2 * decisions
-        if is_what_a_decision_folds:
-            for hand in range(HANDS):
-                state.ranges[held, hand] = 1 - state.ranges[held - decisions, hand]
-    _two_way(tables, plan, state)
+    _take_strategy(tables, plan, state, plan.first_choice[0], len(free))
     rows = _three_way(tables, plan, state) if recount else 0
     for seat in range(len(plan.kind)):
-        _chances_of_pushes(plan, state, seat)
-        _arrivals(tables, plan, state, seat)
-        _values(plan, state, seat)
+        _view(tables, plan, state, seat, recount)
     _gains(plan, state, free)
     return rows
+
+
+@kernel("contract")
+def _follow_regrets(state: State, regrets: Floats, choice: int, kept: float) -> None:
+    stopping, going_on = regrets[choice, 0], regrets[choice, 1]
+    for hand in range(HANDS):
+        lead = state.advantage[choice, hand] * (state.reach[choice, hand] + _AS_IF_MET)
+        played = state.played[choice, hand]
+        stopping[hand] = max(0.0, kept * stopping[hand] - lead * played)
+        going_on[hand] = max(0.0, kept * going_on[hand] + lead * (1 - played))
+        either = going_on[hand] + stopping[hand]
+        state.played[choice, hand] = going_on[hand] / either if either > 0 else played
+
+
+@kernel("contract")
+def take_turns(tables: Tables, plan: Plan, state: State, free: NDArray[np.bool_], regrets: Floats, kept: float) -> None:
+    """Let each seat in turn follow its regrets, as [choice][stopping, going on][hand], with no recount.
+
+    The share `kept` of the old regrets stays. `played` must be what was last evaluated, and is changed in place.
+    """
+    # A bare False would be a type of its own, for which `_view` is compiled again.
+    is_recounted = bool(np.bool_(False))
+    for seat in range(len(plan.kind)):
+        first, end = plan.first_choice[seat], plan.first_choice[seat + 1]
+        _view(tables, plan, state, seat, is_recounted)
+        for choice in range(first, end):
+            if free[choice]:
+                _follow_regrets(state, regrets, choice, kept)
+        _take_strategy(tables, plan, state, first, end)
 
 
 @kernel("contract")
 def ending_chances(tables: Tables, plan: Plan, state: State, chances: Floats) -> None:
     """Add each ending's chance, in the witness's view, for the strategy that was last recounted."""
     seat = plan.witness
-    _chances_of_pushes(plan, state, seat)
-    _arrivals(tables, plan, state, len(plan.kind))
+    _chances(plan, state, seat)
+    _arrivals(tables, plan, state, int(np.int64(NONE)))
     among_others = np.empty(ORDERS)
-    for node in np.flatnonzero(plan.decision == NONE):
+    for node in np.flatnonzero(plan.choice == NONE):
         kind, source = plan.kind[seat, node], plan.source[seat, node]
         endings = plan.endings[seat, node]
         if kind == WITHOUT_HAND:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from icmref.engine.arrays import Floats
+from icmref.engine.showdowns.tables import TABLE_HANDS
 from icmref.engine.solver.targets import searched
 from icmref.engine.tree.endings import endings_of, settled
 from icmref.engine.valuation.positions import Position, plain_values
 from icmref.model.answer import Answer
 from icmref.model.betting import tree_of
-from icmref.model.spot import Spot
-from icmref.model.strategy import MAX_SEATS_WITH_FULL_REMOVAL
+from icmref.model.spot import DEFAULT_MAX_ALL_IN, Spot
 from icmref.model.tree import Decision, ends
 from icmref.support import jobs, progress
 
@@ -57,11 +57,14 @@ def _next_hand(spot: Spot, position: Position) -> _NextHand | None:
         stacks=tuple(stacks[seat] for seat in order),
         bounties=bounties,
         depth=spot.depth - 1,
-        card_removal=spot.card_removal if len(order) <= MAX_SEATS_WITH_FULL_REMOVAL else "active",
+        card_removal=spot.card_removal if len(order) <= TABLE_HANDS else "active",
         decision=Decision(0),
         dead=(),
         ranges={},
         locks={},
+        raises=(),
+        calls=False,
+        max_all_in=min(spot.cap, DEFAULT_MAX_ALL_IN),
     )
     return _NextHand(order, hand) if len(hand.forced) <= hand.cap else None
 

@@ -1,22 +1,25 @@
-"""One spot as a function from a strategy to its values. A strategy is [decision][hand], the chance of going all in."""
+"""One spot as a function from a strategy to its values. choices.py defines a strategy."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
 from icmref.engine.arrays import Floats
-from icmref.engine.showdowns import classes, orders, table_sums, tables
+from icmref.engine.showdowns import orders, table_sums, tables
 from icmref.engine.showdowns.deck import CLASS_SIZES
 from icmref.engine.solver import evaluation
+from icmref.engine.solver.choices import Choices
 from icmref.engine.solver.evaluation import HANDS, TWO_WAY_ORDERS, State, Tables
 from icmref.engine.solver.plan import ORDERS, Plan, plan_of
 from icmref.engine.tree.endings import valued
 from icmref.engine.valuation.positions import Valuer, model_values
-from icmref.model.betting import cap_binds, decisions
 from icmref.model.spot import Spot
+from icmref.model.tree import End
 
-# The share of all hands that the first strategy plays, by how many players are all in already.
+# The share of all hands that the first strategy plays, by how many bets there have been.
 _FIRST_GUESS = (0.3, 0.12, 0.04)
+_ROUNDING = 1e-14
 _WIN = orders.orders(2).index((1, 2))
 
 
@@ -39,29 +42,53 @@ def _first_guesses() -> Floats:
     return (share_as_good <= np.array(_FIRST_GUESS)[:, None]).astype(np.float64)
 
 
-def _first_state(plan: Plan, decision_count: int, payoffs: Floats) -> State:
+def first_guess(spot: Spot, choices: Choices) -> Floats:
+    """A strategy to start from, without the locks: the best hands play, and are split evenly among the bets."""
+    strategy = np.empty((len(choices), HANDS))
+    for row, (turn, branch) in zip(strategy, choices.all, strict=True):
+        bets = len(turn.decision.bets) + len(spot.forced)
+        is_whether_to_play = branch == len(turn.branches) - 1
+        row[:] = _first_guesses()[min(bets, len(_FIRST_GUESS) - 1)] if is_whether_to_play else branch / (branch + 1)
+    return strategy
+
+
+def _corners(payoffs: Floats) -> Floats:
+    """The mean payoff of the orders without a tie, as [seat][node][beats the second hand][beats the third]."""
+    kinds = np.zeros((ORDERS, 2, 2))
+    for order, (own, second, third) in enumerate(orders.orders(3)):
+        if len({own, second, third}) == 3:
+            kinds[order, int(own < second), int(own < third)] = 1
+    return np.tensordot(payoffs, kinds / kinds.sum(axis=0), axes=1)
+
+
+def _first_state(plan: Plan, choice_count: int, payoffs: Floats) -> State:
     """The state before any evaluation. Only the last range, of any two cards, holds hands."""
-    range_count = 2 * decision_count + 1
+    range_count = 2 * choice_count + 1
     pairs = len(plan.pairs)
-    nodes = len(plan.decision)
+    nodes = len(plan.choice)
     ranges = np.zeros((range_count, HANDS))
     ranges[-1] = 1.0
     return State(
+        played=np.zeros((choice_count, HANDS)),
         ranges=ranges,
         in_singles=np.zeros((range_count, HANDS)),
         in_sums=np.zeros((range_count, HANDS)),
         singles=np.zeros((range_count, TWO_WAY_ORDERS, HANDS)),
         sizes=np.zeros((range_count, HANDS)),
+        beats=np.full((range_count, HANDS), 0.5),
         sums=np.zeros((pairs, 2, HANDS * ORDERS)),
         shares=np.zeros((pairs, ORDERS, HANDS)),
         overlap=np.zeros((pairs, HANDS)),
         beside=np.zeros((pairs, HANDS)),
         payoffs=payoffs,
+        corners=_corners(payoffs),
+        over_guess=np.zeros((*payoffs.shape[:2], HANDS)),
         worth=np.repeat(payoffs[:, :, :1], HANDS, axis=2),
         chance=np.zeros((nodes, HANDS)),
         arrival=np.zeros((nodes, HANDS)),
-        advantage=np.zeros((decision_count, HANDS)),
-        reach=np.zeros((decision_count, HANDS)),
+        advantage=np.zeros((choice_count, HANDS)),
+        reach=np.zeros((choice_count, HANDS)),
+        later_gains=np.zeros((range_count, HANDS)),
         gains=np.zeros(len(payoffs)),
     )
 
@@ -71,15 +98,15 @@ class Game:
 
     def __init__(self, spot: Spot, valuer: Valuer = model_values) -> None:
         self.spot = spot
-        self.decisions = decisions(spot)
-        self.free = np.array([spot.lock_for(decision) is None for decision in self.decisions], np.bool_)
-        self._plan, ends = plan_of(spot)
+        self.plan, self.choices, ends = plan_of(spot)
+        self.decisions = self.choices.decisions
+        self.free = self.choices.free(spot)
         self._tables = _tables(self.counts_three)
         self.endings = valued(spot, ends, valuer)
-        payoffs = self._payoffs()
-        self.spread = float(payoffs.max())  # The widest swing in a seat's equity.
+        self.payoffs = self._payoffs()
+        self.spread = float(self.payoffs.max())  # The widest swing in a seat's equity.
         self.work = 0  # In rows of the three-way table, as which a node counts too.
-        self._state = _first_state(self._plan, len(self.decisions), payoffs)
+        self._state = _first_state(self.plan, len(self.choices), self.payoffs)
         self.advantage = self._state.advantage
         self.reach = self._state.reach
         self.gains = self._state.gains
@@ -90,39 +117,52 @@ class Game:
         equities = self.endings.equities.values
         above_worst = equities - equities.min(axis=0)
         each_seat = np.arange(len(self.spot.stacks))[:, None, None]
-        return np.asarray(above_worst[self._plan.endings, each_seat])
+        return np.asarray(above_worst[self.plan.endings, each_seat])
 
     def _first_strategy(self) -> Floats:
-        strategy = _first_guesses()[[len(decision.bets) + len(self.spot.forced) for decision in self.decisions]]
+        strategy = first_guess(self.spot, self.choices)
         # Evaluated before the locks are put in, so that a line which they shut out is valued as if these hands took it.
         self.evaluate(strategy)
-        for row, decision in zip(strategy, self.decisions, strict=True):
-            if self.spot.lock_for(decision):
-                row[:] = classes.frequencies(self.spot.range_for(decision))
-        return strategy
+        return self.choices.with_locks(self.spot, strategy)
 
     @property
     def counts_three(self) -> bool:
         """Whether any value depends on the three-way table."""
-        return len(self._plan.pairs) > 0
+        return len(self.plan.pairs) > 0
+
+    @property
+    def is_a_duel(self) -> bool:
+        """Whether there are two seats, and what one wins the other loses, but for rounding."""
+        totals = self.endings.equities.values.sum(axis=1)
+        return len(self.spot.stacks) == 2 and bool(np.ptp(totals) <= _ROUNDING * totals.max())
 
     def evaluate(self, strategy: Floats, recount: bool = True) -> float:
         """The most that one seat gains by deviating. Without `recount` the figures are quick and only close."""
-        self._state.ranges[: len(strategy)] = strategy
-        rows_read = evaluation.evaluate(self._tables, self._plan, self._state, self.free, recount)
-        self.work += len(self._plan.decision) + rows_read
+        self._state.played[:] = strategy
+        rows_read = evaluation.evaluate(self._tables, self.plan, self._state, self.free, recount)
+        self.work += len(self.plan.choice) + rows_read
         return float(self.gains.max())
+
+    def take_turns(self, regrets: Floats, kept: float) -> Floats:
+        """The strategy after each seat in turn has followed its regrets from the one that was last evaluated."""
+        evaluation.take_turns(self._tables, self.plan, self._state, self.free, regrets, kept)
+        self.work += len(self.plan.choice)
+        return self._state.played
+
+    @property
+    def own_reach(self) -> Floats:
+        """How often each hand plays its own way to each choice, under the strategy that was last evaluated."""
+        return self._state.ranges[self.choices.before]
 
     def _ending_chances(self) -> Floats:
         chances = np.zeros(len(self.endings.positions))
-        evaluation.ending_chances(self._tables, self._plan, self._state, chances)
+        evaluation.ending_chances(self._tables, self.plan, self._state, chances)
         return chances
 
     def equities(self) -> Floats:
         """Each seat's equity under the strategy that was last recounted."""
         return np.asarray(self._ending_chances() @ self.endings.equities.values)
 
-    def cap_chance(self) -> float:
-        """The chance that the cap on all-ins folds a seat by force, under the strategy that was last recounted."""
-        capped = [cap_binds(self.spot, ending.end.entered) for ending in self.endings.endings]
-        return float(self._ending_chances()[capped].sum())
+    def chance_of(self, happens: Callable[[End], bool]) -> float:
+        """The chance that the betting ends in such a way, under the strategy that was last recounted."""
+        return float(self._ending_chances()[[happens(ending.end) for ending in self.endings.endings]].sum())

@@ -1,4 +1,4 @@
-"""The search for an equilibrium: regret matching comes close, and Newton's method then lands on it.
+"""The search for a push/fold equilibrium: regret matching comes close, and Newton's method then lands on it.
 
 With three or more seats neither is sure to converge, so every strategy is measured and the best one is kept.
 docs/nash-methods.md, "Search".
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from icmref.engine.arrays import Floats, Integers
+from icmref.engine.arrays import Flags, Floats
 from icmref.engine.solver import pivoting
 from icmref.engine.solver.game import Game
 
@@ -55,20 +55,20 @@ class Limits(NamedTuple):
     steps: int
 
 
-class _Finished(Exception):
+class Finished(Exception):
     """A limit is reached."""
 
 
-def _hands_that_may_turn(game: Game, strategy: Floats) -> Integers:
-    """The hands that mix, are misplayed or are closest to indifference, as positions in the flattened strategy.
+def hands_in_doubt(game: Game, strategy: Floats, closest: int = _CLOSEST) -> Flags:
+    """The hands that mix, are misplayed or are closest to indifference, as [choice][hand]. None that is locked is.
 
-    The game has just evaluated this strategy. Decisions that are locked or never met are left out.
+    The game has just evaluated this strategy.
     """
     preference = np.abs(game.advantage)
-    close = preference <= np.partition(preference, _CLOSEST, axis=1)[:, _CLOSEST, None]
+    closest = min(closest, preference.shape[1] - 1)
+    close = preference <= np.partition(preference, closest, axis=1)[:, closest, None]
     best_reply = game.advantage > 0
-    in_doubt = close | (strategy != best_reply)
-    return np.flatnonzero(in_doubt & (game.reach > 0) & game.free[:, None])
+    return np.asarray((close | (strategy != best_reply)) & game.free[:, None])
 
 
 class Search:
@@ -89,7 +89,7 @@ class Search:
 
     def run(self) -> None:
         """Search until a limit is reached."""
-        with suppress(_Finished):
+        with suppress(Finished):
             for steps, recount_every in self._rounds():
                 self._refine(self._match_regrets(steps, recount_every))
 
@@ -112,7 +112,7 @@ class Search:
     def _evaluate(self, strategy: Floats, recount: bool = True) -> float:
         """The strategy's exploitability. All work passes through here, so this is where a limit ends the search."""
         if self._is_finished():
-            raise _Finished
+            raise Finished
         return self.game.evaluate(strategy, recount)
 
     def _step(self, strategy: Floats, recount: bool = True) -> float:
@@ -175,7 +175,7 @@ class Search:
         """
         game = self.game
         best = Measured(start, self._step(start))
-        hands = _hands_that_may_turn(game, start)
+        hands = np.flatnonzero(hands_in_doubt(game, start) & (game.reach > 0))
         if len(hands) == 0:
             return best
         scale = 1 / (game.reach.flat[hands] * game.spread)

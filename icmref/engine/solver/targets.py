@@ -1,7 +1,10 @@
 """How close to an equilibrium a search must come, and how close it tries to."""
 
+from collections.abc import Callable
+
 from icmref.engine.solver.game import Game
 from icmref.engine.solver.search import Limits, Search
+from icmref.engine.solver.tree_search import TreeSearch
 from icmref.engine.tree.stakes import at_stake
 from icmref.engine.valuation.positions import Valuer
 from icmref.model.equilibrium import STEPS
@@ -13,7 +16,7 @@ _THREE_SEATS = 1e-6
 _MORE_SEATS = 1e-5
 # Of the widest swing in a seat's equity: Newton's method lands under this, and doubles can show little less.
 _ROUNDING = 2e-13
-# Once within the tolerance, a search goes on towards that for only so much work: a second at 3 seats, and 7 at 9.
+# Once within the tolerance, a push/fold search goes on towards that for only so much work: 1 s at 3 seats, 7 s at 9.
 _WORK = 3_000_000
 _WORK_A_DECISION = 25_000
 
@@ -42,14 +45,20 @@ def limits(game: Game, tolerance: float | None, steps: int) -> Limits:
         return Limits(aim=game.spread, tolerance=game.spread, work=0, steps=steps)
     aim = _ROUNDING * game.spread
     tolerated = max(aim, _share_tolerated(game.spot) * stake)
-    work = _WORK + _WORK_A_DECISION * len(game.decisions)
+    work = _WORK + _WORK_A_DECISION * len(game.decisions) if game.choices.are_single else 0
     return Limits(aim=aim, tolerance=min(tolerated, game.spread), work=work, steps=steps)
+
+
+def search_of(game: Game, limits: Limits, watch: Callable[[Search], None]) -> Search:
+    """The search that suits the game, ready to run."""
+    kind = Search if game.choices.are_single else TreeSearch
+    return kind(game, limits, watch)
 
 
 def searched(spot: Spot, valuer: Valuer) -> Search:
     """A silent search to the usual limits, with the game left at its best strategy."""
     game = Game(spot, valuer)
-    search = Search(game, limits(game, None, STEPS), lambda search: None)
+    search = search_of(game, limits(game, None, STEPS), lambda search: None)
     search.run()
     game.evaluate(search.best.strategy)
     return search

@@ -6,7 +6,7 @@ The functions here load the compiled code only once their input is checked.
 from collections.abc import Mapping, Sequence
 
 from icmref.model.hands import parse_hands
-from icmref.model.numbers import whole
+from icmref.model.numbers import parse_seed, whole
 from icmref.model.pushfold import PushFold
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import parse_spot
@@ -14,7 +14,6 @@ from icmref.model.spot_keys import parse_spot
 SAMPLES = 200_000
 _LEAST_SAMPLES = 1000
 _MOST_SAMPLES = 10_000_000
-_LARGEST_SEED = 2**64 - 1
 
 
 def push_fold(
@@ -31,7 +30,7 @@ def push_fold(
     game = parse_spot(spot)
     asked = parse_hands(hands)
     samples = whole(samples, "samples", _LEAST_SAMPLES, _MOST_SAMPLES)
-    seed = whole(seed, "the seed", 0, _LARGEST_SEED)
+    seed = parse_seed(seed)
     from icmref.engine.tree import decision
 
     return decision.at_decision(game, asked, samples, seed)

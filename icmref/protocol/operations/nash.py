@@ -17,7 +17,7 @@ from icmref.model.equilibrium import Equilibrium, parse_limits
 from icmref.model.fields import fields
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import OPTIONAL_KEYS, REQUIRED_KEYS, parse_spot
-from icmref.model.strategy import free_decisions, whole_game
+from icmref.model.strategy import has_a_free_decision, whole_game
 from icmref.protocol.grading import Attempt, Grade
 from icmref.protocol.messages import Input, Result, brief, flat
 from icmref.protocol.operation import FixedQuestion
@@ -117,6 +117,7 @@ class Nash(SpotOperation[Search]):
     def result(self, found: Equilibrium) -> Result:
         return {
             "strategy": found.strategy,
+            "actions": found.actions,
             "equities": found.equities,
             "exploitability": found.exploitability,
             "gains": found.gains,
@@ -166,7 +167,7 @@ class Nash(SpotOperation[Search]):
             raise InputError('the result has no "strategy" object')
         search = self.parse(attempt.asked)
         game = whole_game(search.spot)
-        if not free_decisions(game):
+        if not has_a_free_decision(game):
             return Grade("right")
         allowance = _Allowance.of(attempt, search, game)
         by_default = verify.strategy(game, strategy)

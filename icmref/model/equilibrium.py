@@ -46,7 +46,9 @@ class Equilibrium(ShortRepr):
 
     `gains[seat]` is what that seat gains by a best response, `reach[decision]` is how often the decision is met, and
     `error` is absolute, on any equity or gain of this strategy. Values are in the payouts' unit, or in chips.
-    Where the deals are sampled, `interval` holds the exploitability with 99.9% confidence.
+    Where the deals are sampled, `interval` holds the exploitability with 99.9% confidence, and
+    `value_errors[decision]` is the error of the values there. `is_within_hand_bound` is false if some hand may give up
+    more than is allowed at a decision that is often met.
     """
 
     strategy: Strategy
@@ -63,6 +65,8 @@ class Equilibrium(ShortRepr):
     actions: Mapping[str, Strategy] = field(default_factory=dict)
     values: Mapping[str, Mapping[str, Mapping[str, float | None]]] = field(default_factory=dict)
     interval: tuple[float, float] | None = None
+    value_errors: Mapping[str, float] = field(default_factory=dict)
+    is_within_hand_bound: bool = True
 
     @property
     def exploitability(self) -> float:
@@ -72,7 +76,8 @@ class Equilibrium(ShortRepr):
     @property
     def converged(self) -> bool:
         """Whether the search reached its tolerance. Where that is sampled, the whole interval must be within it."""
-        return (self.interval[1] if self.interval else self.exploitability) <= self.tolerance
+        most = self.interval[1] if self.interval else self.exploitability
+        return most <= self.tolerance and self.is_within_hand_bound
 
     @property
     def ranges(self) -> dict[str, str]:

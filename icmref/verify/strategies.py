@@ -76,15 +76,13 @@ def _measure(spot: Spot, effort: "Effort", tolerance: float | None = None) -> Au
     default = DEFAULT_TOLERANCE * at_stake(spot)
     to_decide = default if tolerance is None else tolerance
     found = best_responses(spot, effort, to_decide)
-    leaks = [leak for misplay in found.misplays.values() for leak in _leaks(spot, misplay)]
-    never_met = free_decisions(spot) - len(found.misplays)
-    frequencies, judged = _frequencies(found.misplays.values())
+    misplays = found.free(spot)
+    leaks = [leak for misplay in misplays for leak in _leaks(spot, misplay)]
+    never_met = free_decisions(spot) - len(misplays)
+    frequencies, judged = _frequencies(misplays)
     unjudged = {"at decisions that are never met": len(CLASSES) * never_met, LEFT_OUT_OF_AN_AUDIT: frequencies - judged}
     is_rough = found.accuracy == "sampled" or spot.leaves_out_play
     interval = (max(found.least), max(*found.least, *found.most))
-    widths = [
-        max(most - gain, gain - least) for least, gain, most in zip(found.least, found.gains, found.most, strict=True)
-    ]
     return Audit(
         gains=found.gains,
         equities=found.equities,
@@ -94,7 +92,7 @@ def _measure(spot: Spot, effort: "Effort", tolerance: float | None = None) -> Au
         notes=(*found.notes, "a locked decision is not judged") if spot.locks else found.notes,
         method=found.method,
         accuracy=found.accuracy,
-        error=max(widths) if is_rough else max(found.error, *widths),
+        error=found.gain_error if is_rough else max(found.error, found.gain_error),
         frequencies=judged,
         unjudged=tuple(Unjudged(count, what) for what, count in unjudged.items() if count),
         interval=interval if is_rough else None,

@@ -5,7 +5,7 @@ frequencies are left out of it, and applied to the sums afterwards. So is the ch
 active card removal: it is one minus the share of the weight at its turn that goes on to the other branches.
 """
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,13 +15,15 @@ from icmref.engine.arrays import Floats, Integers
 from icmref.engine.sampler.dealing import frequencies
 from icmref.engine.sampler.results import Results
 from icmref.engine.showdowns.deck import COMBO_CARDS
-from icmref.model.lines import Step, step_of, too_large
+from icmref.model.lines import Step, too_large
 from icmref.model.ranges import NO_HANDS, Range
 from icmref.model.spot import Spot
-from icmref.model.tree import End, Node, Turn
+from icmref.model.tree import Branch, End, Node, Turn
 from icmref.support.limits import MAX_TREE_NODES
 
 NONE = -1
+
+StepOf = Callable[[Turn, Branch], Step]
 
 
 class Tree(NamedTuple):
@@ -105,15 +107,21 @@ class _Row:
 
 
 class Layout:
-    """The tree below `root`. The looking seat takes every action at the root, and with `every_action` later too."""
+    """The tree below `root`. The looking seat takes every action at the root, and with `every_action` later too.
 
-    def __init__(self, spot: Spot, root: Node, seat: int, results: Results, every_action: bool) -> None:
+    `step_of` says which hands take a branch. `plays` numbers the rows of the tree's `frequencies`.
+    """
+
+    def __init__(
+        self, spot: Spot, root: Node, seat: int, results: Results, every_action: bool, step_of: StepOf
+    ) -> None:
         self._spot = spot
+        self._step_of = step_of
         self._seat = seat
         self._results = results
         self._every_action = every_action
         self._slots: dict[Hashable, int] = {}
-        self._plays: dict[Range, int] = {}
+        self.plays: dict[Range, int] = {}
         self.folds: list[Fold] = []
         self.top = Sums()
         self._rows = [_Row(_Reached(root, (), NONE, self.top))]
@@ -165,14 +173,14 @@ class Layout:
         for at, branch in enumerate(turn.branches):
             step = Step(turn.decision, branch.action, branch.bet, NO_HANDS)
             if not is_asked:
-                step = step_of(self._spot, turn, branch)
+                step = self._step_of(turn, branch)
             if is_asked or self._every_action or step.is_taken:
                 choice.after[at] = Sums()
                 yield _Row(_Reached(branch.node, (*steps, step), fold, choice.after[at]))
 
     def _other_children(self, row: _Row, turn: Turn) -> Iterable[_Row]:
         _, steps, fold, sums = row.reached
-        taken = [(step, branch) for branch in turn.branches if (step := step_of(self._spot, turn, branch)).is_taken]
+        taken = [(step, branch) for branch in turn.branches if (step := self._step_of(turn, branch)).is_taken]
         children = [_Row(_Reached(branch.node, (*steps, step), fold, sums)) for step, branch in taken]
         if len(taken) == 1:
             return children
@@ -184,7 +192,7 @@ class Layout:
                 self.folds.append(Fold(fold, self._counted(row), of_the_bets))
                 child.reached = child.reached._replace(fold=len(self.folds) - 1)
             else:
-                child.play = self._plays.setdefault(step.held, len(self._plays))
+                child.play = self.plays.setdefault(step.held, len(self.plays))
         return children
 
     def _add_turn(self, row: _Row, turn: Turn) -> None:
@@ -207,7 +215,7 @@ class Layout:
         return Tree(
             actor=_integers(row.reached.steps[-1].seat if row.reached.steps else NONE for row in rows),
             play=_integers(row.play for row in rows),
-            frequencies=np.array([frequencies(hands) for hands in self._plays]).reshape(-1, len(COMBO_CARDS)),
+            frequencies=np.array([frequencies(hands) for hands in self.plays]).reshape(-1, len(COMBO_CARDS)),
             first_child=_integers(row.first_child for row in rows),
             child_count=_integers(row.child_count for row in rows),
             count_slot=_integers(row.count_slot for row in rows),

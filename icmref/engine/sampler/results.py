@@ -5,8 +5,9 @@ the largest wager down, and each gets a digit: worse than the best so far, level
 keep their whole order, as they do in the exact tables.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -90,6 +91,12 @@ class Results:
             self.of(end).equities[result] = equities
         self._valued |= dict.fromkeys(endings, found)
         self.error = max(self.error, found.equities.error)
+
+    def met(self) -> Iterator[tuple[Places, Sequence[Fraction]]]:
+        """The places and the stacks of each ending that has been valued, in the order in which they were."""
+        for found in {id(each): each for each in self._valued.values()}.values():
+            for ending, position in zip(found.endings, found.positions, strict=True):
+                yield ending.places, position.stacks
 
     def spread(self, end: End) -> Floats:
         """How far each seat's equity may be from the one result of an open end."""

@@ -14,11 +14,11 @@ from icmref.engine.sampler.layout import NONE, Choice, Layout, Sums, Term
 from icmref.engine.sampler.results import Results
 from icmref.engine.showdowns.deck import BOARD_CARDS, CLASS_COUNT, COMBO_MASKS, HOLE_CARDS
 from icmref.engine.tree.faced import Faced, for_the_unseen, ratio, replicates_of
-from icmref.model.lines import step_of
+from icmref.model.lines import Step, step_of
 from icmref.model.pushfold import NO_HAND
 from icmref.model.ranges import Range
 from icmref.model.spot import Spot
-from icmref.model.tree import Node
+from icmref.model.tree import Branch, Node, Turn
 from icmref.support import jobs, progress
 from icmref.support.errors import UnsupportedError
 
@@ -46,6 +46,8 @@ class Sample:
     Its columns are the 169 classes, and then `combos`. With `every_action`, that seat's later decisions are valued too.
     """
 
+    batches = BATCHES
+
     def __init__(
         self,
         spot: Spot,
@@ -66,23 +68,29 @@ class Sample:
         played = {other: dealing.frequencies(hands) for other, hands in known.items()}
         if not dealing.can_deal(list(played.values()), dealing.mask_of(spot.dead)):
             raise dealing.NeverMet(NO_HAND)
-        self.layout = Layout(spot, root, seat, results, every_action)
+        self.layout = Layout(spot, root, seat, results, every_action, self._step_of)
         later = [other for other in self.layout.seats_with_cards() if other not in known]
         self._deck = dealing.deck_for(played, later, spot.dead, hands=len({seat, *known, *later}))
         self._columns = columns_with(tuple(combos))
         self._a_combo_of_each = np.array([*FIRST_OF_CLASS, *combos])
         self.columns = len(self._a_combo_of_each)
         if BATCHES * self.layout.slot_count * self.columns > _MOST_SUMS:
-            raise UnsupportedError('this tree is too large to sample; set max_all_in, or use card_removal = "full"')
+            raise UnsupportedError(
+                f"this tree is too large to sample, with {self.layout.slot_count:,} sums for each hand where "
+                f'{_MOST_SUMS // (BATCHES * self.columns):,} fit; set max_all_in, or use card_removal = "full"'
+            )
         is_small = not every_action and self.layout.slot_count * self.columns <= _MOST_SUMS_A_PART
         parts = _PARTS_A_BATCH if is_small else 1
-        self._sums_by_batch = np.zeros((BATCHES, parts, self.layout.slot_count, self.columns))
+        self._sums_by_batch = np.zeros((self.batches, parts, self.layout.slot_count, self.columns))
         self.sums = self._sums_by_batch.reshape(-1, self.layout.slot_count, self.columns)
         self.deals = 0
         self._rounds = 0
         self._showdowns = [results.of(reached.end) for reached in self.layout.ends]
         self._first_results = np.cumsum([0, *(len(showdown.equities) for showdown in self._showdowns)])
         self.needed: Flags = np.zeros(self._first_results[-1], np.bool_)
+
+    def _step_of(self, turn: Turn, branch: Branch) -> Step:
+        return step_of(self.spot, turn, branch)
 
     # Sampling.
 
@@ -116,13 +124,13 @@ class Sample:
 
     def _play_round(self, pool: ThreadPoolExecutor, count: int) -> None:
         """Deal so many to each batch. A deal that meets a new result is scored once that has been valued."""
-        dealt = list(pool.map(self._dealt, range(BATCHES), repeat(count)))
-        waiting = [np.arange(count)] * BATCHES
+        dealt = list(pool.map(self._dealt, range(self.batches), repeat(count)))
+        waiting = [np.arange(count)] * self.batches
         while any(map(len, waiting)):
             self._value_what_is_needed()
             waiting = self._score(pool, dealt, waiting)
         self._rounds += 1
-        self.deals += count * BATCHES
+        self.deals += count * self.batches
 
     @property
     def room(self) -> float:
@@ -136,7 +144,7 @@ class Sample:
         with ThreadPoolExecutor(jobs.cores()) as pool:
             while self.deals < deals:
                 progress.advance(task, self.deals / deals)
-                each_batch = -((self.deals - deals) // BATCHES)
+                each_batch = -((self.deals - deals) // self.batches)
                 self._play_round(pool, min(each_batch, _DEALS_A_ROUND if self.deals else _FIRST_ROUND))
 
     # From sums to values.
@@ -153,6 +161,10 @@ class Sample:
     def frequencies(self, hands: Range) -> Floats:
         """How often the range plays each column. That of a class is right only if its combos are played alike."""
         return np.asarray(dealing.frequencies(hands)[self._a_combo_of_each])
+
+    def own_play(self, turn: Turn) -> Floats:
+        """How often each column takes each branch of one of the looking seat's turns, as [branch][column]."""
+        return np.array([self.frequencies(self._step_of(turn, branch).held) for branch in turn.branches])
 
     def fold_chances(self, sums: Floats) -> list[Floats]:
         """For each fold that tells nothing, its chance with those before it, from sums as [...][slot][column]."""
@@ -202,8 +214,7 @@ class Values:
         spread = self._total(following.spread)
         for choice in following.choices:
             faced = self._face(choice)
-            for at, branch in enumerate(choice.turn.branches):
-                often = self._sample.frequencies(step_of(self._sample.spot, choice.turn, branch).held)
+            for at, often in enumerate(self._sample.own_play(choice.turn)):
                 worth += often * faced.worth[:, at]
                 spread += often * faced.spread[:, at]
         return worth, spread

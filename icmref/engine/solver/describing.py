@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
+import numpy as np
+
 from icmref.engine.arrays import Floats
 from icmref.engine.solver.choices import Choices
 from icmref.model.cap import warnings_per_hand
@@ -12,13 +14,19 @@ from icmref.model.cards import CLASSES
 from icmref.model.conventions import Events, conventions
 from icmref.model.equilibrium import Strategy
 from icmref.model.lines import COUNTED_HANDS
+from icmref.model.notes import WarningNote
 from icmref.model.plays import actions_of
 from icmref.model.showdown import Places
 from icmref.model.spot import Spot, looked_up
-from icmref.model.tree import CALL, PUSH, Branch
+from icmref.model.tree import CALL, PUSH, Branch, Decision
 
 # A decision or a hand that is met less often than this is, within rounding, never met.
 _NEVER = 1e-12
+
+TOLERANCE_TOO_WIDE = WarningNote(
+    "any play would meet that tolerance, which is all that can be won, so the default is used"
+)
+MODEL_TOO_ROUGH = WarningNote("the model's own error is above the tolerance, so this solves only its estimated values")
 
 ByHand = Mapping[str, float | None]
 
@@ -39,7 +47,7 @@ class Described:
         return not any(None in by_hand.values() for by_action in self.values.values() for by_hand in by_action.values())
 
 
-def _action_name(branch: Branch) -> str:
+def action_name(branch: Branch) -> str:
     """One name for a branch that may have several. Whatever puts the seat all in is a push, and nothing else is."""
     if branch.bet is not None and branch.bet.total is None:
         return PUSH
@@ -55,25 +63,44 @@ def _where_met(values: Floats, reach: Floats) -> ByHand:
     return {hand: value if met else None for hand, value, met in zip(CLASSES, values.tolist(), is_met, strict=True)}
 
 
+class Met(NamedTuple):
+    """What each branch of a decision gains over the last, as [branch][hand].
+
+    `reach` is each hand's chance of being held while the other seats bring play there.
+    """
+
+    gains: Floats
+    reach: Floats
+
+
 def described(spot: Spot, choices: Choices, strategy: Floats, advantage: Floats, reach: Floats) -> Described:
-    """A strategy, from its arrays as [choice][hand]. `reach` leaves out the deciding seat's own earlier play."""
+    """A strategy, from an evaluation's arrays as [choice][hand]."""
+    met = {}
+    for turn in choices.turns:
+        gains = choices.over_stopping_first(strategy, advantage, turn)
+        met[turn.decision] = Met(gains, reach[choices.rows(turn).start])
+    return described_by_decision(spot, choices, strategy, met)
+
+
+def described_by_decision(spot: Spot, choices: Choices, strategy: Floats, met: Mapping[Decision, Met]) -> Described:
+    """A strategy, from what is known of each decision that is met."""
     found = Described()
     own_reach = choices.ranges(strategy)[choices.before]
     for turn in choices.turns:
         name = spot.name(turn.decision)
-        first = choices.rows(turn).start
         frequencies = choices.frequencies(strategy, turn).tolist()
-        gains = choices.over_stopping_first(strategy, advantage, turn)
+        never_met = Met(np.zeros((len(turn.branches), len(CLASSES))), np.zeros(len(CLASSES)))
+        gains, reach = met.get(turn.decision, never_met)
         actions = {}
         values = {}
         for branch, often, gain in zip(turn.branches, frequencies, gains, strict=True):
-            actions[_action_name(branch)] = dict(zip(CLASSES, often, strict=True))
-            values[_action_name(branch)] = _where_met(gain, reach[first])
+            actions[action_name(branch)] = dict(zip(CLASSES, often, strict=True))
+            values[action_name(branch)] = _where_met(gain, reach)
         found.actions[name] = actions
         found.values[name] = values
         found.pushes[name] = actions.get(PUSH, dict.fromkeys(CLASSES, 0.0))
         found.advantages[name] = values.get(PUSH, dict.fromkeys(CLASSES))
-        how_often = float((reach[first] * own_reach[first]).sum())
+        how_often = float((reach * own_reach[choices.rows(turn).start]).sum())
         found.reach[name] = how_often if how_often > _NEVER else 0.0
     return found
 

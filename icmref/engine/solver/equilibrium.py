@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from icmref.engine.arrays import UNIT_ROUNDOFF
 from icmref.engine.solver import targets
-from icmref.engine.solver.describing import HowOften, described, notes_on
+from icmref.engine.solver.describing import MODEL_TOO_ROUGH, TOLERANCE_TOO_WIDE, HowOften, described, notes_on
 from icmref.engine.solver.game import Game
 from icmref.engine.solver.search import Search
 from icmref.model.answer import weakest
 from icmref.model.betting import cap_binds
 from icmref.model.equilibrium import METHOD, TREE_METHOD, Equilibrium, Interrupted
-from icmref.model.notes import WarningNote
 from icmref.model.spot import Spot
 from icmref.support import progress
 
@@ -25,9 +24,9 @@ def _notes_on_tolerance(search: Search, asked: float | None) -> Iterator[str]:
     if game.decisions and targets.any_strategy_meets(game, search.limits.aim):
         yield "nothing is at stake, so any strategy is as good as this one"
     elif game.decisions and asked is not None and targets.any_strategy_meets(game, asked):
-        yield WarningNote("any play would meet that tolerance, which is all that can be won, so the default is used")
+        yield TOLERANCE_TOO_WIDE
     if game.spot.valuation.slow and 2 * game.endings.equities.error > search.limits.tolerance:
-        yield WarningNote("the model's own error is above the tolerance, so this solves only its estimated values")
+        yield MODEL_TOO_ROUGH
 
 
 def _answer(search: Search, asked_tolerance: float | None) -> Equilibrium:

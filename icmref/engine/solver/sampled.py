@@ -1,9 +1,253 @@
-"""An equilibrium where more hands count at once than the exact tables hold."""
+"""An equilibrium where more hands count at once than the exact tables hold. docs/nash-methods.md, "Sampled deals".
 
-from icmref.model.equilibrium import Equilibrium
-from icmref.model.spot import Spot
-from icmref.support.errors import UnsupportedError
+Rounds of learning alternate with audits on fresh deals, and every figure of the answer is the audit's.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import count, islice
+
+import numpy as np
+
+from icmref.engine.arrays import Floats
+from icmref.engine.sampler.results import Results
+from icmref.engine.solver import mending
+from icmref.engine.solver.choices import Choices, from_frequencies
+from icmref.engine.solver.describing import (
+    MODEL_TOO_ROUGH,
+    TOLERANCE_TOO_WIDE,
+    HowOften,
+    Met,
+    action_name,
+    described_by_decision,
+    notes_on,
+)
+from icmref.engine.solver.learning import Learning
+from icmref.engine.tree.faced import for_the_unseen
+from icmref.engine.tree.responses import ERRORS_IN_A_GAIN, Effort, Responses, best_responses
+from icmref.engine.tree.stakes import at_stake, largest_swing
+from icmref.engine.tree.survey import Survey
+from icmref.model.betting import cap_binds, tree_of
+from icmref.model.cards import CLASS_COMBOS, Combo
+from icmref.model.equilibrium import SAMPLED_METHOD, SHOWN_DECIMALS, Equilibrium, Interrupted
+from icmref.model.notes import WarningNote
+from icmref.model.plays import Play
+from icmref.model.ranges import Range
+from icmref.model.spot import RangeKey, Spot
+from icmref.model.tree import Decision, End, Turn
+from icmref.support import progress
+
+# As shares of what is at stake: the exploitability, and what one hand may give up at a decision...
+_TOLERANCE = 2e-4
+_HAND_BOUND = 2e-3
+# ...that is met in this share of hands. A little under 1% leaves room for the error of that share.
+_OFTEN_MET = 0.009
+# Frequencies are whole numbers of these parts, so that what is printed is what was audited.
+_PARTS = 10**SHOWN_DECIMALS
+
+# The first round of learning ends at this step, and each later one at twice the last, with four times the deals.
+_FIRST_ROUND = 96
+_MOST_ROUNDS = 5
+# An audit starts with this many deals for each seat, and goes on to so many times those that learning has had.
+_FIRST_AUDIT = 100_000
+_AUDIT_OVER_LEARNING = 4
+_AUDIT_AFTER_CTRL_C = 10_000
+# Hands are mended so many times, and then checked in full up to so many, before another round of learning.
+_MENDINGS = 2
+_CHECKS = 3
+# The notes need only enough endings to show which conventions matter.
+_ENDINGS_FOR_NOTES = 2000
+
+
+def _as_range(parts: list[int]) -> Range:
+    weights: dict[Combo, int] = {}
+    for combos, weight in zip(CLASS_COMBOS.values(), parts, strict=True):
+        if weight:
+            weights |= dict.fromkeys(combos, weight)
+    return Range(weights, _PARTS)
+
+
+class _Candidate:
+    """A strategy, rounded; the spot that has it as its ranges; and the decisions at which its hands were checked."""
+
+    def __init__(self, game: Spot, choices: Choices, strategy: Floats) -> None:
+        self.strategy = strategy.copy()
+        ranges: dict[RangeKey, Play] = {}
+        for turn in choices.turns:
+            if game.lock_for(turn.decision):
+                continue
+            # Running totals are rounded, so that the parts still make a whole.
+            totals = np.rint(np.cumsum(choices.frequencies(strategy, turn), axis=0) * _PARTS).astype(int)
+            parts = np.diff(totals, axis=0, prepend=0)
+            self.strategy[choices.rows(turn)] = from_frequencies(parts / _PARTS)
+            bets = zip(turn.branches[:-1], parts.tolist(), strict=False)
+            table = {action_name(branch): _as_range(row) for branch, row in bets}
+            ranges[turn.decision] = next(iter(table.values())) if game.is_push_fold else table
+        self.spot = replace(game, ranges=ranges, max_all_in=game.cap)
+        self.checked: dict[Decision, mending.Checked] = {}
+        self.is_sound = False
+
+
+class _Solve:
+    """One search, with the best answer that it has so far."""
+
+    def __init__(self, spot: Spot, tolerance: float | None, seed: int) -> None:
+        self._spot = spot
+        self._choices = Choices(tree_of(spot))
+        self._results = Results(spot)
+        self._stake = at_stake(spot)
+        self._swing = largest_swing(spot)
+        self._is_asked_too_wide = tolerance is not None and tolerance >= self._swing
+        self._tolerance = _TOLERANCE * self._stake if tolerance is None or self._is_asked_too_wide else tolerance
+        # A wider tolerance widens the bound on one hand with it.
+        self._hand_bound = max(_HAND_BOUND * self._stake, self._tolerance * _HAND_BOUND / _TOLERANCE)
+        # Learning has the first of these seeds, and each audit and each check of hands has the next. They are above
+        # any that a caller can give, so an audit by `verify` is on fresh deals too.
+        self._seeds = count((seed + 1) << 64)
+        self._learning = Learning(spot, self._choices, self._results, next(self._seeds))
+        self.best: Equilibrium | None = None
+
+    def _audit(self, candidate: _Candidate, most_deals: int) -> Responses:
+        rounds = [min(_FIRST_AUDIT, most_deals)]
+        while rounds[-1] < most_deals:
+            rounds.append(min(2 * rounds[-1], most_deals))
+        effort = Effort(rounds, next(self._seeds), self._results)
+        return best_responses(candidate.spot, effort, self._tolerance + ERRORS_IN_A_GAIN * self._results.error)
+
+    def _check_hands(self, candidate: _Candidate, decisions: list[Decision], in_full: bool) -> _Candidate:
+        """The candidate if no hand at these decisions gives up too much, and otherwise a mended one."""
+        survey = Survey(candidate.spot, next(self._seeds), self._results)
+        strategy = candidate.strategy.copy()
+        turns = {turn.decision: turn for turn in self._choices.turns}
+        for decision in progress.tracked("Checking each hand", decisions):
+            turn = turns[decision]
+            played = self._choices.frequencies(candidate.strategy, turn)
+            found = mending.checked(survey, decision, played, self._hand_bound, in_full=in_full)
+            if found is None:
+                continue
+            candidate.checked[decision] = found
+            if not found.is_sound:
+                strategy[self._choices.rows(turn)] = from_frequencies(found.mended)
+                in_full = False  # This candidate has failed, so the rest need only be mended.
+        candidate.is_sound = all(found.is_sound for found in candidate.checked.values())
+        return candidate if candidate.is_sound else _Candidate(self._spot, self._choices, strategy)
+
+    def _keep(self, candidate: _Candidate, audit: Responses) -> Equilibrium:
+        found = self._answer(candidate, audit)
+        if self.best is None or found.converged or found.exploitability <= self.best.exploitability:
+            self.best = found
+        return found
+
+    def _try(self, strategy: Floats) -> None:
+        """Audit a strategy and, if it passes, hold its hands to their bound."""
+        most_deals = max(_FIRST_AUDIT, _AUDIT_OVER_LEARNING * self._learning.deals)
+        first = candidate = _Candidate(self._spot, self._choices, strategy)
+        audit = self._audit(candidate, most_deals)
+        found = self._keep(candidate, audit)
+        if not self._stake or (found.interval and found.interval[1] > self._tolerance):
+            return
+        often_met = [each.turn.decision for each in audit.free(self._spot) if each.reach.sum() >= _OFTEN_MET]
+        for check in range(_MENDINGS + _CHECKS):
+            candidate = self._check_hands(candidate, often_met, in_full=check >= _MENDINGS)
+            if candidate.is_sound:
+                self._keep(candidate, audit if candidate is first else self._audit(candidate, most_deals))
+                return
+
+    def run(self, steps: int) -> Equilibrium:
+        for number in range(_MOST_ROUNDS):
+            last_step = min(steps, _FIRST_ROUND * 2**number)
+
+            def watch(last_step: int = last_step) -> None:
+                progress.advance("Solving on sampled deals", self._learning.steps / last_step)
+
+            self._try(self._learning.round(last_step, watch))
+            assert self.best is not None
+            if self.best.converged or last_step == steps:
+                break
+        assert self.best is not None
+        return replace(self.best, steps=self._learning.steps)
+
+    def so_far(self) -> Equilibrium:
+        """The best answer so far or, before the first audit, the strategy that is being played, audited briefly."""
+        if self.best is not None:
+            return self.best
+        candidate = _Candidate(self._spot, self._choices, self._learning.played)
+        return self._answer(candidate, self._audit(candidate, _AUDIT_AFTER_CTRL_C))
+
+    # The answer.
+
+    def _chance_of(self, audit: Responses, happens: Callable[[End], bool]) -> float:
+        """The chance that the betting ends in such a way, from the last decision on the way to each end."""
+        chance = 0.0
+        for met in audit.met.values():
+            for branch, played in zip(met.turn.branches, met.played, strict=True):
+                node = branch.node
+                while isinstance(node, Turn) and not node.is_choice:
+                    node = node.branches[0].node
+                if isinstance(node, End) and happens(node):
+                    chance += float(met.reach @ played)
+        return chance
+
+    def _notes_on_tolerance(self, candidate: _Candidate, audit: Responses) -> Iterator[str]:
+        if not self._stake:
+            yield "nothing is at stake, so any strategy is as good as this one"
+            return
+        if self._is_asked_too_wide:
+            yield TOLERANCE_TOO_WIDE
+        if self._spot.valuation.slow and audit.model_error > self._tolerance:
+            yield MODEL_TOO_ROUGH
+        bound = f"gives up more than {self._hand_bound / self._stake:.2g} of what is at stake"
+        if candidate.is_sound:
+            yield f"at a decision that is met in 1% of hands, no hand {bound}; at rarer ones, some may"
+        else:
+            yield WarningNote(f"it is not shown that, at each decision that is met in 1% of hands, no hand {bound}")
+
+    def _answer(self, candidate: _Candidate, audit: Responses) -> Equilibrium:
+        spot = self._spot
+        met = {}
+        errors = {}
+        for decision, each in audit.met.items():
+            met[decision] = Met(each.values - each.values[-1], each.others_reach)
+            errors[decision] = float(each.errors.max())
+            if audit.accuracy == "sampled":
+                deals_here = np.array(audit.fewest_deals * each.others_reach.sum())
+                errors[decision] += float(for_the_unseen(self._swing, deals_here, each.values.size))
+        for decision, checked in candidate.checked.items():
+            if decision in met and checked.error < errors[decision]:
+                met[decision] = met[decision]._replace(gains=checked.met.gains)
+                errors[decision] = checked.error
+        play = described_by_decision(spot, self._choices, candidate.strategy, met)
+        how_often = HowOften(
+            capped=self._chance_of(audit, lambda end: cap_binds(spot, end.entered)),
+            checked_down=self._chance_of(audit, spot.is_checked_down),
+        )
+        results = list(islice(self._results.met(), _ENDINGS_FOR_NOTES))
+        # The search is for the model's values as they stand, and `error` carries how far off those may be.
+        most = max(max(audit.most) - audit.model_error, *audit.gains)
+        return Equilibrium(
+            strategy=play.pushes,
+            actions=play.actions,
+            values=play.values,
+            advantages=play.advantages,
+            value_errors={spot.name(decision): error for decision, error in errors.items()},
+            reach=play.reach,
+            equities=list(audit.equities),
+            gains=list(audit.gains),
+            interval=(max(audit.least), most),
+            tolerance=self._tolerance if self._stake else most,
+            is_within_hand_bound=candidate.is_sound or not self._stake,
+            steps=self._learning.steps,
+            method=SAMPLED_METHOD,
+            accuracy="sampled",
+            error=max(audit.error, audit.gain_error),
+            notes=list(notes_on(spot, play, results, how_often, self._notes_on_tolerance(candidate, audit))),
+        )
 
 
 def solve(spot: Spot, tolerance: float | None, steps: int, seed: int) -> Equilibrium:
-    raise UnsupportedError('an equilibrium for more than 3 seats needs card_removal = "active", and max_all_in = 3')
+    """The equilibrium of a spot that is already checked."""
+    search = _Solve(spot, tolerance, seed)
+    try:
+        return search.run(steps)
+    except KeyboardInterrupt:
+        raise Interrupted(search.so_far(), spot.model) from None

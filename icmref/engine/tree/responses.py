@@ -26,14 +26,15 @@ from icmref.model.spot import Spot
 from icmref.model.tree import Decision, Turn
 
 # A gain carries the error of two values, and as much again for the chance of meeting the decision.
-_ERRORS_IN_A_GAIN = 4
+ERRORS_IN_A_GAIN = 4
 
 # For each of a seat's decisions, how often each class takes each branch, as [branch][class].
 Strategy = Mapping[Decision, Floats]
 
 
 class Misplay(NamedTuple):
-    """One decision. `reach` is each class's chance of being here, and the other arrays are [branch][class].
+    """One decision. `reach` is each class's chance of being here, and `others_reach` leaves its own play out of that.
+    The other arrays are [branch][class].
 
     `values` are the actions' values, and the `errors` of two bound that of their difference. `is_known` is false where
     play that is left out makes an action's value, or a fold's, too uncertain to judge by.
@@ -45,13 +46,15 @@ class Misplay(NamedTuple):
     values: Floats
     errors: Floats
     is_known: Flags
+    others_reach: Floats
 
 
 @dataclass(frozen=True)
 class Responses:
-    """Each seat's equity, the least and the most that it gains, and the decisions that are met and are not locked.
+    """Each seat's equity, the least and the most that it gains, and the decisions that are met.
 
-    `error` is absolute, on any equity. Where play is left out, the most and the estimate between the two are of those
+    `error` is absolute, on any equity. `model_error` is the part of `most` that is for the error of the model's values.
+    Where play is left out, the most and the estimate between the two are of those
     changes of play whose values are known well enough.
     """
 
@@ -59,11 +62,24 @@ class Responses:
     gains: tuple[float, ...]
     most: tuple[float, ...]
     equities: tuple[float, ...]
-    misplays: dict[Decision, Misplay]
+    met: dict[Decision, Misplay]
     notes: tuple[str, ...]
     method: str
     accuracy: Accuracy
     error: float
+    model_error: float
+    # The deals of the seat that had the fewest, where they are sampled.
+    fewest_deals: int = 0
+
+    @property
+    def gain_error(self) -> float:
+        """The furthest that any seat's gain may be from its estimate."""
+        ends = zip(self.least, self.gains, self.most, strict=True)
+        return max(max(most - gain, gain - least) for least, gain, most in ends)
+
+    def free(self, spot: Spot) -> list[Misplay]:
+        """The decisions that are met and are not locked."""
+        return [each for decision, each in self.met.items() if not spot.lock_for(decision)]
 
 
 @dataclass(frozen=True)
@@ -158,33 +174,40 @@ class _Seat:
         return gain, chosen
 
     def misplays(self, value_error: float) -> Iterator[tuple[Decision, Misplay]]:
-        """Each decision that the seat is free to play, and that some hand meets."""
+        """Each decision that some hand meets."""
         for decision, faced in self.faced.items():
-            if self._spot.lock_for(decision) or not faced.reach[0].any():
+            if not faced.reach[0].any():
                 continue
             worth = ratio(faced.worth, faced.reach[:, None])
             from_the_last = worth - worth[:, -1:]
             errors = half_width(from_the_last, worth[0].size) + ratio(faced.spread[0], faced.reach[0]) + value_error
             reach = faced.reach[0] * self.own_reach(decision)
             is_known = faced.spread[0] + faced.spread[0, -1] <= self._widest * faced.reach[0]
-            yield decision, Misplay(faced.turn, reach, self.played[decision], worth[0], errors, is_known)
+            # Copies, so that the replicates can be freed.
+            yield (
+                decision,
+                Misplay(
+                    faced.turn, reach, self.played[decision], worth[0].copy(), errors, is_known, faced.reach[0].copy()
+                ),
+            )
 
 
 def _counted(spot: Spot, widest: float) -> Responses:
     whole = whole_hand.counted(spot)
     seats = [_Seat(spot, faced, widest) for faced in whole.faced]
     reaches = [sum(float(faced.reach.sum()) for faced in seat.faced.values()) for seat in seats]
-    error = _ERRORS_IN_A_GAIN * whole.value_error * max(reaches)
+    error = ERRORS_IN_A_GAIN * whole.value_error * max(reaches)
     return Responses(
         least=tuple(max(0.0, float(seat.respond(-1)[0][0]) - error) for seat in seats),
         gains=tuple(float(seat.respond(0)[0][0]) for seat in seats),
         most=tuple(float(seat.respond(1)[0][0]) + error for seat in seats),
         equities=tuple(whole.equities.tolist()),
-        misplays={decision: each for seat in seats for decision, each in seat.misplays(whole.value_error)},
+        met={decision: each for seat in seats for decision, each in seat.misplays(whole.value_error)},
         notes=tuple(whole.notes),
         method=whole.method,
         accuracy=whole.accuracy,
         error=whole.equity_error,
+        model_error=error,
     )
 
 
@@ -202,7 +225,7 @@ def _sampled_gain(spot: Spot, sample: Sample, widest: float) -> _SampledGain:
     at_once = 3 * len(spot.stacks)  # Two figures and an equity for each seat.
     faced, equity, equity_spread = sample.values().at_every_decision()
     seat = _Seat(spot, faced, widest)
-    model_error = _ERRORS_IN_A_GAIN * sample.results.error
+    model_error = ERRORS_IN_A_GAIN * sample.results.error
     high, _ = seat.respond(1)
     most = float(high[0] + half_width(high, at_once)) + model_error + sample.unseen(at_once)
 
@@ -224,6 +247,7 @@ def _sampled_gain(spot: Spot, sample: Sample, widest: float) -> _SampledGain:
 def _sampled(spot: Spot, effort: Effort, tolerance: float) -> Responses:
     results = effort.results or Results(spot)
     found: list[_SampledGain] = []
+    deals_of_seats = []
     for seat in range(len(spot.stacks)):
         sample = Sample(spot, tree_of(spot), seat, {}, results, seed=effort.seed, every_action=True)
         for deals in effort.rounds:
@@ -233,16 +257,19 @@ def _sampled(spot: Spot, effort: Effort, tolerance: float) -> Responses:
             if own.most <= tolerance or any(each.least > tolerance for each in [*found, own]):
                 break
         found.append(own)
+        deals_of_seats.append(sample.deals)
     return Responses(
         least=tuple(each.least for each in found),
         gains=tuple(each.gain for each in found),
         most=tuple(each.most for each in found),
         equities=tuple(each.equity for each in found),
-        misplays={decision: misplay for each in found for decision, misplay in each.misplays.items()},
+        met={decision: misplay for each in found for decision, misplay in each.misplays.items()},
         notes=tuple(whole_hand.notes(spot, effort.seed)),
         method=METHOD,
         accuracy="sampled",
         error=max(each.equity_error for each in found),
+        model_error=ERRORS_IN_A_GAIN * results.error,
+        fewest_deals=min(deals_of_seats),
     )
 
 

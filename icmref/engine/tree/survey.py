@@ -33,9 +33,9 @@ class Estimate(NamedTuple):
 class Survey:
     """Values one hand's decisions. Each ending is valued once for all of them, and for an audit that follows."""
 
-    def __init__(self, spot: Spot, seed: int) -> None:
+    def __init__(self, spot: Spot, seed: int, results: Results | None = None) -> None:
         self.spot = spot
-        self.results = Results(spot)
+        self.results = results or Results(spot)
         self.is_sampled = whole_hand.is_sampled(spot)
         self.method = METHOD if self.is_sampled else values.METHOD
         self.accuracy: Accuracy = "sampled" if self.is_sampled else "bounded"

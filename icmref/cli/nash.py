@@ -15,7 +15,8 @@ from icmref.formats.flags import SpotFlags, TableFlags, typed_amount
 from icmref.formats.numerals import Mark
 from icmref.model.betting import check_decision, decisions
 from icmref.model.equilibrium import METHOD, STEPS, Interrupted
-from icmref.model.strategy import with_strategy
+from icmref.model.numbers import parse_seed
+from icmref.model.strategy import is_sampled, whole_game, with_strategy
 from icmref.model.units import InUnit, in_unit
 from icmref.protocol.operations.nash import NASH_OP
 from icmref.report import nash as report
@@ -25,6 +26,10 @@ from icmref.support.atomic import write_atomically
 from icmref.support.errors import InputError
 
 _CHART_FLAGS = {"blinds", "ante", "bb_ante"}
+# Heads-up, every grid is printed while there are at most this many, which is about a screen.
+_GRIDS_THAT_FIT = 4
+# The trees on a larger game's page have at most this many endings together, which bounds its size and its time.
+_ENDINGS_ON_A_PAGE = 2000
 
 
 def _echo_chart(spot_flags: SpotFlags, decimal: Mark | None, top: int | None, as_json: bool) -> None:
@@ -43,13 +48,13 @@ def _echo_chart(spot_flags: SpotFlags, decimal: Mark | None, top: int | None, as
         click.echo(report.chart(chart, click.style))
 
 
-def _solve(shown: InUnit, tolerance: str | None, decimal: Mark | None, steps: int) -> report.Solved:
+def _solve(shown: InUnit, tolerance: str | None, decimal: Mark | None, steps: int, seed: int) -> report.Solved:
     """The equilibrium or, after Ctrl-C, the best strategy so far."""
     spot, scale, unit_title = shown
     margin = typed_amount(tolerance, "the tolerance", decimal)
     try:
         with progress("Solving"):
-            found = engine.nash(spot, tolerance=None if margin is None else margin / scale, steps=steps)
+            found = engine.nash(spot, tolerance=None if margin is None else margin / scale, steps=steps, seed=seed)
     except Interrupted as stop:
         solved_for = spot if stop.model == spot.model else spot.under(stop.model)
         return report.Solved(solved_for, stop.best, scale, unit_title, spot.names, interrupted=True)
@@ -57,22 +62,33 @@ def _solve(shown: InUnit, tolerance: str | None, decimal: Mark | None, steps: in
 
 
 def _page(solved: report.Solved) -> bytes:
-    from icmref.engine.tree.whole_hand import at_every_decision
+    from icmref.engine.tree.whole_hand import at_every_decision, within_budget
 
-    spot = with_strategy(solved.spot, solved.found.strategy)
+    if is_sampled(solved.spot):
+        return page.of_larger_game(solved, [])
+    spot = with_strategy(solved.spot, solved.found.strategy if solved.spot.is_push_fold else solved.found.actions)
+    among = None
+    if not solved.spot.is_push_fold:
+        among = within_budget(spot, [spot.parse_decision(name) for name in page.most_met(solved)], _ENDINGS_ON_A_PAGE)
+        if not among:
+            return page.of_larger_game(solved, [])
     views = [
         View(replace(spot, decision=decision), met.found, solved.scale, solved.unit)
-        for decision, met in at_every_decision(spot).items()
+        for decision, met in at_every_decision(spot, among).items()
     ]
-    return page.of_equilibrium(solved, views)
+    return page.of_equilibrium(solved, views) if among is None else page.of_larger_game(solved, views)
 
 
-def _echo_solved(solved: report.Solved, every_grid: bool, as_json: bool) -> None:
-    if not as_json:
-        own = solved.spot.name(solved.spot.decision)
-        grids = [name for name in solved.found.strategy if every_grid or name == own]
-        click.echo(report.equilibrium(solved, grids, click.style))
-        return
+def _default_grids(solved: report.Solved, is_asked_for: bool) -> list[str]:
+    """The spot's own decision or, heads-up and unless one `is_asked_for`, all that are met if they fit."""
+    reach = solved.found.reach
+    met = [name for name in reach if reach[name] or solved.spot.is_push_fold]
+    if len(solved.spot.stacks) == 2 and not is_asked_for and len(met) <= _GRIDS_THAT_FIT:
+        return met
+    return [name for name in reach if name == solved.own_decision]
+
+
+def _echo_json(solved: report.Solved) -> None:
     echo_json(NASH_OP.result(solved.found), solved.found.notes)
     if solved.interrupted or not solved.found.converged:
         click.echo(solved.conclusion(), err=True)
@@ -84,8 +100,10 @@ def _echo_solved(solved: report.Solved, every_grid: bool, as_json: bool) -> None
 @unit_option
 @click.option("--tolerance", metavar="X", help="Stop at this exploitability, in the unit that is shown.")
 @click.option("--steps", type=int, default=STEPS, metavar="N", help=f"Try at most this many strategies ({STEPS:,}).")
-@click.option("--grids", is_flag=True, help="Print every decision's grid, and not only that of --decision.")
-@click.option("--html", type=output_path, help="Write every decision's grid and trees as one page.")
+@click.option("--seed", type=int, default=0, metavar="N", help="For the deals, where they are sampled (default 0).")
+@click.option("--all", "list_all", is_flag=True, help="List a large tree's rare decisions too.")
+@click.option("--grids", is_flag=True, help="Print every listed decision's grid, and not only that of --decision.")
+@click.option("--html", type=output_path, help="Write the decisions' grids and trees as one page.")
 @click.option("--chart", is_flag=True, help="The heads-up table of the stacks at which each hand pushes or calls.")
 @click.option("--top", type=int, metavar="BB", help="The chart's largest stack (default 20).")
 @json_option
@@ -95,43 +113,52 @@ def command(
     unit: str | None,
     tolerance: str | None,
     steps: int,
+    seed: int,
+    list_all: bool,
     grids: bool,
     html: Path | None,
     chart: bool,
     top: int | None,
     as_json: bool,
 ) -> int:
-    """A push/fold equilibrium, with its exploitability.
+    """An equilibrium of a hand, with its exploitability.
 
-    FILE and the flags describe a spot, as for pushfold. Ctrl-C prints the best strategy so far. Exit status: 0 solved,
-    1 stopped short of the tolerance, 2 bad input.
+    FILE and the flags describe a spot, as for pushfold. Seats go all in or fold, unless --raises, --calls, a lock, a
+    range or --decision names other bets. Ctrl-C prints the best strategy so far. Exit status: 0 solved, 1 stopped
+    short of the tolerance, 2 bad input.
 
     \b
     Example:
       icmref nash --stacks 4000,3000,2000 --blinds 100,200 --payouts 65,35
       icmref nash --stacks 1000,1000 --blinds 50,100 --lock "BB vs SB=22+,Ax"
+      icmref nash --stacks 2000,2000 --blinds 50,100 --raises 2,3 --calls
+      icmref nash --stacks 2000,1500,1800 --blinds 50,100 --decision "SB vs BTN:200"
       icmref nash --chart
     """
     decimal = table_flags.decimal
     if chart:
         has_table = table_flags != TableFlags(decimal=decimal)
         has_spot = not spot_flags.given().keys() <= _CHART_FLAGS
-        if has_table or has_spot or any((unit, tolerance, grids, html, steps != STEPS)):
+        if has_table or has_spot or any((unit, tolerance, grids, list_all, html, seed, steps != STEPS)):
             raise InputError("--chart is heads-up in chip EV; it takes --blinds, --ante, --bb-ante, --top and --json")
         _echo_chart(spot_flags, decimal, top, as_json)
         return 0
     if top is not None:
         raise InputError("--top goes with --chart")
-    shown = in_unit(spot_flags.over(read_sheet(table_flags), decimal), unit)
+    shown = in_unit(whole_game(spot_flags.over(read_sheet(table_flags), decimal)), unit)
     if spot_flags.decision is not None:
         check_decision(shown.spot, shown.spot.decision)
     if "%" in (tolerance or "") and unit != "percent":
         raise InputError("--tolerance is in the unit that is shown; for percent of the pool, add --unit percent")
     if html and not decisions(shown.spot):
         raise InputError("nobody has a decision in this hand, so there is no page to write")
-    solved = _solve(shown, tolerance, decimal, steps)
-    both_fit_a_screen = len(shown.spot.stacks) == 2 and spot_flags.decision is None
-    _echo_solved(solved, grids or both_fit_a_screen, as_json)
+    solved = _solve(shown, tolerance, decimal, steps, parse_seed(seed))
+    if as_json:
+        _echo_json(solved)
+    else:
+        listed = list(solved.found.reach) if list_all else solved.worth_listing()
+        with_grids = listed if grids else _default_grids(solved, is_asked_for=spot_flags.decision is not None)
+        click.echo(report.equilibrium(solved, with_grids, click.style, listed))
     if html:
         with progress("Writing the page"):
             write_atomically(html, _page(solved))

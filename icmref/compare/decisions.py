@@ -1,15 +1,16 @@
 """ICM beside another model: which decisions of a hand change."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from icmref import engine
 from icmref.model.cards import CLASSES
 from icmref.model.equilibrium import USUALLY, Equilibrium
 from icmref.model.models import CHIPS, ICM, RUIN
+from icmref.model.played import Played
 from icmref.model.spot import Spot
-from icmref.model.strategy import has_a_free_decision, whole_game, with_strategy
-from icmref.model.tree import PUSH
+from icmref.model.strategy import has_a_free_decision, is_sampled, whole_game, with_strategy
+from icmref.model.tree import FOLD, PUSH
 from icmref.support.errors import InputError
 
 # A model whose error is under this share of the largest equity has only that of its rounding.
@@ -17,19 +18,37 @@ _MERE_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
+class Switch:
+    """The hands whose usual action is `before` under ICM, and `after` under the other model."""
+
+    before: str
+    after: str
+    hands: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Change:
-    """The hands that go all in at least half the time under one model and not under the other."""
+    """The hands whose usual action differs at one decision, which `switches` lists by action.
+
+    Of those, `added` go all in at least half the time only under the other model, and `dropped` only under ICM.
+    """
 
     decision: str
     added: Sequence[str]
     dropped: Sequence[str]
+    switches: Sequence[Switch] = ()
+
+    @property
+    def count(self) -> int:
+        """How many hands change."""
+        return sum(len(switch.hands) for switch in self.switches)
 
 
 @dataclass(frozen=True)
 class Changes:
     """Both equilibria. `cost[seat]` is what that seat could gain, under the other model, if all played as under ICM.
 
-    `too_close` holds the differences that the other model's own error could have made, which are no `changes`.
+    `too_close` holds the differences that the model's error or the solves' could have made, which are no `changes`.
     `cost_error` is absolute, on any cost.
     """
 
@@ -56,13 +75,20 @@ def _usual_hands(frequencies: Mapping[str, float]) -> set[str]:
     return {hand for hand, often in frequencies.items() if often >= USUALLY}
 
 
-def _settled_hands(spot: Spot, found: Equilibrium) -> dict[str, set[str]]:
-    """For each decision, the hands whose play is not down to the error of the model's values.
+def _has_rough_values(spot: Spot, found: Equilibrium) -> bool:
+    """Whether the model's values have more error than their rounding."""
+    if spot.valuation.plays_hands or not spot.valuation.slow:
+        return False
+    return found.error > _MERE_ROUNDING * max(found.equities)
+
+
+def _settled_pushes(spot: Spot, found: Equilibrium) -> dict[str, set[str]]:
+    """For each decision of push/fold on the exact tables, the hands whose play is not down to the model's error.
 
     The play must gain more than that error. It must also stay the same when the values are disturbed and the hand is
     solved again, since an error moves the other seats' ranges too.
     """
-    if spot.valuation.plays_hands or not spot.valuation.slow or found.error <= _MERE_ROUNDING * max(found.equities):
+    if not _has_rough_values(spot, found):
         return {name: set(CLASSES) for name in found.strategy}
     from icmref.engine.solver.disturbed import disturbed_strategies
 
@@ -77,15 +103,78 @@ def _settled_hands(spot: Spot, found: Equilibrium) -> dict[str, set[str]]:
     return settled
 
 
-def _changes(icm: Equilibrium, other: Equilibrium, among: Mapping[str, set[str]]) -> Iterator[Change]:
-    """The decisions that change for some of these hands, of those that are met under both models."""
+def _usual(played: Played, hand: str) -> str:
+    """The hand's usual action. In push/fold that is a push from half the time up."""
+    if played.game.is_push_fold:
+        return PUSH if played.found.strategy[played.name][hand] >= USUALLY else FOLD
+    return played.usual(hand)
+
+
+def _slack(played: Played) -> float:
+    """How far a solve that ends at its tolerance may have left a hand's values at this decision.
+
+    The tolerance is per hand dealt, so it allows more at a rare decision. Nor is the solve any closer than the most
+    that a hand is seen to give up there.
+    """
+    seen = max(map(played.given_up, played.hands), default=0.0)
+    return played.found.error + max(played.found.tolerance / played.reach, seen)
+
+
+def _past_the_slack(icm: Played, other: Played, hands: Sequence[str]) -> set[str]:
+    """Those of the hands whose two usual actions move apart in value by more than both solves leave open.
+
+    Where the other model's values are rough, its action must also lead by more than their error.
+    """
+    slack = _slack(icm) + _slack(other)
+    is_rough = _has_rough_values(other.game, other.found)
+    settled = set()
+    for hand in hands:
+        before = _usual(icm, hand)
+        after = _usual(other, hand)
+        lead_before = icm.value(hand, before) - icm.value(hand, after)
+        lead_after = other.value(hand, after) - other.value(hand, before)
+        if lead_before + lead_after > slack and not (is_rough and lead_after <= other.found.error):
+            settled.add(hand)
+    return settled
+
+
+def _change(icm: Played, other: Played, hands: Sequence[str]) -> Change:
+    """The change that these hands make, each of which has another usual action under each model."""
+    by_actions: dict[tuple[str, str], list[str]] = {}
+    for hand in hands:
+        by_actions.setdefault((_usual(icm, hand), _usual(other, hand)), []).append(hand)
+    pushed_before = _usual_hands(icm.found.strategy[icm.name])
+    pushed_after = _usual_hands(other.found.strategy[other.name])
+    return Change(
+        decision=icm.name,
+        added=[hand for hand in hands if hand in pushed_after - pushed_before],
+        dropped=[hand for hand in hands if hand in pushed_before - pushed_after],
+        switches=[Switch(before, after, those) for (before, after), those in by_actions.items()],
+    )
+
+
+def differences(
+    icm_spot: Spot, icm: Equilibrium, other_spot: Spot, other: Equilibrium
+) -> tuple[list[Change], list[Change]]:
+    """The changes at the decisions that are met under both models, and those that are too close to call."""
+    # Only such a search goes on past its tolerance to the rounding of doubles, and is quick enough to repeat.
+    is_counted_push_fold = other_spot.is_push_fold and not is_sampled(other_spot)
+    settled_pushes = _settled_pushes(other_spot, other) if is_counted_push_fold else {}
+    changes = []
+    too_close = []
     for name in icm.strategy:
-        before = _usual_hands(icm.strategy[name]) & among[name]
-        after = _usual_hands(other.strategy[name]) & among[name]
-        if before != after and icm.reach[name] and other.reach[name]:
-            added = [hand for hand in CLASSES if hand in after - before]
-            dropped = [hand for hand in CLASSES if hand in before - after]
-            yield Change(name, added, dropped)
+        before = Played(icm_spot, icm, name)
+        after = Played(other_spot, other, name)
+        if not before.reach or not after.reach:
+            continue
+        hands = CLASSES if is_counted_push_fold else [hand for hand in before.hands if hand in after.hands]
+        differing = [hand for hand in hands if _usual(before, hand) != _usual(after, hand)]
+        settled = settled_pushes[name] if is_counted_push_fold else _past_the_slack(before, after, differing)
+        if clear := [hand for hand in differing if hand in settled]:
+            changes.append(_change(before, after, clear))
+        if close := [hand for hand in differing if hand not in settled]:
+            too_close.append(_change(before, after, close))
+    return changes, too_close
 
 
 def _cost(spot: Spot, played: Equilibrium) -> tuple[list[float], float]:
@@ -107,16 +196,15 @@ def changes_from_icm(spot: Spot, model: str | None = None, depth: object = None)
     other_spot = _under_other_model(spot, model, depth)
     other = engine.nash(other_spot)
     icm = engine.nash(icm_spot)
-    settled = _settled_hands(other_spot, other)
-    unsettled = {name: set(CLASSES) - hands for name, hands in settled.items()}
+    changes, too_close = differences(icm_spot, icm, other_spot, other)
     cost, cost_error = _cost(other_spot, icm)
     return Changes(
         icm_spot=icm_spot,
         other_spot=other_spot,
         icm=icm,
         other=other,
-        changes=list(_changes(icm, other, settled)),
-        too_close=list(_changes(icm, other, unsettled)),
+        changes=changes,
+        too_close=too_close,
         cost=cost,
         cost_error=cost_error,
     )

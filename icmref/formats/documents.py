@@ -16,6 +16,7 @@ from icmref.model.fields import fields
 from icmref.model.numbers import amount, amounts, is_left_out, listed
 from icmref.model.spot_keys import OPTIONAL_KEYS
 from icmref.model.table import parse_zero_stacks
+from icmref.model.tree import FOLD, PUSH
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_PLAYERS
 from icmref.support.wording import quote, shortened
@@ -141,11 +142,46 @@ def claim_in(document: Any, key: str) -> tuple[Any, list[Unjudged]]:
     return claim, _as_unjudged(counts)
 
 
+def _only_pushes(actions: Mapping[str, Any]) -> bool:
+    """Whether a result's `actions` are those of pure push/fold."""
+    return all(isinstance(play, dict) and play.keys() <= {PUSH, FOLD} for play in actions.values())
+
+
+def _repeats_the_pushes(strategy: object, actions: Mapping[str, Any]) -> bool:
+    """Whether a result's `strategy` says what its `actions` say of going all in."""
+    if not isinstance(strategy, dict) or strategy.keys() != actions.keys():
+        return False
+    for name, pushes in strategy.items():
+        play = actions[name]
+        if not isinstance(play, dict) or not isinstance(pushes, dict):
+            return False
+        expected = play[PUSH] if PUSH in play else dict.fromkeys(pushes, "0.0")
+        if pushes != expected:
+            return False
+    return True
+
+
+def _strategy_in(document: Any) -> tuple[Any, Counter[str]]:
+    """The strategy in a JSON document, and each other key's count of numbers.
+
+    A tree's is under `actions`, since `strategy` holds only its pushes. Numbers that both keys hold count once.
+    """
+    result = document.get("result", document) if isinstance(document, dict) else None
+    actions = result.get("actions") if isinstance(result, dict) else None
+    if not isinstance(result, dict) or not isinstance(actions, dict):
+        return _unwrapped(document, "strategy")
+    read, other = ("strategy", "actions") if "strategy" in result and _only_pushes(actions) else ("actions", "strategy")
+    strategy, counts = _unwrapped(document, read)
+    if _repeats_the_pushes(result.get("strategy"), actions):
+        del counts[other]
+    return strategy, counts
+
+
 def read_strategy(source: str) -> tuple[dict[str, Any], tuple[Unjudged, ...]]:
     """A strategy as JSON: bare, in a `nash` result, or in a whole reply; and the solver's own figures beside it."""
     text = files.read_text(source)
     with files.named(source):
-        strategy, counts = _unwrapped(exact_json.loads(text), "strategy")
+        strategy, counts = _strategy_in(exact_json.loads(text))
         if not isinstance(strategy, dict):
             raise InputError('it holds no strategy, such as {"SB": {"AA": 1}, "BB vs SB": "22+,A2s+"}')
     if not counts:

@@ -77,6 +77,8 @@ def _on_further_hands(spot: Spot) -> Iterator[str]:
     if not spot.depth:
         return
     yield "in each further hand the big blind moves to the next seat with chips, and the blinds stay the same"
+    if not spot.is_push_fold or min(spot.cap, len(spot.stacks)) > DEFAULT_MAX_ALL_IN:
+        yield f"the further hands are pure push/fold, with at most {min(spot.cap, DEFAULT_MAX_ALL_IN)} all in"
     if len(spot.stacks) > 2:
         doubt = "another equilibrium of theirs could give other values"
         yield f"the error covers the further hands' exploitability; {doubt}"

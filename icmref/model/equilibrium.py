@@ -1,13 +1,15 @@
 """The answers about a strategy for a whole hand: an equilibrium, a chart and a certificate."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from icmref.model import rows
 from icmref.model.answer import Accuracy
-from icmref.model.numbers import amount, whole
+from icmref.model.numbers import amount, parse_seed, whole
 from icmref.model.range_text import range_text
 from icmref.model.ranges import Range
+from icmref.model.tree import CHECK, FOLD, PUSH
 from icmref.support.reprs import ShortRepr
 
 METHOD = "regret matching and Newton steps"
@@ -23,8 +25,12 @@ USUALLY = 0.5
 Strategy = Mapping[str, Mapping[str, float]]
 
 
-def parse_limits(tolerance: object = None, steps: object = STEPS) -> tuple[float | None, int]:
-    """When a search stops: at this exploitability, or None for the default, and after at most so many steps."""
+def parse_limits(tolerance: object = None, steps: object = STEPS, seed: object = 0) -> tuple[float | None, int]:
+    """When a search stops: at this exploitability, or None for the default, and after at most so many steps.
+
+    The seed that goes with them is only checked.
+    """
+    parse_seed(seed)
     most_steps = whole(steps, "steps", 1, _MAX_STEPS)
     margin = None if tolerance is None else float(amount(tolerance, "the tolerance"))
     return margin, most_steps
@@ -35,8 +41,25 @@ def shown_range(frequencies: Mapping[str, float]) -> Range:
     return Range.of_classes({hand: round(Fraction(often), SHOWN_DECIMALS) for hand, often in frequencies.items()})
 
 
+def rounded_ranges(actions: Strategy, decimals: int) -> dict[str, Range]:
+    """Each action's hands, with weights to so many decimals.
+
+    It is their running total that is rounded, so that a hand's weights never add up to more than 1.
+    """
+    totals: dict[str, Fraction] = {}
+    ranges = {}
+    for action, frequencies in actions.items():
+        weights = {}
+        for hand, often in frequencies.items():
+            before = totals.get(hand, Fraction(0))
+            totals[hand] = before + Fraction(often)
+            weights[hand] = round(totals[hand], decimals) - round(before, decimals)
+        ranges[action] = Range.of_classes(weights)
+    return ranges
+
+
 @dataclass(frozen=True, repr=False)
-class Equilibrium(ShortRepr):
+class Equilibrium(ShortRepr, rows.Tabular):
     """A strategy for the whole hand, with how far it is from an equilibrium.
 
     `actions[decision][action][hand]` is how often the hand takes each action, the fold or the check included, and
@@ -80,9 +103,26 @@ class Equilibrium(ShortRepr):
         return most <= self.tolerance and self.is_within_hand_bound
 
     @property
-    def ranges(self) -> dict[str, str]:
-        """Each decision's range as text, with weights to four decimals."""
-        return {name: range_text(shown_range(frequencies)) for name, frequencies in self.strategy.items()}
+    def ranges(self) -> dict[str, str | dict[str, str]]:
+        """Each decision's play as a spot's `ranges` take it, with weights to four decimals.
+
+        That is the range that goes all in or, where there are other bets, a table of each bet to its range.
+        """
+        plays: dict[str, str | dict[str, str]] = {}
+        for name, pushes in self.strategy.items():
+            bets = {
+                action: often for action, often in self.actions.get(name, {}).items() if action not in (FOLD, CHECK)
+            }
+            if bets.keys() <= {PUSH}:
+                plays[name] = range_text(shown_range(pushes))
+            else:
+                plays[name] = {
+                    action: range_text(hands) for action, hands in rounded_ranges(bets, SHOWN_DECIMALS).items()
+                }
+        return plays
+
+    def __iter__(self) -> Iterator[rows.Row]:
+        return rows.of_equilibrium(self)
 
 
 class Interrupted(KeyboardInterrupt):

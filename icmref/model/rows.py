@@ -19,6 +19,7 @@ from icmref.support.atomic import write_atomically
 from icmref.support.wording import fraction_text
 
 if TYPE_CHECKING:
+    from icmref.model.equilibrium import Equilibrium
     from icmref.model.places import Places
     from icmref.model.ruin import Comparison, Gap, Scan, Solution, Value
     from icmref.model.scores import Mean, Score, Scores
@@ -244,6 +245,25 @@ def of_scores(found: "Scores") -> Iterator[Row]:
         yield _mean_row(score, "difference", score.difference, any_stack)
         for band, bias in score.bias.items():
             yield _mean_row(score, "bias", bias, band)
+
+
+def of_equilibrium(found: "Equilibrium") -> Iterator[Row]:
+    """A row for each action of each hand at each decision."""
+    for decision, actions in found.actions.items():
+        for action, frequencies in actions.items():
+            for hand, often in frequencies.items():
+                value = found.values[decision][action][hand]
+                yield {
+                    "decision": decision,
+                    "reach": found.reach[decision],
+                    "action": action,
+                    "hand": hand,
+                    "frequency": often,
+                    "value": math.nan if value is None else value,
+                    "method": found.method,
+                    "accuracy": found.accuracy,
+                    "error": found.error,
+                }
 
 
 def with_names(rows: Iterable[Row], names: Sequence[str]) -> Iterator[Row]:

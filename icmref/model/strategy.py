@@ -1,6 +1,6 @@
 """A strategy for a whole hand: which spots can have one, and how it is given."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
@@ -17,7 +17,7 @@ from icmref.model.range_notation import parse_range
 from icmref.model.ranges import NO_HANDS, Range
 from icmref.model.spot import DEFAULT_MAX_ALL_IN, OTHER, RangeKey, Spot, stand_in
 from icmref.model.spot_keys import parse_ranges, parse_spot
-from icmref.model.tree import CHECK, FOLD, Decision, estimated_size, nodes
+from icmref.model.tree import CHECK, FOLD, Decision, estimated_size, nodes, path_to
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_TREE_NODES
 from icmref.support.wording import quote
@@ -120,6 +120,18 @@ def has_a_free_decision(game: Spot) -> bool:
 def free_decisions(spot: Spot) -> int:
     """How many decisions of a spot that has its strategy are not locked."""
     return sum(spot.lock_for(decision) is None for decision in _every_decision(spot))
+
+
+def free_frequencies(spot: Spot, besides: Collection[Decision]) -> int:
+    """How many frequencies a spot's strategy holds at its other free decisions. A fold or a check is what is left."""
+    bets = 0
+    for decision in _every_decision(spot):
+        if decision not in besides and spot.lock_for(decision) is None:
+            path = path_to(tree_of(spot), decision)
+            assert path is not None
+            _, turn = path
+            bets += len(turn.branches) - 1
+    return len(CLASSES) * bets
 
 
 def _frequency(value: object, place: str) -> Fraction:

@@ -14,7 +14,17 @@ _SHORT_LIST = 12
 # An amount is counted down one at a time only from here.
 _COUNTED_DOWN_FROM = Decimal(100)
 # Leaving out any other key of a spot would make the reference's job larger.
-_DISPENSABLE_KEYS = ("other_stacks", "ante", "bb_ante", "odd_chip", "bb_ante_order", "max_all_in", "payouts")
+_DISPENSABLE_KEYS = (
+    "other_stacks",
+    "ante",
+    "bb_ante",
+    "odd_chip",
+    "bb_ante_order",
+    "max_all_in",
+    "payouts",
+    "calls",
+    "raises",
+)
 
 
 def shorter(items: list[Item]) -> Iterator[list[Item]]:

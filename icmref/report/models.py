@@ -18,7 +18,8 @@ from icmref.model.units import in_unit
 from icmref.protocol.operations.icm import ICM_OP
 from icmref.protocol.operations.nash import NASH_OP
 from icmref.report import icm, text
-from icmref.report.nash import Solved, percent_played
+from icmref.report.nash import RARELY, Solved, met_text, percent_played
+from icmref.report.view import action_title
 from icmref.support.wording import counted
 
 
@@ -59,6 +60,12 @@ def _hands(names: Sequence[str]) -> str:
     return range_text(parse_range(",".join(names)))
 
 
+def _also_too_close(change: Change, found: Changes) -> list[str]:
+    """Words for the other hands that differ at this decision, if there are any."""
+    count = sum(close.count for close in found.too_close if close.decision == change.decision)
+    return [f"{counted(count, 'more hand')} too close to call"] if count else []
+
+
 def _change_row(change: Change, found: Changes) -> list[str]:
     differences = []
     if change.added:
@@ -67,20 +74,45 @@ def _change_row(change: Change, found: Changes) -> list[str]:
         differences.append(f"drops {_hands(change.dropped)}")
     before = percent_played(found.icm.strategy[change.decision])
     after = percent_played(found.other.strategy[change.decision])
-    return [change.decision, before, after, "; ".join(differences)]
+    return [change.decision, before, after, "; ".join([*differences, *_also_too_close(change, found)])]
 
 
-def _count_of_changes(found: Changes) -> list[str]:
-    lines = [
-        f"{len(found.changes):,} of {len(found.icm.strategy):,} decisions change. "
-        "A hand counts where it goes all in at least half the time."
+def _switch_rows(change: Change, found: Changes) -> list[list[str]]:
+    """A row for each pair of actions at a decision of a tree. The first names the decision."""
+    rows = [
+        ["", "", action_title(each.before), action_title(each.after), _hands(each.hands)] for each in change.switches
     ]
+    rows += [["", "", "", "", words] for words in _also_too_close(change, found)]
+    rows[0][:2] = [change.decision, met_text(found.other.reach[change.decision])]
+    return rows
+
+
+def _change_columns(listed: Sequence[Change], found: Changes) -> str:
+    """The table of these changes. Nothing if there are none."""
+    if not listed:
+        return ""
+    title = found.other_spot.model_title
+    if found.other_spot.is_push_fold:
+        header = ["decision", "ICM %", f"{title} %", f"{title}, against ICM"]
+        return text.columns(header, [_change_row(change, found) for change in listed], left=(0, 3))
+    rows = [row for change in listed for row in _switch_rows(change, found)]
+    return text.columns(["decision", "met %", "ICM", title, "hands"], rows, left=(0, 2, 3, 4))
+
+
+def _count_of_changes(found: Changes, other: Solved, unlisted: int) -> list[str]:
+    rule = "A hand counts by the action that it takes most often."
+    if other.spot.is_push_fold:
+        rule = "A hand counts where it goes all in at least half the time."
+    lines = [f"{len(found.changes):,} of {len(found.icm.strategy):,} decisions change. {rule}"]
+    if unlisted:
+        lines.append(f"Left out: {unlisted:,} of them, each met in under {RARELY:.1%} of hands. --json lists them.")
     if found.too_close:
-        hands = sum(len(change.added) + len(change.dropped) for change in found.too_close)
+        hands = sum(change.count for change in found.too_close)
         decisions = counted(len(found.too_close), "decision")
+        doubt = "the model's own error" if other.is_counted_push_fold else "the solves' own error and tolerance"
         lines.append(
             f"Too close to call, and not counted: {counted(hands, 'hand')} at {decisions}, "
-            "where the model's own error could make the difference. --json lists them."
+            f"where {doubt} could make the difference. --json lists them."
         )
     return lines
 
@@ -97,15 +129,15 @@ def of_spot(found: Changes) -> str:
     plain = _solved(found.icm_spot, found.icm)
     other = _solved(found.other_spot, found.other)
     title = other.spot.model_title
-    changes = [_change_row(change, found) for change in found.changes]
+    worth_listing = {*plain.worth_listing(), *other.worth_listing()}
+    listed = [change for change in found.changes if change.decision in worth_listing]
     players = []
     for before, after, cost in zip(plain.players(), other.players(), found.cost, strict=True):
         players.append([*before[:3], after[2], _cost_text(cost, found, other)])
-    change_header = ["decision", "ICM %", f"{title} %", f"{title}, against ICM"]
     return text.paragraphs(
         other.heading(),
-        text.columns(change_header, changes, left=(0, 3)) if changes else "",
-        _count_of_changes(found),
+        _change_columns(listed, found),
+        _count_of_changes(found, other, len(found.changes) - len(listed)),
         text.columns(["seat", "chips", "ICM", title, "cost of ICM's ranges"], players),
         [
             f"Equities are at each model's equilibrium. The cost is what a best response to ICM's gains under {title}.",

@@ -6,18 +6,26 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+from icmref.model.betting import actions_before
 from icmref.model.cards import CLASSES, COMBOS
 from icmref.model.equilibrium import SHOWN_DECIMALS, USUALLY, Equilibrium, shown_range
+from icmref.model.played import TRACE, Played
+from icmref.model.plays import action_phrase
+from icmref.model.range_text import range_text
 from icmref.model.spot import Spot
+from icmref.model.strategy import is_sampled
 from icmref.report import text
 from icmref.report.chart import chart as chart  # The command's other report.
 from icmref.report.grid import COLOURS, DECIMALS_DROPPED, NO_VALUE, Cell, Paint, Side, hand_grid
+from icmref.report.played import GRID_TITLE, PlayedView
 from icmref.report.spot import describe_table, locks_of
 from icmref.report.view import footer_of
-from icmref.support.wording import fixed_text
+from icmref.support.wording import counted, fixed_text
 
 # A seat's equity is read beside its gain, which is tiny, so it gets more decimals than other values.
 _EXTRA_EQUITY_DECIMALS = 2
+# A tree may have hundreds of decisions, so its report leaves out those that are met in under this share of hands.
+RARELY = 0.005
 
 PLAYER_COLUMNS = ("seat", "chips", "equity", "best response gains")
 
@@ -56,7 +64,7 @@ def side_played(often: float) -> Side:
 class Solved:
     """An equilibrium in the unit that it is shown in. Its values times `scale` are in `unit`.
 
-    `names` are the players', and `interrupted` says that Ctrl-C ended the search.
+    `spot` is as `whole_game` gives it, `names` are the players', and `interrupted` says that Ctrl-C ended the search.
     """
 
     spot: Spot
@@ -76,6 +84,27 @@ class Solved:
     def error(self) -> float:
         """The error of any equity, gain or push minus fold, in the unit that is shown."""
         return self.found.error * self.scale
+
+    @property
+    def is_counted_push_fold(self) -> bool:
+        """Whether the game is pure push/fold on the exact tables, which is small enough to be shown whole."""
+        return self.spot.is_push_fold and not is_sampled(self.spot)
+
+    @property
+    def own_decision(self) -> str:
+        """The name of the decision that the spot asks about."""
+        return self.spot.name(self.spot.decision)
+
+    def worth_listing(self) -> list[str]:
+        """The decisions that a report lists by default: all in a small game, and otherwise its own and the usual ones."""
+        reach = self.found.reach
+        if self.is_counted_push_fold:
+            return list(reach)
+        return [name for name, often in reach.items() if often >= RARELY or name == self.own_decision]
+
+    def at(self, decision: str) -> PlayedView:
+        """The play at the decision with this name."""
+        return PlayedView(Played(self.spot, self.found, decision), self.scale, self.decimals)
 
     def equity_text(self, value: float) -> str:
         """An equity, or a change in one, in the unit that is shown and with the digits that the error supports."""
@@ -106,30 +135,84 @@ class Solved:
         """The lines that say what the values are."""
         return footer_of(self.spot, self.found, self.scale, self.unit)
 
+    def _standing(self, with_error: bool = True) -> str:
+        """The exploitability beside the tolerance, as the end of a sentence."""
+        found = self.found
+        least, most = found.interval or (found.exploitability, found.exploitability)
+        figure = self.size(found.exploitability)
+        if found.interval:
+            span = f"{text.rounded_down(least * self.scale, 2)} to {text.rounded_up(most * self.scale, 2)}"
+            figure += f" ({span} at 99.9% confidence, as audited on fresh deals)"
+        elif with_error:
+            figure += f" (error {self.size(found.error)})"
+        if most <= found.tolerance:
+            relation = "within"
+        elif least > found.tolerance:
+            relation = "above"
+        else:
+            relation = "not known to be within"
+        standing = f"exploitability is {figure}, {relation} the tolerance of {found.tolerance * self.scale:.2g}"
+        if most <= found.tolerance and not found.converged:
+            standing += ", but a single hand gives up more than its own bound"
+        return standing
+
     def conclusion(self) -> str:
         """A line that says whether the search reached its tolerance, and how near it came."""
         found = self.found
-        exploitability = f"exploitability is {self.size(found.exploitability)} (error {self.size(found.error)})"
-        relation = "within" if found.converged else "above"
-        standing = f"{exploitability}, {relation} the tolerance of {found.tolerance * self.scale:.2g}"
         if self.interrupted:
-            return f"INTERRUPTED: this is the best strategy so far under {self.spot.model_title}. Its {standing}."
-        if found.converged:
-            return f"SOLVED: the {standing}."
-        return f"NOT SOLVED: after {found.steps:,} steps the {standing}; --steps searches for longer."
+            model = self.spot.model_title
+            return f"INTERRUPTED: this is the best strategy so far under {model}. Its {self._standing()}."
+        if not found.converged:
+            return f"NOT SOLVED: after {found.steps:,} steps the {self._standing()}; --steps searches for longer."
+        if self.spot.valuation.slow and found.error > found.tolerance:
+            return (
+                f"SOLVED for the model's estimated values only: with those, the {self._standing(with_error=False)}. "
+                f"Their error of {self.size(found.error)} is above it, so the true exploitability may be too."
+            )
+        return f"SOLVED: the {self._standing()}."
 
 
-def _range_columns(found: Equilibrium) -> str:
-    """A row for each decision: how often it is met, and what goes all in. Nothing if there are no decisions."""
+def met_text(reach: float) -> str:
+    """How often a decision is met, as a percentage."""
+    return fixed_text(100 * reach, 2) if reach else "never"
+
+
+def _range_columns(found: Equilibrium, listed: Sequence[str]) -> str:
+    """A row for each of these decisions: how often it is met, and what goes all in. Nothing if there are none."""
     rows = []
-    for decision, hands in found.ranges.items():
-        reach = found.reach[decision]
-        met = fixed_text(100 * reach, 2) if reach else "never"
-        rows.append([decision, met, percent_played(found.strategy[decision]), hands])
+    for decision in listed:
+        pushes = found.strategy[decision]
+        rows.append(
+            [decision, met_text(found.reach[decision]), percent_played(pushes), range_text(shown_range(pushes))]
+        )
     if not rows:
         return ""
     header = ["decision", "met %", "all in %", "range"]
     return text.columns(header, rows, left=(header.index("decision"), header.index("range")))
+
+
+def _action_columns(solved: Solved, listed: Sequence[str]) -> str:
+    """A row for each action at each of these decisions of a tree. Nothing if there are none."""
+    rows = []
+    for decision in listed:
+        first, *others = solved.at(decision).rows()
+        rows.append([decision, met_text(solved.found.reach[decision]), *first])
+        rows += [["", "", *row] for row in others]
+    if not rows:
+        return ""
+    header = ["decision", "met %", "action", "share %", "range"]
+    return text.columns(header, rows, left=[header.index(title) for title in ("decision", "action", "range")])
+
+
+def _left_out(found: Equilibrium, listed: Sequence[str]) -> str:
+    """A line on the decisions that are not listed, if there are any."""
+    count = len(found.reach) - len(listed)
+    if not count:
+        return ""
+    return (
+        f"Left out: {counted(count, 'decision')} of {len(found.reach):,}, each met in under {RARELY:.1%} of hands. "
+        "--all lists them, and --decision NAME shows one."
+    )
 
 
 def _cell(solved: Solved, decision: str, hand: str) -> Cell:
@@ -143,20 +226,44 @@ def _cell(solved: Solved, decision: str, hand: str) -> Cell:
     return Cell(shown, COLOURS[side_played(often)])
 
 
+def _how_to_meet(solved: Solved, decision: str) -> list[str]:
+    """A line with the lock that would bring play towards a decision of a tree, if a bet before it is never made."""
+    spot = solved.spot
+    if spot.is_push_fold:
+        return []
+    for earlier, action in actions_before(spot, spot.parse_decision(decision)):
+        name = spot.name(earlier)
+        frequencies = solved.found.actions.get(name, {}).get(action)
+        if frequencies is not None and max(frequencies.values()) < TRACE:
+            return [f'No hand {action_phrase(action)} at {name}; to say which do, pass --lock "{name} to {action}=…".']
+    return []
+
+
 def _grid(solved: Solved, decision: str, paint: Paint) -> list[str]:
     """The lines of one decision's grid, its title first."""
     if not solved.found.reach[decision]:
-        return [f"{decision} is never met, so its hands have no values."]
+        return [f"{decision} is never met, so its hands have no values.", *_how_to_meet(solved, decision)]
+    if not solved.spot.is_push_fold:
+        view = solved.at(decision)
+        by_action = {hand: Cell(view.cell(hand), COLOURS[view.side(hand)]) for hand in CLASSES}
+        return [
+            f"{decision}: {GRID_TITLE}; suited hands are above the diagonal",
+            *hand_grid(by_action, paint),
+            view.legend(),
+        ]
     title = f"{decision}: push minus fold, or how often a mixed hand goes all in; suited hands are above the diagonal"
     cells = {hand: _cell(solved, decision, hand) for hand in CLASSES}
     return [title, *hand_grid(cells, paint)]
 
 
-def equilibrium(solved: Solved, grids: Sequence[str], paint: Paint) -> str:
-    """The whole report: every range, the grids of the decisions that `grids` names, and each seat's equity."""
+def equilibrium(solved: Solved, grids: Sequence[str], paint: Paint, listed: Sequence[str] | None = None) -> str:
+    """The whole report: the ranges of the `listed` decisions, the grids of those in `grids`, and each seat's equity."""
+    if listed is None:
+        listed = solved.worth_listing()
     return text.paragraphs(
         solved.heading(),
-        _range_columns(solved.found),
+        _range_columns(solved.found, listed) if solved.spot.is_push_fold else _action_columns(solved, listed),
+        _left_out(solved.found, listed),
         *(_grid(solved, decision, paint) for decision in grids),
         text.columns(PLAYER_COLUMNS, solved.players()),
         solved.footer(),

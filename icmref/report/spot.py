@@ -30,6 +30,17 @@ def _stacks_and_blinds(spot: Spot) -> str:
     return f"Stacks: {', '.join(stacks)}. Blinds: {', '.join(blinds)}."
 
 
+def _offered(spot: Spot) -> list[str]:
+    """A line for the actions that `raises` and `calls` offer at every decision, if they offer any."""
+    offers = []
+    for number, sizes in enumerate(spot.raises, 1):
+        multiples = " or ".join(text.given(size) for size in sizes)
+        offers.append(f"raise {number} to {multiples} times the {'big blind' if number == 1 else 'bet'}")
+    if spot.calls:
+        offers.append("limps and calls")
+    return [f"Offered beside a push: {'; '.join(offers)}."] if offers else []
+
+
 def describe_table(spot: Spot, names: Sequence[str] = ()) -> list[str]:
     """Lines for the seats and the money, as they were understood. The first has the stacks and the blinds."""
     lines = [_stacks_and_blinds(spot)]
@@ -44,7 +55,7 @@ def describe_table(spot: Spot, names: Sequence[str] = ()) -> list[str]:
         lines.append(f"Bounties: {_amounts(spot.bounties)}.")
     if spot.dead:
         lines.append(f"Dead: {cards_text(spot.dead)}.")
-    return lines
+    return [*lines, *_offered(spot)]
 
 
 def _key_name(spot: Spot, key: RangeKey) -> str:

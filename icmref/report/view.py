@@ -30,6 +30,20 @@ def action_title(action: str) -> str:
     return action if action in NAMED_ACTIONS else f"raise to {action}"
 
 
+def side_of(action: str) -> Side:
+    """The kind of action that this is, which sets its colour."""
+    return _SIDES.get(action, "raise")
+
+
+def letters_of(actions: Sequence[str]) -> dict[str, str]:
+    """What stands for each action in a grid. They go from the largest bet down, and raises are numbered upwards."""
+    raises = [action for action in reversed(actions) if action not in _LETTERS]
+    letters = dict(_LETTERS)
+    for number, action in enumerate(raises, 1):
+        letters[action] = f"{_RAISE_LETTER}{number}" if len(raises) > 1 else _RAISE_LETTER
+    return letters
+
+
 def footer_of(spot: Spot, found: PushFold | Equilibrium, scale: Fraction, unit: str) -> list[str]:
     """A line with the values' model, unit and accuracy, and then one for each note."""
     how = text.accuracy(found.method, found.accuracy, found.error * float(scale))
@@ -107,18 +121,14 @@ class View:
         if value is None:
             return "impossible"
         best = self.found.best_action(value)
-        return "close" if best is None else _SIDES.get(best, "raise")
+        return "close" if best is None else side_of(best)
 
     # The whole grid.
 
     @cached_property
     def letters(self) -> dict[str, str]:
-        """What stands for each action in a grid. Several raises are numbered, from the smallest."""
-        raises = [action for action in reversed(self.found.actions) if action not in _LETTERS]
-        letters = dict(_LETTERS)
-        for number, action in enumerate(raises, 1):
-            letters[action] = f"{_RAISE_LETTER}{number}" if len(raises) > 1 else _RAISE_LETTER
-        return letters
+        """What stands for each action in a grid."""
+        return letters_of(self.found.actions)
 
     @property
     def grid_title(self) -> str:

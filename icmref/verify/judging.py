@@ -63,7 +63,7 @@ KINDS = {
 }
 # The flags of a spot that a table takes too, and those that say how the hand is played and not what it is.
 _TABLE_FLAGS = {"model", "other_stacks"}
-_PLAY_FLAGS = {"ranges", "locks", "decision"}
+_PLAY_FLAGS = {"ranges", "locks", "decision", "raises", "calls"}
 
 
 def quantities() -> list[str]:

@@ -16,7 +16,7 @@ from icmref.model.claim import Unjudged
 from icmref.model.models import CHIPS
 from icmref.model.notes import WarningNote
 from icmref.model.spot import Spot
-from icmref.model.strategy import free_decisions, with_strategy
+from icmref.model.strategy import free_decisions, free_frequencies, with_strategy
 from icmref.model.units import in_unit
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.verify import allowances, sampling, tree_faults
@@ -78,9 +78,9 @@ def _measure(spot: Spot, effort: "Effort", tolerance: float | None = None) -> Au
     found = best_responses(spot, effort, to_decide)
     misplays = found.free(spot)
     leaks = [leak for misplay in misplays for leak in _leaks(spot, misplay)]
-    never_met = free_decisions(spot) - len(misplays)
+    never_met = free_frequencies(spot, besides={misplay.turn.decision for misplay in misplays})
     frequencies, judged = _frequencies(misplays)
-    unjudged = {"at decisions that are never met": len(CLASSES) * never_met, LEFT_OUT_OF_AN_AUDIT: frequencies - judged}
+    unjudged = {"at decisions that are never met": never_met, LEFT_OUT_OF_AN_AUDIT: frequencies - judged}
     is_rough = found.accuracy == "sampled" or spot.leaves_out_play
     interval = (max(found.least), max(*found.least, *found.most))
     return Audit(

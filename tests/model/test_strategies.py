@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 from icmref.model.range_text import range_text
-from icmref.model.strategy import free_decisions, whole_game, with_strategy
+from icmref.model.strategy import free_decisions, is_sampled, whole_game, with_strategy
 from icmref.support.errors import InputError, UnsupportedError
 from tests.model.spots import spot_of
 
@@ -68,12 +68,20 @@ def test_a_whole_game_takes_no_dead_cards():
         whole_game(HEADS_UP | {"dead": "As"})
 
 
-def test_a_whole_game_takes_full_card_removal_for_up_to_three_seats():
-    four = HEADS_UP | {"stacks": [1000] * 4}
-    assert whole_game(THREE | {"card_removal": "full"}).card_removal == "full"
-    assert whole_game(four).card_removal == "active"
-    with pytest.raises(UnsupportedError, match='more than 3 seats needs card_removal = "active"'):
-        whole_game(four | {"card_removal": "full"})
+@pytest.mark.parametrize(
+    ("seats", "keys", "sampled"),
+    [
+        (3, {"card_removal": "full"}, False),
+        (3, {"raises": [2]}, False),
+        (4, {}, False),
+        (4, {"raises": [2], "max_all_in": 3}, False),
+        (4, {"card_removal": "full"}, True),
+        (4, {"max_all_in": 4}, True),
+        (4, {"raises": [2]}, True),
+    ],
+)
+def test_a_whole_game_is_sampled_where_more_than_three_hands_count(seats, keys, sampled):
+    assert is_sampled(whole_game(HEADS_UP | {"stacks": [1000] * seats} | keys)) == sampled
 
 
 def test_a_strategy_gives_a_range_or_frequencies_and_a_hand_that_is_left_out_folds():

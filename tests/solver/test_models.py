@@ -134,6 +134,10 @@ def test_a_change_well_past_the_models_error_is_kept(cli, monkeypatch):
 
     assert hands(rough["changes"]) | hands(rough["too_close"]) == hands(exact["changes"])
     assert len(hands(rough["changes"])) > 3 * len(hands(rough["too_close"]))
+    changed = {each["decision"] for each in rough["changes"]}
+    beside_a_change = [hand for decision, hand in hands(rough["too_close"]) if decision in changed]
+    counts = re.findall(r"; (\d+) more hands? too close to call", cli(line.removesuffix(" --json")).out)
+    assert sum(map(int, counts)) == len(beside_a_change) > 0
 
 
 @pytest.mark.slow

@@ -74,12 +74,16 @@ def _met(walked: values.Walked, found: PushFold, endings: Valued) -> Met:
     return Met(found, Faced(turn, reach[None], (worth * reach)[None], (spread * reach)[None]), spreads)
 
 
-def at_every_decision(spot: Spot) -> dict[Decision, Met]:
-    """The values of all classes at each decision that the others' ranges reach. The first holds the notes for all."""
+def at_every_decision(spot: Spot, among: Sequence[Decision] | None = None) -> dict[Decision, Met]:
+    """The values of all classes at each decision that the others' ranges reach. The first holds the notes for all.
+
+    With `among`, only those decisions are valued.
+    """
     counter = counting.Counter(list(parse_hands(None).values()), spot.dead)
     first = first_decision(spot)
     every = []
-    for decision in progress.tracked(values.TASK, sorted(decisions_met(spot), key=lambda each: each != first)):
+    wanted = decisions_met(spot) if among is None else among
+    for decision in progress.tracked(values.TASK, sorted(wanted, key=lambda each: each != first)):
         here = replace(spot, decision=decision)
         reach = counting.reach(counter, here)
         if reach.any():
@@ -93,6 +97,17 @@ def at_every_decision(spot: Spot) -> dict[Decision, Met]:
             found = with_notes(walked.spot, walked.lines, found, counter)
         met[walked.spot.decision] = _met(walked, found, endings)
     return met
+
+
+def within_budget(spot: Spot, wanted: Sequence[Decision], endings: int) -> list[Decision]:
+    """Those of the decisions, taken in turn, whose trees have at most so many endings together."""
+    chosen = []
+    for decision in wanted:
+        size = sum(len(endings_of([line.end])) for line in lines(replace(spot, decision=decision)))
+        if size <= endings:
+            chosen.append(decision)
+            endings -= size
+    return chosen
 
 
 def _equities(spot: Spot, met: Met) -> tuple[Floats, float]:

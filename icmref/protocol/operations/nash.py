@@ -15,6 +15,7 @@ from icmref.formats.sheet import Sheet
 from icmref.model.betting import decisions
 from icmref.model.equilibrium import Equilibrium, parse_limits
 from icmref.model.fields import fields
+from icmref.model.numbers import parse_seed
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import OPTIONAL_KEYS, REQUIRED_KEYS, parse_spot
 from icmref.model.strategy import has_a_free_decision, whole_game
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from icmref.verify.case import Case
     from icmref.verify.verdict import Audit
 
-_LIMIT_KEYS = ("tolerance", "steps")
+_LIMIT_KEYS = ("tolerance", "steps", "seed")
 # A solver may sample its equities, so they get this many times the room that its exploitability gets.
 _EQUITY_ROOM = 10
 
@@ -105,6 +106,8 @@ class Nash(SpotOperation[Search]):
         """The input's parts. Each side checks their values."""
         given = fields(asked, REQUIRED_KEYS, [*OPTIONAL_KEYS, *_LIMIT_KEYS])
         limits = {key: given.pop(key) for key in _LIMIT_KEYS if key in given}
+        if "seed" in limits:  # An exact solve would not look at it.
+            limits["seed"] = parse_seed(limits["seed"])
         return Search(given, limits)
 
     def by_engine(self, search: Search) -> Equilibrium:
@@ -115,7 +118,7 @@ class Nash(SpotOperation[Search]):
         raise UnsupportedError("the reference certifies heads-up strategies, and finds none; use the engine")
 
     def result(self, found: Equilibrium) -> Result:
-        return {
+        result: Result = {
             "strategy": found.strategy,
             "actions": found.actions,
             "equities": found.equities,
@@ -130,6 +133,9 @@ class Nash(SpotOperation[Search]):
             "accuracy": found.accuracy,
             "error": found.error,
         }
+        if found.interval is not None:
+            result["interval"] = list(found.interval)
+        return result
 
     def notes(self, search: Search, found: Equilibrium) -> Sequence[str]:
         return found.notes

@@ -125,7 +125,9 @@ def _past_the_slack(icm: Played, other: Played, hands: Sequence[str]) -> set[str
 
     Where the other model's values are rough, its action must also lead by more than their error.
     """
-    slack = _slack(icm) + _slack(other)
+    # ICM is in money and the other model may be in chips, so ICM's figures are brought to the other's scale.
+    scale = sum(other.found.equities) / sum(icm.found.equities)
+    slack = scale * _slack(icm) + _slack(other)
     is_rough = _has_rough_values(other.game, other.found)
     settled = set()
     for hand in hands:
@@ -133,7 +135,7 @@ def _past_the_slack(icm: Played, other: Played, hands: Sequence[str]) -> set[str
         after = _usual(other, hand)
         lead_before = icm.value(hand, before) - icm.value(hand, after)
         lead_after = other.value(hand, after) - other.value(hand, before)
-        if lead_before + lead_after > slack and not (is_rough and lead_after <= other.found.error):
+        if scale * lead_before + lead_after > slack and not (is_rough and lead_after <= other.found.error):
             settled.add(hand)
     return settled
 

@@ -59,11 +59,15 @@ class Played:
         return brought
 
     @cached_property
+    def held(self) -> list[str]:
+        """The hands that the seat brings here more than a trace of the time."""
+        return [hand for hand in CLASSES if self.brought[hand] >= TRACE]
+
+    @cached_property
     def hands(self) -> list[str]:
-        """The hands that get here, and so have values. What any other would do is of no consequence."""
+        """The hands of `held` that the other seats let get here, and so have values."""
         values = self.found.values[self.name].values()
-        brought_here = [hand for hand in CLASSES if self.brought[hand] >= TRACE]
-        return [hand for hand in brought_here if all(by_hand[hand] is not None for by_hand in values)]
+        return [hand for hand in self.held if all(by_hand[hand] is not None for by_hand in values)]
 
     def share(self, action: str) -> float:
         """The share of the combos that the seat brings here which take this action. If it brings none, of all."""

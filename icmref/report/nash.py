@@ -96,7 +96,7 @@ class Solved:
         return self.spot.name(self.spot.decision)
 
     def worth_listing(self) -> list[str]:
-        """The decisions that a report lists by default: all in a small game, and otherwise its own and the usual ones."""
+        """The decisions that a report lists by default: all in a small game, else its own and the usual ones."""
         reach = self.found.reach
         if self.is_counted_push_fold:
             return list(reach)

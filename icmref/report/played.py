@@ -49,8 +49,8 @@ class PlayedView:
         """A row for each action. The last is the fold or the check, which the rest of the hands take."""
         played = self.played
         *bets, passive = played.actions
-        # No hand gets to a decision that is never met, so its ranges are shown whole.
-        hands = played.hands if played.reach else CLASSES
+        # Where the seat brings no hand, its ranges still keep the others from deviating, so they are shown whole.
+        hands = played.held or CLASSES
         frequencies = {action: {hand: played.actions[action][hand] for hand in hands} for action in bets}
         ranges = {action: range_text(each) for action, each in rounded_ranges(frequencies, _WEIGHT_DECIMALS).items()}
         ranges[passive] = "the rest"

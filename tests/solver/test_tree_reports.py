@@ -199,7 +199,7 @@ def test_the_seed_goes_in_and_the_interval_comes_out(cli, seeds):
     assert "interval" in json.loads(cli("serve", json.dumps({"id": 1, "op": "nash", "input": asked})).out)["result"]
     assert seeds == [5, 6]
     assert cli(f"nash {DUEL_FLAGS} --seed -1").status == cli("nash --chart --seed 1").status == 2
-    assert "error" in json.loads(cli("serve", json.dumps({"id": 1, "op": "nash", "input": DUEL | {"seed": -1}})).out)
+    assert "rejected" in json.loads(cli("serve", json.dumps({"id": 1, "op": "nash", "input": DUEL | {"seed": -1}})).out)
 
 
 # Passing it on.
@@ -257,6 +257,14 @@ def test_a_difference_within_the_errors_and_tolerances_is_no_change(lead, reach,
     assert (len(clear), len(too_close)) == (changes, 1 - changes)
 
 
+@pytest.mark.parametrize(("lead", "changes"), [(0.03, 1), (0.02, 0)])
+def test_two_models_values_are_compared_on_one_scale(lead, changes):
+    game, before = aces_take("push", lead)
+    _, after = aces_take("200", 0)
+    in_chips = replace(after, equities=[2500.0, 2500.0], error=0.1, tolerance=1.0)
+    assert len(differences(game, before, game, in_chips)[0]) == changes
+
+
 def test_sampled_deals_are_not_solved_again_and_a_models_error_still_counts(monkeypatch):
     monkeypatch.delattr(disturbed, "disturbed_strategies")
     game = whole_game({"stacks": [900] * 4, "blinds": [50, 100], "payouts": [65, 35], "max_all_in": 4})
@@ -270,6 +278,6 @@ def test_sampled_deals_are_not_solved_again_and_a_models_error_still_counts(monk
 def test_compare_shows_a_trees_changes_by_action(cli):
     line = "compare --stacks 2000,1500,1000 --blinds 50,100 --payouts 65,35 --raises 2 --model chips"
     shown = cli(line).out
-    # Chips are worth more to win than prizes are, so the big blind calls a push with more hands.
-    assert re.search(r"\nBB vs BTN +[\d.]+ +fold +push +\w", shown)
+    # Chip EV has no premium on survival, so the big blind calls a push with more hands.
+    assert re.search(r"\nBB vs SB +[\d.]+ +fold +push +\w", shown)
     assert "A hand counts by the action that it takes most often." in shown

@@ -117,7 +117,7 @@ def _slack(played: Played) -> float:
     that a hand is seen to give up there.
     """
     seen = max(map(played.given_up, played.hands), default=0.0)
-    return played.found.error + max(played.found.tolerance / played.reach, seen)
+    return played.error + max(played.found.tolerance / played.reach, seen)
 
 
 def _past_the_slack(icm: Played, other: Played, hands: Sequence[str]) -> set[str]:
@@ -135,7 +135,7 @@ def _past_the_slack(icm: Played, other: Played, hands: Sequence[str]) -> set[str
         after = _usual(other, hand)
         lead_before = icm.value(hand, before) - icm.value(hand, after)
         lead_after = other.value(hand, after) - other.value(hand, before)
-        if scale * lead_before + lead_after > slack and not (is_rough and lead_after <= other.found.error):
+        if scale * lead_before + lead_after > slack and not (is_rough and lead_after <= other.error):
             settled.add(hand)
     return settled
 

@@ -42,6 +42,11 @@ class Played:
         """How often the decision is met."""
         return self.found.reach[self.name]
 
+    @property
+    def error(self) -> float:
+        """The error of any value here. Where deals are sampled, each decision has its own."""
+        return self.found.value_errors.get(self.name, self.found.error)
+
     @cached_property
     def brought(self) -> Mapping[str, float]:
         """How often the seat's own earlier actions bring each hand here."""
@@ -91,7 +96,7 @@ class Played:
         usual = self.usual(hand)
         next_best = max(self.value(hand, action) for action in self.actions if action != usual)
         lead = self.value(hand, usual) - next_best
-        return 0.0 if -self.found.error <= lead < 0 else lead
+        return 0.0 if -self.error <= lead < 0 else lead
 
     def given_up(self, hand: str) -> float:
         """What the hand's play loses against its best action."""

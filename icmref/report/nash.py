@@ -152,8 +152,8 @@ class Solved:
         else:
             relation = "not known to be within"
         standing = f"exploitability is {figure}, {relation} the tolerance of {found.tolerance * self.scale:.2g}"
-        if most <= found.tolerance and not found.converged:
-            standing += ", but a single hand gives up more than its own bound"
+        if most <= found.tolerance and not found.is_within_hand_bound:
+            standing += ", but a single hand may give up more than its own bound"
         return standing
 
     def conclusion(self) -> str:
@@ -222,7 +222,8 @@ def _cell(solved: Solved, decision: str, hand: str) -> Cell:
         return Cell(NO_VALUE, COLOURS["impossible"])
     often = solved.found.strategy[decision][hand]
     decimals = solved.decimals - DECIMALS_DROPPED
-    shown = mixed_cell(often) or text.signed(advantage * solved.scale, solved.error, decimals)
+    error = Played(solved.spot, solved.found, decision).error * solved.scale
+    shown = mixed_cell(often) or text.signed(advantage * solved.scale, error, decimals)
     return Cell(shown, COLOURS[side_played(often)])
 
 

@@ -40,7 +40,7 @@ class PlayedView:
         return letters_of(list(self.played.actions))
 
     def _signed(self, value: float, decimals: int) -> str:
-        return text.signed(value * self.scale, self.played.found.error * self.scale, decimals)
+        return text.signed(value * self.scale, self.played.error * self.scale, decimals)
 
     def _mixes(self, hand: str) -> bool:
         return self.played.actions[self.played.usual(hand)][hand] < 1 - TRACE

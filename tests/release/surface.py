@@ -40,7 +40,7 @@ COMMANDS = {
     "check": "check --python builtins:max --case icm/third-place",
 }
 # Objects whose keys are the user's hands, decisions, orders or operations, and no fields.
-KEYED = {"hands", "strategy", "ranges", "reach", "orders", "orderings", "counts"}
+KEYED = {"hands", "strategy", "actions", "ranges", "reach", "orders", "orderings", "counts"}
 
 
 def _python():
@@ -73,7 +73,7 @@ def _fields(value, path, keyed=False):
     ):
         if key and not keyed:
             yield f"{path}.{key}"
-        inner = keyed and path.endswith(("strategy", "counts"))
+        inner = keyed and path.endswith(("strategy", "counts", "actions", "actions.*"))
         if key not in ("branches", "input", "expected", "got"):
             yield from _fields(
                 item,

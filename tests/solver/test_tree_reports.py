@@ -139,11 +139,11 @@ def test_a_sampled_conclusion_gives_its_interval(interval, start, relation):
     assert f"({interval[0]} to {interval[1]} at 99.9% confidence, as audited on fresh deals), {relation} the" in line
 
 
-def test_a_search_that_misses_only_a_hands_bound_says_so(monkeypatch):
+def test_a_search_that_misses_only_a_hands_bound_says_so():
     game = whole_game(ONE_RAISE)
-    monkeypatch.setattr(Equilibrium, "converged", False)
-    line = Solved(game, made_up(game, interval=(0.001, 0.004)), Fraction(1), "chips").conclusion()
-    assert re.match("NOT SOLVED.*within the tolerance of 0.01, but a single hand gives up more", line)
+    found = made_up(game, interval=(0.001, 0.004), is_within_hand_bound=False)
+    line = Solved(game, found, Fraction(1), "chips").conclusion()
+    assert re.match("NOT SOLVED.*within the tolerance of 0.01, but a single hand may give up more", line)
 
 
 @pytest.mark.parametrize(
@@ -263,6 +263,13 @@ def test_two_models_values_are_compared_on_one_scale(lead, changes):
     _, after = aces_take("200", 0)
     in_chips = replace(after, equities=[2500.0, 2500.0], error=0.1, tolerance=1.0)
     assert len(differences(game, before, game, in_chips)[0]) == changes
+
+
+def test_a_decisions_own_error_sets_its_digits_and_what_is_too_close():
+    game, before = aces_take("push", 0.5)
+    after = replace(aces_take("200", 0.5)[1], value_errors={"SB": 2.0})
+    assert differences(game, before, game, after)[0] == []
+    assert Solved(game, after, Fraction(1), "chips").at("SB").cell("72o") == "F+1"
 
 
 def test_sampled_deals_are_not_solved_again_and_a_models_error_still_counts(monkeypatch):

@@ -52,7 +52,7 @@ def by_combo(hands):
 
 
 @numba.njit(inline="always")
-def _deal_hands(draws, random, held):
+def deal_hands(draws, random, held):
     """Returns the cards that are used, as a mask."""
     row = used = 0
     while row < len(draws.seats):
@@ -69,7 +69,7 @@ def _deal_hands(draws, random, held):
 
 
 @numba.njit(inline="always")
-def _rank_hands(tables, random, used, held, by_suit, ranks, strengths):
+def rank_hands(tables, random, used, held, by_suit, ranks, strengths):
     """Deal a board, and fill in every seat's strength on it."""
     by_suit[:] = 0
     for dealt in range(5):
@@ -117,7 +117,7 @@ def _sample(nodes, draws, tables, random, deals, passive, equities):
     waiting, chances = np.zeros(len(nodes.seat), np.int64), np.ones(len(nodes.seat))
     values, sums, squares = np.zeros(actions), np.zeros(actions), np.zeros(actions)
     for _ in range(deals):
-        _rank_hands(tables, random, _deal_hands(draws, random, held), held, by_suit, ranks, strengths)
+        rank_hands(tables, random, deal_hands(draws, random, held), held, by_suit, ranks, strengths)
         values[:] = 0
         waiting[0], chances[0], count = 0, 1.0, 1
         while count:

@@ -14,14 +14,16 @@ from icmref.engine.tree.faced import half_width, ratio
 from icmref.engine.tree.survey import Estimate, Survey
 from icmref.model.tree import Decision
 
-# Hands are mended on this many deals...
-_DEALS_TO_MEND = 60_000
-# ...if they seem to give up more than this share of the bound. They are left with the smaller share.
-_WORTH_MENDING = 0.35
+# A check takes ever more deals, until each hand is known to be within the bound, or one seems past this share of it.
+_DEALS = (50_000, 100_000, 200_000, 400_000, 800_000, 1_600_000)
+_CLOSE = 0.7
+# Mending alone needs no more than the first few of those.
+_STEPS_TO_MEND = 3
+# A hand that gives up more than this share of the bound is mended, and is left with the smaller share.
+_WORTH_MENDING = 0.3
 _LEFT_AFTER_MENDING = 0.2
-# A check goes through these numbers of deals, until each hand is known to be within the bound, or one seems close to it.
-_DEALS_TO_CHECK = (60_000, 120_000, 250_000, 500_000, 1_000_000, 2_000_000)
-_CLOSE = 0.8
+# An interval is about three standard errors to a side.
+_STANDARD_ERRORS = 3
 
 
 class Checked(NamedTuple):
@@ -47,11 +49,14 @@ def _judged(found: Estimate, played: Floats, bound: float, model_error: float) -
 
     gains = values - values[:, -1:]
     error_of_gains = float((half_width(gains, gains[0].size) + 2 * found.further_error).max())
-    kept = np.where(loss > _WORTH_MENDING * bound, ratio(np.full(len(loss), _LEFT_AFTER_MENDING * bound), loss), 1)
+    # Mending by noise would only add losses, so a standard error is taken off.
+    likely_loss = loss - (most - loss) / _STANDARD_ERRORS
+    kept = np.where(
+        likely_loss > _WORTH_MENDING * bound, ratio(np.full(len(loss), _LEFT_AFTER_MENDING * bound), loss), 1
+    )
     is_best = np.arange(len(played))[:, None] == gains[0].argmax(axis=0)
     mended = kept * played + (1 - kept) * is_best
-    # Halfway down its interval, a hand is still too close to the bound for any sample to clear it.
-    is_hopeless = (loss - (most - loss) / 2 > _CLOSE * bound).any()
+    is_hopeless = (likely_loss > _CLOSE * bound).any()
     found_sound = bool((most <= bound).all())
     return Checked(Met(gains[0], found.faced.reach[0]), error_of_gains, mended, found_sound), not is_hopeless
 
@@ -62,7 +67,7 @@ def checked(survey: Survey, decision: Decision, played: Floats, bound: float, *,
     Unless it is checked `in_full`, it gets only enough deals to mend it.
     """
     result = None
-    for deals in _DEALS_TO_CHECK if in_full else (_DEALS_TO_MEND,):
+    for deals in _DEALS if in_full else _DEALS[:_STEPS_TO_MEND]:
         found = survey.estimate(decision, deals)
         if found is None:
             break

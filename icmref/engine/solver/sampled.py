@@ -52,9 +52,8 @@ _MOST_ROUNDS = 5
 _FIRST_AUDIT = 100_000
 _AUDIT_OVER_LEARNING = 4
 _AUDIT_AFTER_CTRL_C = 10_000
-# Hands are mended so many times, and then checked in full up to so many, before another round of learning.
-_MENDINGS = 2
-_CHECKS = 3
+# Hands are checked, and mended if they fail, up to so many times before another round of learning.
+_CHECKS = 4
 # The notes need only enough endings to show which conventions matter.
 _ENDINGS_FOR_NOTES = 2000
 
@@ -114,10 +113,11 @@ class _Solve:
         effort = Effort(rounds, next(self._seeds), self._results)
         return best_responses(candidate.spot, effort, self._tolerance + ERRORS_IN_A_GAIN * self._results.error)
 
-    def _check_hands(self, candidate: _Candidate, decisions: list[Decision], in_full: bool) -> _Candidate:
+    def _check_hands(self, candidate: _Candidate, decisions: list[Decision]) -> _Candidate:
         """The candidate if no hand at these decisions gives up too much, and otherwise a mended one."""
         survey = Survey(candidate.spot, next(self._seeds), self._results)
         strategy = candidate.strategy.copy()
+        in_full = True
         turns = {turn.decision: turn for turn in self._choices.turns}
         for decision in progress.tracked("Checking each hand", decisions):
             turn = turns[decision]
@@ -126,8 +126,8 @@ class _Solve:
             if found is None:
                 continue
             candidate.checked[decision] = found
+            strategy[self._choices.rows(turn)] = from_frequencies(found.mended)
             if not found.is_sound:
-                strategy[self._choices.rows(turn)] = from_frequencies(found.mended)
                 in_full = False  # This candidate has failed, so the rest need only be mended.
         candidate.is_sound = all(found.is_sound for found in candidate.checked.values())
         return candidate if candidate.is_sound else _Candidate(self._spot, self._choices, strategy)
@@ -147,8 +147,8 @@ class _Solve:
         if not self._stake or (found.interval and found.interval[1] > self._tolerance):
             return
         often_met = [each.turn.decision for each in audit.free(self._spot) if each.reach.sum() >= _OFTEN_MET]
-        for check in range(_MENDINGS + _CHECKS):
-            candidate = self._check_hands(candidate, often_met, in_full=check >= _MENDINGS)
+        for _ in range(_CHECKS):
+            candidate = self._check_hands(candidate, often_met)
             if candidate.is_sound:
                 self._keep(candidate, audit if candidate is first else self._audit(candidate, most_deals))
                 return

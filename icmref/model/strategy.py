@@ -76,20 +76,24 @@ def _with_path_to_decision(spot: Spot) -> Spot:
     return widened
 
 
+def what_to_drop(spot: Spot) -> str:
+    """The ways to make a spot's tree smaller, as the end of a message."""
+    ways = []
+    if min(spot.cap, len(spot.stacks)) > DEFAULT_MAX_ALL_IN:
+        ways.append(f"set max_all_in to {DEFAULT_MAX_ALL_IN}")
+    if spot.calls:
+        ways.append("leave out calls")
+    return ", or ".join([*ways, "offer fewer raises"])
+
+
 def _check_size(spot: Spot) -> None:
     """Refuse a tree that is past the limit, having built little more of it than that."""
-    if sum(1 for _ in islice(nodes(tree_of(spot)), MAX_TREE_NODES + 1)) <= MAX_TREE_NODES:
-        return
-    to_drop = []
-    if min(spot.cap, len(spot.stacks)) > DEFAULT_MAX_ALL_IN:
-        to_drop.append(f"set max_all_in to {DEFAULT_MAX_ALL_IN}")
-    if spot.calls:
-        to_drop.append("leave out calls")
-    to_drop.append("offer fewer raises")
-    raise UnsupportedError(
-        f"the betting tree has about {estimated_size(tree_of(spot)):,} nodes, and a solve takes {MAX_TREE_NODES:,}; "
-        + ", or ".join(to_drop)
-    )
+    tree = tree_of(spot)
+    if sum(1 for _ in islice(nodes(tree), MAX_TREE_NODES + 1)) > MAX_TREE_NODES:
+        size = max(estimated_size(tree), MAX_TREE_NODES + 1)
+        raise UnsupportedError(
+            f"the betting tree has about {size:,} nodes, and a solve takes {MAX_TREE_NODES:,}; {what_to_drop(spot)}"
+        )
 
 
 def whole_game(document: Mapping[str, object] | Spot) -> Spot:

@@ -15,11 +15,16 @@ from icmref.engine.solver.plan import ORDERS, Plan, plan_of
 from icmref.engine.tree.endings import valued
 from icmref.engine.valuation.positions import Valuer, model_values
 from icmref.model.spot import Spot
+from icmref.model.strategy import what_to_drop
 from icmref.model.tree import End
+from icmref.support.errors import UnsupportedError
 
 # The share of all hands that the first strategy plays, by how many bets there have been.
 _FIRST_GUESS = (0.3, 0.12, 0.04)
+# Sums of equities that differ by less than this share are equal.
 _ROUNDING = 1e-14
+# With the tables and the tree itself, this keeps a solve under 2 GB.
+_MOST_BYTES = 1.3e9
 _WIN = orders.orders(2).index((1, 2))
 
 
@@ -61,6 +66,17 @@ def _corners(payoffs: Floats) -> Floats:
     return np.tensordot(payoffs, kinds / kinds.sum(axis=0), axes=1)
 
 
+def _check_memory(spot: Spot, plan: Plan) -> None:
+    """Refuse a plan whose state would not fit. Nearly all of that is each pair's counts, and each seat's values."""
+    doubles = len(plan.pairs) * HANDS * (3 * ORDERS + 2) + plan.kind.size * HANDS * 2
+    needed = doubles * np.dtype(np.float64).itemsize
+    if needed > _MOST_BYTES:
+        raise UnsupportedError(
+            f"the betting tree has {len(plan.choice):,} nodes, whose solve needs {needed / 1e9:.1f} GB where "
+            f"{_MOST_BYTES / 1e9:.1f} fit; {what_to_drop(spot)}"
+        )
+
+
 def _first_state(plan: Plan, choice_count: int, payoffs: Floats) -> State:
     """The state before any evaluation. Only the last range, of any two cards, holds hands."""
     range_count = 2 * choice_count + 1
@@ -99,6 +115,7 @@ class Game:
     def __init__(self, spot: Spot, valuer: Valuer = model_values) -> None:
         self.spot = spot
         self.plan, self.choices, ends = plan_of(spot)
+        _check_memory(spot, self.plan)
         self.decisions = self.choices.decisions
         self.free = self.choices.free(spot)
         self._tables = _tables(self.counts_three)

@@ -1,7 +1,7 @@
 """The search for a push/fold equilibrium: regret matching comes close, and Newton's method then lands on it.
 
 With three or more seats neither is sure to converge, so every strategy is measured and the best one is kept.
-docs/nash-methods.md, "Search".
+docs/nash-methods.md, "Push/fold".
 """
 
 from collections.abc import Callable, Iterator
@@ -74,7 +74,7 @@ def hands_in_doubt(game: Game, strategy: Floats, closest: int = _CLOSEST) -> Fla
 class Search:
     """One search. `best` is valid at every moment, so an interrupted search still has an answer."""
 
-    def __init__(self, game: Game, limits: Limits, watch: Callable[["Search"], None]) -> None:
+    def __init__(self, game: Game, limits: Limits, watch: Callable[["Push/fold"], None]) -> None:
         """`watch` is called after every step."""
         self.game = game
         self.limits = limits

@@ -147,11 +147,17 @@ class _Solve:
         if not self._stake or (found.interval and found.interval[1] > self._tolerance):
             return
         often_met = [each.turn.decision for each in audit.free(self._spot) if each.reach.sum() >= _OFTEN_MET]
+        failed_before = len(often_met) + 1
         for _ in range(_CHECKS):
-            candidate = self._check_hands(candidate, often_met)
+            mended = self._check_hands(candidate, often_met)
             if candidate.is_sound:
                 self._keep(candidate, audit if candidate is first else self._audit(candidate, most_deals))
                 return
+            failed = sum(not found.is_sound for found in candidate.checked.values())
+            if failed >= failed_before:
+                return  # Mending one decision upsets another, which only more learning cures.
+            candidate = mended
+            failed_before = failed
 
     def run(self, steps: int) -> Equilibrium:
         for number in range(_MOST_ROUNDS):

@@ -74,7 +74,7 @@ def hands_in_doubt(game: Game, strategy: Floats, closest: int = _CLOSEST) -> Fla
 class Search:
     """One search. `best` is valid at every moment, so an interrupted search still has an answer."""
 
-    def __init__(self, game: Game, limits: Limits, watch: Callable[["Push/fold"], None]) -> None:
+    def __init__(self, game: Game, limits: Limits, watch: Callable[["Search"], None]) -> None:
         """`watch` is called after every step."""
         self.game = game
         self.limits = limits

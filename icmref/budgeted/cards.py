@@ -2,22 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from itertools import count
 from pkgutil import resolve_name
 
 from icmref.budgeted import forecasts
-from icmref.model.betting import decisions
 from icmref.model.cards import CLASSES
 from icmref.model.equilibrium import Certificate
 from icmref.model.hands import parse_hands
-from icmref.model.lines import hands_that_count, lines
+from icmref.model.lines import COUNTED_HANDS, decisions_met, hands_that_count, lines
 from icmref.model.models import CHIPS
 from icmref.model.pushfold import PushFold
-from icmref.model.showdown import HEADS_UP_DIGEST, MAX_HANDS, Matchup, Showdown
+from icmref.model.showdown import HEADS_UP_DIGEST, MAX_HANDS, Matchup, Places, Showdown
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import parse_spot
 from icmref.model.strategy import with_strategy
 from icmref.model.table import Table
-from icmref.reference import heads_up, heads_up_table, pushfold, showdowns
+from icmref.model.tree import End
+from icmref.reference import every_deal, heads_up, heads_up_table, pushfold, responses, showdowns
 from icmref.reference.pots import Worth
 from icmref.support import jobs, progress
 from icmref.support.cache import Counts, Stored
@@ -92,17 +93,38 @@ HEADS_UP_TABLE = Stored(
 )
 
 
-def exploitability(spot: Mapping[str, object] | Spot, strategy: Mapping[str, object] | None = None) -> Certificate:
-    """What each of two players gains by a best response, and their equities, as exact fractions.
+def _by_every_deal(game: Spot, worth: Worth) -> Certificate:
+    """The certificate where no table serves: at three seats, or with dead cards."""
+    pushfold.check_enough_cards(game, len(game.stacks))
+    way_out = "make the deck small with dead cards, narrow the ranges, or use the engine"
+    if game.card_removal == "full" and len(game.stacks) > 2:
+        way_out = "make the deck small with dead cards, or use the engine"  # Those who fold hold all the other hands.
+    jobs.admit("the reference", forecasts.of_certificate(game), way_out, limit=jobs.DAY)
+    counted = every_deal.chances_on(game)
+    total = sum(len(responses.ends_met(game, seat)) for seat in responses.viewing_seats(game))
+    done = count()
 
-    `strategy` gives each decision a range, or a frequency for each hand. By default it is the spot's ranges.
+    def with_progress(seat: int, others: responses.Steps, end: End) -> Mapping[Places, responses.ByClass]:
+        progress.advance(_TASK, next(done) / total)
+        return counted(seat, others, end)
+
+    return responses.certificate(game, with_progress, worth)
+
+
+def exploitability(spot: Mapping[str, object] | Spot, strategy: Mapping[str, object] | None = None) -> Certificate:
+    """What each of two or three players gains by a best response, and their equities, as exact fractions.
+
+    `strategy` gives each decision a range or a frequency for each hand, or a table of action to either. By default it
+    is the spot's ranges. Three seats need narrow ranges, or a deck that is made small with `dead`.
     """
-    game = with_strategy(spot, strategy)
-    if len(game.stacks) > 2:
-        raise UnsupportedError(f"the reference certifies strategies for 2 seats, not {len(game.stacks)}")
-    if not game.is_push_fold:
-        raise UnsupportedError("the reference certifies strategies of pure push/fold; use the engine")
+    game = with_strategy(spot, strategy, takes_dead_cards=True)
+    seats = len(game.stacks)
+    if seats > COUNTED_HANDS:
+        raise UnsupportedError(f"the reference certifies strategies for 2 or 3 seats, not {seats}; use the engine")
+    if game.leaves_out_play:
+        raise UnsupportedError("the reference certifies no strategy that leaves out play; use the engine")
     worth = _exact_model(game)
-    for decision in decisions(game):
-        game.range_for(decision)  # A missing range is reported before the table is built.
-    return heads_up.certificate(game, HEADS_UP_TABLE.counts(), worth)
+    decisions_met(game)  # A missing range is reported before any long work.
+    if seats == 2 and not game.dead:
+        return heads_up.certificate(game, HEADS_UP_TABLE.counts(), worth)
+    return _by_every_deal(game, worth)

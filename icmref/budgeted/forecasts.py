@@ -1,4 +1,4 @@
-"""How long the reference will take over a showdown or a push/fold spot."""
+"""How long the reference will take over a showdown, a push/fold spot or a certificate."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,12 +7,12 @@ from random import Random
 from timeit import repeat
 
 from icmref.model.cards import BOARD_CARDS, DECK
-from icmref.model.lines import Line, hands_that_count, held_by_seat, history
-from icmref.model.ranges import Range
+from icmref.model.lines import Line, hands_that_count, held_by_seat, history, posted_all_in
+from icmref.model.ranges import ANY_TWO, Range
 from icmref.model.showdown import Matchup
 from icmref.model.spot import Spot
 from icmref.model.table import Table
-from icmref.reference import showdowns
+from icmref.reference import responses, showdowns
 from icmref.reference.pots import Worth
 
 # For one hand of one deal, and for each of its boards, on the machine of docs/benchmarks.md.
@@ -39,13 +39,18 @@ def _deal_count(matchup: Matchup) -> float:
     return with_clashes * max(1, sound) / _TRIALS
 
 
-def of_showdown(matchup: Matchup) -> float:
-    """The seconds that counting this matchup takes."""
+def _of_one_deal(matchup: Matchup) -> float:
+    """The seconds that every board of one deal takes."""
     players = len(matchup.ranges)
     cards_left = len(DECK) - len(matchup.board + matchup.dead) - 2 * players
     boards = comb(cards_left, BOARD_CARDS - len(matchup.board))
+    return players * (_SECONDS_A_HAND + _SECONDS_A_BOARD * boards)
+
+
+def of_showdown(matchup: Matchup) -> float:
+    """The seconds that counting this matchup takes."""
     distinct_deals = _deal_count(matchup) / len(showdowns.symmetries(matchup))
-    return distinct_deals * players * (_SECONDS_A_HAND + _SECONDS_A_BOARD * boards)
+    return distinct_deals * _of_one_deal(matchup)
 
 
 def _counted_at_the_end(spot: Spot, line: Line, hand: Range) -> tuple[Range, ...]:
@@ -86,3 +91,17 @@ def of_push_fold(spot: Spot, lines: Sequence[Line], hands: Sequence[Range], wort
     if spot.payouts:
         seconds += sum(_ORDERS[len(line.end.players)] for line in lines) * _of_one_ending(spot, worth)
     return seconds
+
+
+def of_certificate(spot: Spot) -> float:
+    """The seconds that a certificate takes where it visits every deal."""
+    seconds = 0.0
+    for seat in responses.viewing_seats(spot):
+        for others, end in responses.ends_met(spot, seat):
+            held = held_by_seat([*posted_all_in(spot), *others])
+            counted = [hands for other, hands in held.items() if spot.card_removal == "full" or other in end.entered]
+            matchup = Matchup((ANY_TWO, *counted), dead=spot.dead)  # The seat's classes together are any two cards.
+            without_boards = len(matchup.ranges) * _SECONDS_A_HAND
+            seconds += _deal_count(matchup) * (_of_one_deal(matchup) if len(end.players) > 1 else without_boards)
+    # A strategy holds whole classes, so only the dead cards tell suits apart.
+    return seconds / len(showdowns.symmetries(Matchup((), dead=spot.dead)))

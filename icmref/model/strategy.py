@@ -57,7 +57,7 @@ def _every_decision(spot: Spot) -> list[Decision]:
 def _without_dead_cards(document: Mapping[str, object] | Spot) -> Spot:
     spot = parse_spot(document)
     if spot.dead:
-        way_out = "pushfold values one decision with them"
+        way_out = "pushfold values one decision with them, and verify --exact audits up to three seats"
         raise UnsupportedError(f"a strategy for the whole hand takes no dead cards; {way_out}")
     return spot
 
@@ -198,9 +198,9 @@ def _check_keeps_locks(spot: Spot) -> None:
             raise InputError(f'the strategy for "{spot.name(key)}" is not the range that it is locked to')
 
 
-def with_strategy(document: Mapping[str, object] | Spot, strategy: object) -> Spot:
+def with_strategy(document: Mapping[str, object] | Spot, strategy: object, *, takes_dead_cards: bool = False) -> Spot:
     """The spot with this strategy as its ranges, or with its own for None. A hand that is left out folds."""
-    spot = _without_dead_cards(document)
+    spot = parse_spot(document) if takes_dead_cards else _without_dead_cards(document)
     if strategy is not None:
         spot = replace(spot, ranges=parse_ranges(spot, _by_decision(strategy), "strategy", _play))
     _check_locks(spot, _every_decision)

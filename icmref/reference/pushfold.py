@@ -67,7 +67,7 @@ def _with(seen: Seen, seat: int, hands: Range) -> Seen:
     return seen | {seat: seen[seat].times(hands) if seat in seen else hands}
 
 
-class _Deck:
+class Deck:
     """Counts the deals from the cards that are not dead. Many lines ask about the same ranges, so it remembers."""
 
     def __init__(self, dead: tuple[int, ...]) -> None:
@@ -113,12 +113,12 @@ class _Deck:
         return chances
 
 
-def _step_that_counts(deck: _Deck, seen: Seen, step: Step) -> tuple[Fraction, Seen]:
+def _step_that_counts(deck: Deck, seen: Seen, step: Step) -> tuple[Fraction, Seen]:
     """The chance of a step by a seat whose hand counts, and what is seen after it."""
     return deck.chance_to_hold(step.seat, step.held, seen), _with(seen, step.seat, step.held)
 
 
-def _first_step_with_active_removal(spot: Spot, deck: _Deck, seen: Seen, step: Step) -> tuple[Fraction, Seen]:
+def _first_step_with_active_removal(spot: Spot, deck: Deck, seen: Seen, step: Step) -> tuple[Fraction, Seen]:
     """The chance of a seat's first step, and what is seen after it. Its hand counts once it enters the pot."""
     if not step.bets and not step.not_held.weights:
         return Fraction(1), seen  # This seat folds any hand.
@@ -130,7 +130,7 @@ def _first_step_with_active_removal(spot: Spot, deck: _Deck, seen: Seen, step: S
     return 1 - deck.chance_to_hold(step.seat, step.not_held, counted), seen
 
 
-def _line_chances(spot: Spot, deck: _Deck, line: Line, seen: Seen) -> dict[Places, Fraction]:
+def line_chances(spot: Spot, deck: Deck, line: Line, seen: Seen) -> dict[Places, Fraction]:
     """The chance of this line and each result of its showdown, given the decider's hand and action."""
     chance = Fraction(1)
     for step in line.steps:
@@ -152,22 +152,26 @@ def _hand_value(spot: Spot, leaves: Sequence[Leaf], chances: Sequence[Fraction])
     return HandValue.of(turn, [subsets.total(each) for each in terms.values()], chances)
 
 
+def check_enough_cards(spot: Spot, hands: int) -> None:
+    """Refuse a deck from which so many hands and a board cannot be dealt."""
+    if len(spot.dead) + 2 * hands + BOARD_CARDS > len(DECK):
+        raise InputError(f"{len(spot.dead)} dead cards leave too few for the hands and a board")
+
+
 def solve(spot: Spot, hands: Iterable[tuple[str, Range]], worth: pots.Worth) -> PushFold:
     """The value of each action for each named hand, or None for a hand that cannot occur."""
-    deck = _Deck(spot.dead)
+    deck = Deck(spot.dead)
     decider = spot.decision.seat
     others = held_by_seat(history(spot))
     every_line = lines(spot)
-    most_hands = max(hands_that_count(spot, line) for line in every_line)
-    if len(spot.dead) + 2 * most_hands + BOARD_CARDS > len(DECK):
-        raise InputError(f"{len(spot.dead)} dead cards leave too few for the hands and a board")
+    check_enough_cards(spot, max(hands_that_count(spot, line) for line in every_line))
     worth = cache(worth)  # Many finishing orders leave the same stacks.
     leaves_by_line = [_leaves(spot, line, worth) for line in every_line]
     leaves = [leaf for line_leaves in leaves_by_line for leaf in line_leaves]
 
     def chances_of(seen: Seen) -> Iterator[Fraction]:
         for line, line_leaves in zip(every_line, leaves_by_line, strict=True):
-            by_places = _line_chances(spot, deck, line, seen)
+            by_places = line_chances(spot, deck, line, seen)
             yield from (by_places.get(leaf.places, Fraction(0)) for leaf in line_leaves)
 
     def value(hand: Range) -> HandValue | None:

@@ -215,7 +215,7 @@ def strategy(
     """Judge a strategy by what each seat gains from a best response to it, and never by equal ranges.
 
     `claim` gives each decision a range, or a frequency for each hand; by default it is the spot's ranges. `tolerance`
-    is in `unit`, and by default 1e-4 of what is at stake. `exact` takes heads-up gains from the reference.
+    is in `unit`, and by default 1e-4 of what is at stake. `exact` takes the gains from the reference.
 
     >>> audit = strategy({"stacks": [10, 10], "blinds": [0.5, 1]}, {"SB": "22+,Tx+", "BB vs SB": "22+,Ax"})
     >>> audit.agrees, [round(gain, 3) for gain in audit.gains], audit.leaks[0].hand

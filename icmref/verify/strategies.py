@@ -35,6 +35,7 @@ _LEFT_BY_A_CAUSE = 0.1
 _ERROR_THAT_MATTERS = 0.01
 # These describe one decision's values, and make no other game of the whole hand.
 _NO_OTHER_GAME = (tree_faults.WALK_AFTER_FOLD, WEIGHTS_IGNORED)
+_WHOLE_CLASSES = "a best response plays the combos of a hand alike, even where the dead cards tell their suits apart"
 
 
 def _leaks(spot: Spot, misplay: "Misplay") -> Iterator[Leak]:
@@ -109,6 +110,8 @@ def _other_games(spot: Spot) -> Iterator[tuple[Cause, Spot | None]]:
 
 def _is_sound_there(there: Audit, audit: Audit) -> bool:
     """Whether the strategy passes in another game, with most of its loss gone."""
+    if not there.tolerance:
+        return False  # Nothing is at stake there, so any strategy would pass.
     left = _LEFT_BY_A_CAUSE * float(audit.exploitability)
     if there.interval:
         return there.lower <= there.tolerance and there.exploitability <= left
@@ -124,6 +127,11 @@ def _causes(spot: Spot, audit: Audit, effort: "Effort") -> Iterator[Cause]:
         with suppress(InputError):
             if other is not None and _is_sound_there(_measure(other, briefly), audit):
                 yield cause
+    # In chips a split pot is worth just half a win and half a loss. A sample has its own way to value endings.
+    if spot.payouts and audit.accuracy != "sampled":
+        with_coins = replace(briefly, valuing=tree_faults.with_ties_as_half_wins)
+        if _is_sound_there(_measure(spot, with_coins), audit):
+            yield tree_faults.TIE_AS_HALF_A_WIN
 
 
 def _scaled(audit: Audit, scale: Fraction) -> Audit:
@@ -186,6 +194,8 @@ def audit_of(
     if certificate:
         gains, equities = tuple(certificate.gains), tuple(certificate.equities)
         audit = replace(audit, gains=gains, equities=equities, method="every board", accuracy="exact", error=0.0)
+    if spot.dead:
+        audit = replace(audit, notes=(*audit.notes, _WHOLE_CLASSES))
     audit = _scaled(audit, scale)
     if tolerance is not None:
         audit = _with_tolerance(audit, float(tolerance), largest_swing(spot) * scale)
@@ -193,7 +203,7 @@ def audit_of(
         audit = _undecided(audit, "since the tolerance lies between the lower and the upper figure")
     elif audit.accuracy == "estimated" and measured.error > _ERROR_THAT_MATTERS * measured.tolerance > 0:
         audit = _with_doubt(audit)
-    if audit.status == "disagrees" and not spot.depth and not spot.leaves_out_play:
+    if audit.status == "disagrees" and not spot.depth and not spot.leaves_out_play and not spot.dead:
         audit = replace(audit, causes=tuple(_causes(spot, measured, effort)))
     return audit
 
@@ -231,7 +241,7 @@ def judge_strategy(case: Case) -> Judgement:
     spot, strategy, beside_it = _spot_and_strategy(case)
     tolerance = case.margin(False)
     try:
-        shown = in_unit(with_strategy(spot, strategy), case.spot_unit)
+        shown = in_unit(with_strategy(spot, strategy, takes_dead_cards=case.exact), case.spot_unit)
         effort = Effort(tuple(sampling.rounds(case.samples)), case.seed, widest=allowances.widest_spread(shown.spot))
         if tolerance is None and (allowed := allowances.for_a_strategy(shown.spot)):
             tolerance = Fraction(allowed) * shown.scale

@@ -1,10 +1,12 @@
 """Conventions and known faults of push/fold calculators, each as the values that it would print."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import permutations
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,13 +16,17 @@ from icmref.engine.showdowns.tables import TABLE_HANDS
 from icmref.model.models import ICM
 from icmref.model.pushfold import Leaf, PushFold
 from icmref.model.ranges import NO_HANDS, Range
+from icmref.model.showdown import Places
 from icmref.model.spot import Spot
-from icmref.model.tree import Decision
+from icmref.model.tree import Decision, End
 from icmref.support.errors import InputError
 from icmref.verify.diagnosis import BOUNTIES_IGNORED
 from icmref.verify.faults import OTHER_MODELS
 from icmref.verify.showdown_faults import WEIGHTS_IGNORED
 from icmref.verify.verdict import Cause
+
+if TYPE_CHECKING:
+    from icmref.engine.tree.endings import Valued
 
 WALK_AFTER_FOLD = Cause("walk-after-fold", "fault", "a fold is valued as if the big blind then got a walk")
 TIE_AS_HALF_A_WIN = Cause(
@@ -104,17 +110,32 @@ OTHER_SPOTS: dict[Cause, Callable[[Spot], Spot | None]] = {
 }
 
 
-def _breaks_the_tie(strict: Leaf, tied: Leaf) -> bool:
-    """Whether the first ending has no tie, and puts each player in one of the places that they share in the second."""
-    if len(set(strict.places)) < len(strict.places):
+def _breaks_the_tie(strict: Places, tied: Places) -> bool:
+    """Whether the first order has no tie, and puts each player in one of the places that they share in the second."""
+    if len(set(strict)) < len(strict):
         return False
-    pairs = zip(strict.places, tied.places, strict=True)
-    return all(shared <= place < shared + tied.places.count(shared) for place, shared in pairs)
+    pairs = zip(strict, tied, strict=True)
+    return all(shared <= place < shared + tied.count(shared) for place, shared in pairs)
 
 
 def _tie_as_half_a_win(leaf: Leaf, same_showdown: Sequence[Leaf]) -> list[Leaf]:
     """A sample of many players does not list every order, and a tie that it cannot break stays one."""
-    return [other for other in same_showdown if _breaks_the_tie(other, leaf)] or [leaf]
+    return [other for other in same_showdown if _breaks_the_tie(other.places, leaf.places)] or [leaf]
+
+
+def with_ties_as_half_wins(spot: Spot, ends: Iterable[End]) -> "Valued":
+    """Every ending of these ends, with each tie worth the mean of the orders that break it."""
+    from icmref.engine.tree.endings import valued
+    from icmref.engine.tree.pots import Ending
+
+    true = valued(spot, ends)
+    worth = dict(zip(true.endings, true.equities.values, strict=True))
+    equities = []
+    for end, places in true.endings:
+        without_ties = permutations(range(1, len(places) + 1))
+        broken = [worth[Ending(end, order)] for order in without_ties if _breaks_the_tie(order, places)]
+        equities.append(np.mean(broken, axis=0))
+    return replace(true, equities=replace(true.equities, values=np.array(equities)))
 
 
 def _mirrored(leaf: Leaf, same_showdown: Sequence[Leaf]) -> list[Leaf]:

@@ -38,3 +38,40 @@ def test_each_seat_gains_what_its_mistakes_give_up():
 
 def test_a_locked_seat_gains_nothing_and_the_other_gains_as_before():
     assert certificate(locks={"SB": RANGES["SB"]}).gains == [0, BIG_BLINDS_GAIN]
+
+
+# The small blind raises to 4 with any hand and then folds to a push, which the big blind makes with aces alone.
+RAISE_AND_FOLD = {"SB": {"4": "random"}, "BB vs SB:4": "AA", "SB vs SB:4 BB": "none", "BB vs SB": "AA"}
+
+
+def test_a_seat_that_acts_again_answers_from_its_last_decision_back():
+    found = certificate(ranges=RAISE_AND_FOLD)
+    # Aces take the blind, for 12. Kings raise and fold, for 6, where a call would leave 3 and a first fold 9.
+    assert found.equities == [9, 11]
+    # The big blind's kings fold, for 8, where a push would take the raise, for 14.
+    assert found.gains == [F(9 - 6, 2), F(14 - 8, 2)]
+
+
+def test_a_best_response_changes_two_decisions_that_gain_only_together():
+    ranges = {"SB": {"4": "none"}, "BB vs SB:4": "random", "SB vs SB:4 BB": "none"}
+    # A raise and a fold leave 6 against 9 for the first fold, but aces that raise and then call are worth 17.
+    assert certificate(ranges=ranges).gains == [F(17 - 9, 2), 0]
+    assert certificate(ranges=ranges, locks={"SB vs SB:4 BB": "none"}).gains == [0, 0]
+
+
+def test_a_best_response_takes_an_action_that_is_offered_and_never_played():
+    ranges = {"SB": "none", "BB vs SB": "random", "other": "none"}
+    # A push gets called, so only aces gain by it. A raise wins the blind, which is 12 against 9 for the kings.
+    assert certificate(ranges=ranges).gains[0] == F(17 - 9, 2)
+    assert certificate(ranges=ranges, raises=[2]).gains[0] == F(17 - 9, 2) + F(12 - 9, 2)
+
+
+def test_a_limp_is_checked_down():
+    found = certificate(ranges={"SB": {"call": "random"}, "other": "none"}, calls=True)
+    # The pot of 4 leaves aces 8 + 3.4 and kings 8 + 0.6. Either seat would win the other's 2 with a push.
+    assert (found.equities, found.gains) == ([10, 10], [2, 2])
+
+
+def test_frequencies_that_sum_to_just_over_one_make_no_chips():
+    ranges = RAISE_AND_FOLD | {"SB": {"4": "random:0.5000000001", "push": "random:0.5"}}
+    assert sum(certificate(ranges=ranges).equities) == 20

@@ -20,6 +20,7 @@ from icmref.support.atomic import write_atomically
 from tests import strategies
 
 TEN_BLINDS = {"stacks": [10, 10], "blinds": [0.5, 1]}
+MIN_RAISE = {"stacks": [18, 18], "blinds": [0.5, 1], "raises": [2]}
 THREE = {"stacks": [2000, 1500, 1000], "blinds": [50, 100], "payouts": [65, 35]}
 
 
@@ -233,9 +234,34 @@ class TestTheCertificate:
     def test_an_exact_audit_has_no_error(self):
         assert verify.strategy(TEN_BLINDS, {"SB": "random", "BB vs SB": "none"}, tolerance=9, exact=True).error == 0
 
-    def test_three_seats_are_refused(self):
-        with pytest.raises(InputError, match="for 2 seats"):
-            reference.exploitability(THREE, {"open": "AA", "call": "AA", "overcall": "AA"})
+    def test_four_seats_are_refused(self):
+        with pytest.raises(InputError, match="for 2 or 3 seats, not 4"):
+            reference.exploitability(THREE | {"stacks": [1000] * 4}, {"other": "AA"})
+
+    def test_the_solution_with_a_min_raise_is_certified(self):
+        certificate = reference.exploitability(MIN_RAISE, engine.nash(MIN_RAISE).actions)
+        assert 0 <= certificate.exploitability < F(1, 10**9)
+        assert (sum(certificate.equities), round(certificate.equities[0] - 18, 7)) == (36, F("0.0903693"))
+
+    def test_the_solution_with_limps_too_is_certified(self):
+        spot = MIN_RAISE | {"calls": True}
+        found = engine.nash(spot)
+        certificate = reference.exploitability(spot, found.actions)
+        assert 0 <= certificate.exploitability < F(1, 10**9)
+        assert certificate.equities == pytest.approx(found.equities, abs=1e-9, rel=0)
+
+    def test_an_exact_audit_takes_a_tree(self):
+        # The big blind always folds, so each fold of the small blind gives up 1.5 blinds, as in push/fold.
+        audit = verify.strategy(MIN_RAISE, {"SB": {"2": "AA"}, "other": "none"}, exact=True)
+        assert (audit.gains[0], audit.accuracy, audit.agrees) == (F(3, 2) * F(1320, 1326), "exact", False)
+
+    def test_the_audit_of_a_tree_with_prizes_and_a_lock_is_within_its_bound_of_it(self):
+        spot = THREE | {"stacks": [1500, 1100], "other_stacks": [400], "ante": 10, "raises": [2, 2.5], "calls": True}
+        spot |= {"locks": {"BB vs SB:200": {"call": "22+,Kx", "push": "A2s+:0.5"}}}
+        played = engine.nash(spot, steps=3).actions
+        audit, true = verify.strategy(spot, played, tolerance=10**9), reference.exploitability(spot, played)
+        assert min(true.gains) > 1e-3
+        assert (*audit.gains, *audit.equities) == pytest.approx([*true.gains, *true.equities], abs=audit.error, rel=0)
 
     @pytest.mark.slow
     def test_a_fresh_table_is_the_engines(self):

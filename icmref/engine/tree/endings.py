@@ -1,6 +1,6 @@
 """The endings of a hand, each with its stacks and its equities. This is the engine's one place that values them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -83,6 +83,10 @@ class Valued:
     def leaves(self, lines: Iterable[Line]) -> list[Leaf]:
         """Each line's endings in turn."""
         return [self.leaf(line, ending.places) for line in lines for ending in endings_of([line.end])]
+
+
+# Values every ending of these ends, as `valued` does.
+Valuing = Callable[[Spot, Iterable[End]], Valued]
 
 
 def valued(spot: Spot, ends: Iterable[End], valuer: Valuer = model_values) -> Valued:

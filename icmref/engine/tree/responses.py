@@ -18,6 +18,7 @@ from icmref.engine.sampler.sample import Sample
 from icmref.engine.showdowns.classes import frequencies
 from icmref.engine.showdowns.deck import CLASS_COUNT
 from icmref.engine.tree import SAMPLES, whole_hand
+from icmref.engine.tree.endings import Valuing, valued
 from icmref.engine.tree.faced import Faced, half_width, ratio
 from icmref.model.answer import Accuracy
 from icmref.model.betting import tree_of
@@ -95,6 +96,8 @@ class Effort:
     results: Results | None = None
     # How far play that is left out may move the difference between two actions that are compared.
     widest: float = 0.0
+    # How the endings are valued where deals are counted. Another way gives the audit in a faulty solver's own game.
+    valuing: Valuing = valued
 
 
 _BRIEFLY = Effort()
@@ -192,9 +195,9 @@ class _Seat:
             )
 
 
-def _counted(spot: Spot, widest: float) -> Responses:
-    whole = whole_hand.counted(spot)
-    seats = [_Seat(spot, faced, widest) for faced in whole.faced]
+def _counted(spot: Spot, effort: Effort) -> Responses:
+    whole = whole_hand.counted(spot, effort.valuing)
+    seats = [_Seat(spot, faced, effort.widest) for faced in whole.faced]
     reaches = [sum(float(faced.reach.sum()) for faced in seat.faced.values()) for seat in seats]
     error = ERRORS_IN_A_GAIN * whole.value_error * max(reaches)
     return Responses(
@@ -275,4 +278,4 @@ def _sampled(spot: Spot, effort: Effort, tolerance: float) -> Responses:
 
 def best_responses(spot: Spot, effort: Effort = _BRIEFLY, tolerance: float = 0) -> Responses:
     """The responses to the spot's ranges."""
-    return _sampled(spot, effort, tolerance) if whole_hand.is_sampled(spot) else _counted(spot, effort.widest)
+    return _sampled(spot, effort, tolerance) if whole_hand.is_sampled(spot) else _counted(spot, effort)

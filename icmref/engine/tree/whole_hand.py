@@ -11,7 +11,7 @@ from icmref.engine.showdowns.classes import frequencies
 from icmref.engine.showdowns.tables import TABLE_HANDS
 from icmref.engine.tree import counting, values
 from icmref.engine.tree.decision import at_decision, with_notes
-from icmref.engine.tree.endings import Valued, endings_of, valued
+from icmref.engine.tree.endings import Valued, Valuing, endings_of, valued
 from icmref.engine.tree.faced import Faced
 from icmref.model.answer import Accuracy
 from icmref.model.betting import first_decision
@@ -74,7 +74,9 @@ def _met(walked: values.Walked, found: PushFold, endings: Valued) -> Met:
     return Met(found, Faced(turn, reach[None], (worth * reach)[None], (spread * reach)[None]), spreads)
 
 
-def at_every_decision(spot: Spot, among: Sequence[Decision] | None = None) -> dict[Decision, Met]:
+def at_every_decision(
+    spot: Spot, among: Sequence[Decision] | None = None, valuing: Valuing = valued
+) -> dict[Decision, Met]:
     """The values of all classes at each decision that the others' ranges reach. The first holds the notes for all.
 
     With `among`, only those decisions are valued.
@@ -89,7 +91,7 @@ def at_every_decision(spot: Spot, among: Sequence[Decision] | None = None) -> di
         if reach.any():
             with progress.quietly():
                 every.append(values.walk(counter, here, lines(here))._replace(occurs=reach))
-    endings = valued(spot, (line.end for walked in every for line in walked.lines))
+    endings = valuing(spot, (line.end for walked in every for line in walked.lines))
     met: dict[Decision, Met] = {}
     for walked in every:
         found = values.answer(walked, CLASSES, endings)
@@ -116,7 +118,8 @@ def _equities(spot: Spot, met: Met) -> tuple[Floats, float]:
     leaves = met.found.leaves
     played = {branch.action: frequencies(step_of(spot, turn, branch).held) for branch in turn.branches}
     takes_action = np.array([played[leaf.action] for leaf in leaves]).T
-    given_action = np.array([value.chances for value in met.found.hands.values() if value], float)
+    never_dealt = np.zeros(len(leaves))
+    given_action = np.array([value.chances if value else never_dealt for value in met.found.hands.values()], float)
     worth = np.array([leaf.equities for leaf in leaves], float)
     # The decision's error is in proportion to the decider's largest equity, and another seat's may be larger.
     largest_over_own = worth.max() / (worth[:, turn.decision.seat].max() or 1)
@@ -125,9 +128,9 @@ def _equities(spot: Spot, met: Met) -> tuple[Floats, float]:
     return of_leaves @ worth, 2 * met.found.error * float(largest_over_own) + float(left_out.max())
 
 
-def counted(spot: Spot) -> Whole:
+def counted(spot: Spot, valuing: Valuing = valued) -> Whole:
     """All that an audit needs."""
-    every = list(at_every_decision(spot).values())
+    every = list(at_every_decision(spot, valuing=valuing).values())
     first = every[0].found
     equities, equity_error = _equities(spot, every[0])
     return Whole(

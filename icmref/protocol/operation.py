@@ -41,6 +41,14 @@ class FixedQuestion(NamedTuple):
     flags: frozenset[str]
 
 
+class Extension(NamedTuple):
+    """Newer keys of an operation's input. `trial` is the id of the question that shows whether code takes them."""
+
+    name: str
+    keys: frozenset[str]
+    trial: str
+
+
 class Operation(ABC, Generic[Parsed]):
     """How one operation is answered, asked of another implementation, and judged."""
 
@@ -66,6 +74,8 @@ class Operation(ABC, Generic[Parsed]):
     accepts_conventions = False
     # For an operation that is newer than adapters in use: the id of the golden case that shows whether one takes it.
     trial: str | None = None
+    # The same for an extension: keys of the input that are newer than adapters which know the operation.
+    extension: Extension | None = None
 
     # Answering
 
@@ -131,6 +141,10 @@ class Operation(ABC, Generic[Parsed]):
     def fixed_questions(self) -> Iterable[FixedQuestion]:
         """The questions that are put after the golden cases."""
         return ()
+
+    def uses_extension(self, asked: Input) -> bool:
+        """Whether the input has a key of the extension."""
+        return self.extension is not None and not self.extension.keys.isdisjoint(asked)
 
     @abstractmethod
     def draw(self, random: Random) -> Input:

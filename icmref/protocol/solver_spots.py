@@ -48,6 +48,49 @@ SOLVER_SPOTS = (
     _spot(
         "six-seats", stacks=[1100, 700, 1900, 500, 1300, 900], payouts=_SIT_AND_GO, ante=10, flags="overcall side-pot"
     ),
+    # A short stack's split pot is worth far more than half a win and half a bust. A solver that takes it for that loses
+    # 3.6, 6.2 and 10 times the default tolerance in these three, and under half of it in those above.
+    _spot("ties-three-seats", stacks=[150, 2000, 200], payouts=[50, 50], ante=25, flags="ties overcall side-pot"),
+    _spot(
+        "ties-on-the-bubble", stacks=[600, 150], payouts=_SIT_AND_GO, other_stacks=[100, 100], flags="ties other-stacks"
+    ),
+    _spot(
+        "ties-in-a-satellite",
+        stacks=[600, 150],
+        payouts=[30, 30, 30],
+        other_stacks=[50, 200],
+        ante=10,
+        flags="ties other-stacks",
+    ),
     _spot("unknown-lock", stacks=[1000, 1000], locks={"BTN vs BB": "AA"}, flags="invalid"),
     _spot("negative-stack", stacks=[1000, -1000], flags="invalid"),
+)
+
+# Each has the flag `raise`, so that one --skip leaves them all out. The first is their trial, and so is the plainest.
+TREE_SPOTS = (
+    _spot("heads-up-min-raise", stacks=[1800, 1800], raises=[2], flags="raise re-shove"),
+    _spot("heads-up-limps", stacks=[2000, 2400], raises=[2.5], calls=True, flags="raise re-shove limp checked-down"),
+    _spot("heads-up-re-raise", stacks=[3000, 2500], ante=10, raises=[2, 3], flags="raise re-shove"),
+    _spot(
+        "heads-up-raise-on-the-bubble",
+        stacks=[2000, 1400],
+        payouts=_SIT_AND_GO,
+        other_stacks=[300, 2100],
+        raises=[2],
+        flags="raise re-shove other-stacks",
+    ),
+    _spot(
+        "heads-up-locked-re-shove",
+        stacks=[1500, 1500],
+        raises=[2],
+        locks={"BB vs SB:200": "55+,A8s+,ATo+"},
+        flags="raise re-shove lock",
+    ),
+    _spot(
+        "three-seats-min-raise",
+        stacks=[1600, 900, 1200],
+        payouts=_TWO_PAID,
+        raises=[2],
+        flags="raise re-shove dead-money overcall side-pot",
+    ),
 )

@@ -14,7 +14,7 @@ from unittest.mock import patch
 import numpy as np
 
 from icmref import engine
-from icmref.engine.tree import pots
+from icmref.engine.tree import endings, pots
 from icmref.model.cards import CLASS_COMBOS
 from icmref.model.range_notation import parse_range
 from icmref.model.range_text import range_text
@@ -395,7 +395,8 @@ def each_share_of_a_deal_rounded_up(given):
 
 
 def solved(given, **changes):
-    return {"strategy": engine.nash(given | changes, tolerance=1e-4).strategy}
+    found = engine.nash(given | changes, tolerance=1e-4)
+    return {"strategy": found.strategy, "actions": found.actions}
 
 
 @wrong("nash", "chip-ev")
@@ -411,3 +412,21 @@ def solves_without_antes(given):
 @wrong("nash", "weitzman")
 def solves_under_another_model(given):
     return solved(given, model="weitzman" if "payouts" in given else "chips")
+
+
+@wrong("nash", "tie-as-half-a-win")
+def solves_with_equity_as_the_chance_to_win(given):
+    right = endings.of_endings
+
+    def with_a_coin_for_each_tie(spot, listed, valuer):
+        found = right(spot, listed, valuer)
+        worth = dict(zip(listed, found.equities.values, strict=True))
+        for row, (end, places) in enumerate(listed):
+            seats = range(len(places))
+            breaks = {tuple(sorted(order, key=places.__getitem__)) for order in permutations(seats)}
+            each = [worth[end, tuple(order.index(seat) + 1 for seat in seats)] for order in breaks]
+            found.equities.values[row] = np.mean(each, axis=0)
+        return found
+
+    with patch.object(endings, "of_endings", with_a_coin_for_each_tie):
+        return solved(given)

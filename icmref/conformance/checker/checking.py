@@ -92,12 +92,17 @@ def _notes_on_findings(findings: Sequence[Finding]) -> Iterator[str]:
 
 
 def _notes_on_trials(runner: Runner) -> Iterator[str]:
-    """Why an operation counts as unsupported, where the implementation has not said so itself."""
+    """Why an operation or an extension counts as unsupported, where the implementation has not said so itself."""
     for finding in runner.lost_trials:
         if finding.kind != "unsupported":
             op = finding.question.op
             trial = f"{finding.question.id} got no answer of the right shape ({finding.kind})"
             yield f"{trial}, so the op {op} counts as unsupported; pass --op {op} to have it judged"
+    for finding in runner.lost_extensions:
+        extension = OPERATIONS[finding.question.op].extension
+        if extension and finding.kind != "unsupported":
+            trial = f"{extension.trial} got no answer of the right shape ({finding.kind}: {finding.detail})"
+            yield f"{trial}, so {extension.name} count as unsupported, and are not judged"
 
 
 class _Check:
@@ -182,7 +187,8 @@ def write_file(options: Options) -> str:
     assert options.export
     settings = options.settings()
     questions = [question for question in golden_questions() if settings.wants(question)]
-    # A program that stops at an operation which is newer than itself has then answered all the others.
+    # A program that stops at an operation or a key which is newer than itself has then answered all the others.
+    questions.sort(key=lambda question: OPERATIONS[question.op].uses_extension(question.input))
     questions.sort(key=lambda question: OPERATIONS[question.op].trial is not None)
     count = offline.export(questions, options.export)
     return f"Wrote {count:,} questions to {files.label(options.export)}."

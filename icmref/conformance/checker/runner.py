@@ -38,6 +38,8 @@ class Runner:
         self._restatements: dict[str, Restated] = {}
         # What became of each trial that did not show that the implementation takes its operation.
         self.lost_trials: list[Finding] = []
+        # The same for the trials of extensions.
+        self.lost_extensions: list[Finding] = []
 
     def _restated(self, question: Question) -> Question:
         """The question with the answer that the declared conventions give."""
@@ -83,12 +85,37 @@ class Runner:
         excuse = self._excuse(question)
         return Finding(question, "skipped", excuse) if excuse else self.put(question)
 
-    def _not_taken(self, question: Question) -> Finding:
-        """The finding for a question of an operation whose trial was lost."""
+    def _not_taken(self, question: Question, reason: str) -> Finding:
+        """The finding for a question whose trial was lost."""
         excuse = self._excuse(question)
         if excuse:
             return Finding(question, "skipped", excuse)
-        return Finding(question, "unsupported", f"not judged without --op {question.op}")
+        return Finding(question, "unsupported", reason)
+
+    def _with_extension(self, op: str, questions: Sequence[Question]) -> Iterator[Finding]:
+        """A finding for each question. Those that use newer keys come last, and count only if their trial is taken.
+
+        An adapter that is older than the keys may ignore them, refuse them or crash, and naming the operation does not
+        say that it knows them.
+        """
+        operation = OPERATIONS[op]
+        newer = []
+        for question in questions:
+            if operation.uses_extension(question.input):
+                newer.append(question)
+            else:
+                yield self._asked_or_skipped(question)
+        trial = next((each for each in newer if operation.extension and each.id == operation.extension.trial), None)
+        if trial is None:
+            yield from map(self._asked_or_skipped, newer)
+            return
+        finding = self._asked_or_skipped(trial)
+        if finding.kind in (*_WELL_SHAPED, "skipped"):
+            yield finding
+            yield from (self._asked_or_skipped(question) for question in newer if question is not trial)
+        else:
+            self.lost_extensions.append(finding)
+            yield from (self._not_taken(question, f"{trial.id} was not taken") for question in newer)
 
     def of_one_op(self, op: str, questions: Sequence[Question]) -> Iterator[Finding]:
         """A finding for each of these fixed questions.
@@ -98,7 +125,7 @@ class Runner:
         """
         trial = next((question for question in questions if question.id == OPERATIONS[op].trial), None)
         if trial is None or self._settings.names_its_ops:
-            yield from map(self._asked_or_skipped, questions)
+            yield from self._with_extension(op, questions)
             return
         finding = self._asked_or_skipped(trial)
         if finding.kind in _WELL_SHAPED:
@@ -106,7 +133,7 @@ class Runner:
             yield from (self._asked_or_skipped(question) for question in questions if question is not trial)
         else:
             self.lost_trials.append(finding)
-            yield from map(self._not_taken, questions)
+            yield from (self._not_taken(question, f"not judged without --op {op}") for question in questions)
 
     def _run_op(self, op: str, golden: Sequence[Question]) -> list[Finding]:
         fixed = sorted((question for question in golden if question.op == op), key=asking_order)

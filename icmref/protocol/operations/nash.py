@@ -12,17 +12,19 @@ import numpy as np
 
 from icmref import engine
 from icmref.formats.sheet import Sheet
-from icmref.model.betting import decisions
+from icmref.model.betting import decisions, tree_of
 from icmref.model.equilibrium import Equilibrium, parse_limits
 from icmref.model.fields import fields
+from icmref.model.lines import decisions_met
 from icmref.model.numbers import parse_seed
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import OPTIONAL_KEYS, REQUIRED_KEYS, parse_spot
-from icmref.model.strategy import has_a_free_decision, whole_game
+from icmref.model.strategy import has_a_free_decision, whole_game, with_strategy
+from icmref.model.tree import ends
 from icmref.protocol.grading import Attempt, Grade
 from icmref.protocol.messages import Input, Result, brief, flat
-from icmref.protocol.operation import FixedQuestion
-from icmref.protocol.solver_spots import SOLVER_SPOTS
+from icmref.protocol.operation import Extension, FixedQuestion
+from icmref.protocol.solver_spots import SOLVER_SPOTS, TREE_SPOTS
 from icmref.protocol.spot_operation import SpotOperation
 from icmref.support.errors import InputError, UnsupportedError
 
@@ -73,6 +75,37 @@ class _Allowance(NamedTuple):
         return max(for_sampling, for_rounding)
 
 
+def _claimed_play(result: Result, game: Spot) -> dict[str, Any]:
+    """The part of a result that is audited. A tree's is `actions`, since `strategy` holds only the pushes."""
+    key = "strategy" if game.is_push_fold else "actions"
+    play = result.get(key)
+    if not isinstance(play, dict):
+        raise InputError(f'the result has no "{key}" object')
+    return play
+
+
+def _not_of_the_tree(game: Spot, actions: dict[str, Any]) -> Grade | None:
+    """The grade of actions that are no strategy of the game's tree, or None if they are one.
+
+    An audit takes its tree from what is listed, so a reply could otherwise choose the game in which it is judged.
+    """
+    try:
+        played = with_strategy(game, actions)
+        decisions_met(played)  # Raises for a decision that is left out.
+        if ends(tree_of(played)) != ends(tree_of(game)):
+            return Grade("wrong", "the actions of another tree, with more or fewer bets than the input's")
+    except UnsupportedError:
+        raise
+    except InputError as error:
+        return Grade("wrong", f"actions that are no strategy of this tree: {error}")
+    return None
+
+
+def _fails(audit: "Audit") -> bool:
+    """Whether the strategy loses too much. A sampled audit must show that it does."""
+    return audit.lower > audit.tolerance if audit.interval else not audit.agrees
+
+
 def _exploitable(audit: "Audit", allowance: _Allowance, pool: float) -> Grade:
     gain = float(audit.exploitability)
     detail = f"one that a best response beats by {gain:.4g}, where the tolerance is {audit.tolerance:.4g}"
@@ -88,7 +121,7 @@ def _wrong_equities(equities: object, audit: "Audit", room: float, pool: float) 
     """The grade of equities that are not those of the audited strategy, or None if they are within `room` of them."""
     claimed = np.array(flat(equities, like=list(audit.equities)))
     gaps = np.abs(claimed - np.array(audit.equities, float))
-    if (gaps <= room + audit.error).all():
+    if (gaps <= room + (audit.equity_error or audit.error)).all():
         return None
     detail = f"a sound strategy with the equities {brief(equities)}, and it gives {brief(audit.equities)}"
     error = float(np.nan_to_num(gaps).max()) / pool
@@ -96,11 +129,12 @@ def _wrong_equities(equities: object, audit: "Audit", room: float, pool: float) 
 
 
 class Nash(SpotOperation[Search]):
-    """The values are `strategy[decision][hand]`, the chance of going all in."""
+    """The values are `strategy[decision][hand]`, the chance of going all in, or a tree's `actions`."""
 
     name = "nash"
     values_key = "strategy"
     draw_share = 0.02
+    extension = Extension("the solver's raise trees", frozenset(["raises", "calls"]), f"nash/{TREE_SPOTS[0].name}")
 
     def parse(self, asked: object) -> Search:
         """The input's parts. Each side checks their values."""
@@ -150,7 +184,7 @@ class Nash(SpotOperation[Search]):
         return {"strategy": "any that cannot be exploited"}
 
     def fixed_questions(self) -> Iterable[FixedQuestion]:
-        return SOLVER_SPOTS
+        return (*SOLVER_SPOTS, *TREE_SPOTS)
 
     def draw(self, random: Random) -> Input:
         """Two seats that play for chips, or three that play for prizes, with 2 to 20 big blinds each."""
@@ -168,17 +202,19 @@ class Nash(SpotOperation[Search]):
         """The strategy must lose little. Equities, if it comes with any, must be about those of that strategy."""
         from icmref import verify
 
-        strategy = attempt.result.get("strategy")
-        if not isinstance(strategy, dict):
-            raise InputError('the result has no "strategy" object')
         search = self.parse(attempt.asked)
         game = whole_game(search.spot)
+        strategy = _claimed_play(attempt.result, game)
         if not has_a_free_decision(game):
             return Grade("right")
+        if not game.is_push_fold:
+            wrong = _not_of_the_tree(game, strategy)
+            if wrong is not None:
+                return wrong
         allowance = _Allowance.of(attempt, search, game)
         by_default = verify.strategy(game, strategy)
         audit = replace(by_default, tolerance=allowance.on_gains(by_default.tolerance))
-        if not audit.agrees:
+        if _fails(audit):
             return _exploitable(audit, allowance, attempt.pool)
         equities = attempt.result.get("equities")
         if equities is not None:
@@ -189,7 +225,7 @@ class Nash(SpotOperation[Search]):
         return Grade("right", error=float(audit.exploitability) / attempt.pool)
 
     def claim_case(self, asked: object, claim: object, defaults: "Case") -> "Case":
-        """The claim is a strategy. The input's limits are those of a search, and do not bear on its audit."""
+        """The claim is a `strategy`, or a tree's `actions`. The input's limits on a search do not bear on its audit."""
         sheet = Sheet.of_spot(parse_spot(self.parse(asked).spot))
         return replace(defaults, kind="strategy", sheet=sheet, strategy=claim)
 

@@ -395,8 +395,9 @@ def each_share_of_a_deal_rounded_up(given):
 
 
 def solved(given, **changes):
-    found = engine.nash(given | changes, tolerance=1e-4)
-    return {"strategy": found.strategy, "actions": found.actions}
+    if "raises" in given:
+        raise NotImplementedError
+    return {"strategy": engine.nash(given | changes, tolerance=1e-4).strategy}
 
 
 @wrong("nash", "chip-ev")

@@ -154,6 +154,13 @@ def test_a_full_deck_is_taken_where_nobody_is_ever_called():
     assert (found.gains, found.equities) == ([3, 3, 0], [6, 9, 9])
 
 
+@pytest.mark.slow
+def test_a_full_deck_with_a_narrow_range_gives_the_engines_gains():
+    spot = {"stacks": STACKS, "blinds": [1, 2], "payouts": [65, 35], "ranges": {"BTN": "AA", "other": "none"}}
+    audit, true = verify.strategy(spot, tolerance=10**9), reference.exploitability(spot)
+    assert (*audit.gains, *audit.equities) == pytest.approx((*true.gains, *true.equities), abs=audit.error, rel=0)
+
+
 @pytest.mark.parametrize("removal", ["active", "full"])
 def test_a_full_deck_with_wide_ranges_is_refused_with_the_forecast(removal):
     with pytest.raises(UnsupportedError, match=r"would take .*; make the deck small with dead cards"):

@@ -19,7 +19,7 @@ from icmref.model.spot import DEFAULT_MAX_ALL_IN, OTHER, RangeKey, Spot, stand_i
 from icmref.model.spot_keys import parse_ranges, parse_spot
 from icmref.model.tree import CHECK, FOLD, Decision, estimated_size, nodes, path_to
 from icmref.support.errors import InputError, UnsupportedError
-from icmref.support.limits import MAX_TREE_NODES
+from icmref.support.limits import MAX_SAMPLED_NODES, MAX_TREE_NODES
 from icmref.support.wording import quote
 
 # A frequency is read to this many decimals, which keeps every digit of a double that can matter.
@@ -89,10 +89,11 @@ def what_to_drop(spot: Spot) -> str:
 def _check_size(spot: Spot) -> None:
     """Refuse a tree that is past the limit, having built little more of it than that."""
     tree = tree_of(spot)
-    if sum(1 for _ in islice(nodes(tree), MAX_TREE_NODES + 1)) > MAX_TREE_NODES:
-        size = max(estimated_size(tree), MAX_TREE_NODES + 1)
+    solve, limit = ("a solve on sampled deals", MAX_SAMPLED_NODES) if is_sampled(spot) else ("a solve", MAX_TREE_NODES)
+    if sum(1 for _ in islice(nodes(tree), limit + 1)) > limit:
+        size = max(estimated_size(tree), limit + 1)
         raise UnsupportedError(
-            f"the betting tree has about {size:,} nodes, and a solve takes {MAX_TREE_NODES:,}; {what_to_drop(spot)}"
+            f"the betting tree has about {size:,} nodes, and {solve} takes {limit:,}; {what_to_drop(spot)}"
         )
 
 

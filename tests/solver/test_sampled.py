@@ -96,7 +96,7 @@ def test_with_nothing_at_stake_any_play_will_do():
 
 
 def test_a_tree_too_large_to_sample_is_refused_with_its_size():
-    with pytest.raises(InputError, match=r"too large to sample, with [\d,]+ sums.*set max_all_in"):
+    with pytest.raises(InputError, match=r"about [\d,]+ nodes, and a solve on sampled deals takes .*set max_all_in"):
         engine.nash({"stacks": [3000] * 10, "blinds": [50, 100], "raises": [[2, 3]]})
 
 

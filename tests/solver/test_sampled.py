@@ -36,6 +36,7 @@ def worst_hand(game, found, **sampling):
     return worst
 
 
+@pytest.mark.slow
 def test_exact_counts_confirm_a_sampled_solve_of_three_seats():
     game = whole_game(THREE | {"locks": {"BTN": {"200": "77+,AT+,KQ,T9s", "push": "22-66,A2s-A9s"}}})
     found = sampled.solve(game, None, 1000, seed=0)

@@ -22,6 +22,8 @@ _STEPS_TO_MEND = 3
 # A hand that gives up more than this share of the bound is mended, and is left with the smaller share.
 _WORTH_MENDING = 0.3
 _LEFT_AFTER_MENDING = 0.2
+# A rare decision gets only this many deals, which are enough to find the hands that are plainly misplayed.
+_DEALS_IF_RARE = 4000
 # An interval is about three standard errors to a side.
 _STANDARD_ERRORS = 3
 
@@ -75,3 +77,14 @@ def checked(survey: Survey, decision: Decision, played: Floats, bound: float, *,
         if result.is_sound or not has_hope:
             break
     return result
+
+
+def roughly_mended(survey: Survey, decision: Decision, played: Floats) -> Floats:
+    """A rare decision's play, in which each hand that plainly has a better action takes it."""
+    found = survey.estimate(decision, _DEALS_IF_RARE)
+    if found is None:
+        return played
+    values = ratio(found.faced.worth, found.faced.reach[:, None])
+    is_best = np.arange(len(played))[:, None] == values[0].argmax(axis=0)
+    loss = (values * (is_best - played)).sum(axis=1)
+    return np.where(loss[0] > half_width(loss, 1) / _STANDARD_ERRORS, is_best, played)

@@ -54,6 +54,8 @@ _AUDIT_OVER_LEARNING = 4
 _AUDIT_AFTER_CTRL_C = 10_000
 # Hands are checked, and mended if they fail, up to so many times before another round of learning.
 _CHECKS = 4
+# Of the rarer decisions, up to this many are mended roughly.
+_MOST_RARE = 100
 # The notes need only enough endings to show which conventions matter.
 _ENDINGS_FOR_NOTES = 2000
 
@@ -113,14 +115,22 @@ class _Solve:
         effort = Effort(rounds, next(self._seeds), self._results)
         return best_responses(candidate.spot, effort, self._tolerance + ERRORS_IN_A_GAIN * self._results.error)
 
-    def _check_hands(self, candidate: _Candidate, decisions: list[Decision]) -> _Candidate:
+    def _mend_rare(self, candidate: _Candidate, turns: list[Turn]) -> _Candidate:
+        """The candidate with sensible play at these decisions, which learning has hardly met."""
+        survey = Survey(candidate.spot, next(self._seeds), self._results)
+        strategy = candidate.strategy.copy()
+        for turn in progress.tracked("Mending rare decisions", turns):
+            played = self._choices.frequencies(candidate.strategy, turn)
+            strategy[self._choices.rows(turn)] = from_frequencies(mending.roughly_mended(survey, turn.decision, played))
+        return _Candidate(self._spot, self._choices, strategy)
+
+    def _check_hands(self, candidate: _Candidate, turns: list[Turn]) -> _Candidate:
         """The candidate if no hand at these decisions gives up too much, and otherwise a mended one."""
         survey = Survey(candidate.spot, next(self._seeds), self._results)
         strategy = candidate.strategy.copy()
         in_full = True
-        turns = {turn.decision: turn for turn in self._choices.turns}
-        for decision in progress.tracked("Checking each hand", decisions):
-            turn = turns[decision]
+        for turn in progress.tracked("Checking each hand", turns):
+            decision = turn.decision
             played = self._choices.frequencies(candidate.strategy, turn)
             found = mending.checked(survey, decision, played, self._hand_bound, in_full=in_full)
             if found is None:
@@ -141,17 +151,20 @@ class _Solve:
     def _try(self, strategy: Floats) -> None:
         """Audit a strategy and, if it passes, hold its hands to their bound."""
         most_deals = max(_FIRST_AUDIT, _AUDIT_OVER_LEARNING * self._learning.deals)
-        first = candidate = _Candidate(self._spot, self._choices, strategy)
+        candidate = _Candidate(self._spot, self._choices, strategy)
         audit = self._audit(candidate, most_deals)
         found = self._keep(candidate, audit)
         if not self._stake or (found.interval and found.interval[1] > self._tolerance):
             return
-        often_met = [each.turn.decision for each in audit.free(self._spot) if each.reach.sum() >= _OFTEN_MET]
+        most_met_first = sorted(audit.free(self._spot), key=lambda each: -each.reach.sum())
+        often_met = [each.turn for each in most_met_first if each.reach.sum() >= _OFTEN_MET]
+        rare = [each.turn for each in most_met_first[len(often_met) :]]
+        candidate = self._mend_rare(candidate, rare[:_MOST_RARE])
         failed_before = len(often_met) + 1
         for _ in range(_CHECKS):
             mended = self._check_hands(candidate, often_met)
             if candidate.is_sound:
-                self._keep(candidate, audit if candidate is first else self._audit(candidate, most_deals))
+                self._keep(candidate, self._audit(candidate, most_deals))
                 return
             failed = sum(not found.is_sound for found in candidate.checked.values())
             if failed >= failed_before:

@@ -24,6 +24,7 @@ from tests.benchmarks.plain_cfr import PlainCfr
 STACK = 18
 ALL_IN = spot(6) | {"max_all_in": 6, "card_removal": "full"}
 AUDIT = Effort(rounds=(400_000,), seed=1)
+SOLVE = "from icmref import engine; engine.nash"
 # Each try has this many times the work of the last.
 GROWTH = 1.25
 
@@ -116,4 +117,4 @@ def rows():
     yield nine_seats()
     yield from six_all_in()
     tree = spot(9) | {"raises": [2]}
-    yield memory("9 seats, a min-raise, no cap: peak memory", f"from icmref import engine; engine.nash({tree})", 2)
+    yield memory("9 seats, a min-raise, no cap, 8 steps and an audit: peak memory", f"{SOLVE}({tree}, steps=8)", 2)

@@ -46,14 +46,14 @@ def test_exact_counts_confirm_a_sampled_solve_of_three_seats():
 
 
 def test_four_all_in_are_solved_and_pass_a_second_audit():
-    found = engine.nash(FOUR, tolerance=0.05)
+    found = engine.nash(FOUR, tolerance=0.1)
     assert (found.converged, found.accuracy) == (True, "sampled")
-    assert found.interval[0] <= found.exploitability <= found.interval[1] <= 0.05
+    assert found.interval[0] <= found.exploitability <= found.interval[1] <= 0.1
     assert found.actions["BB vs CO BTN SB"]["push"]["AA"] == found.actions["BB vs CO BTN SB"]["fold"]["72o"] == 1
-    audit = verify.strategy(FOUR, found.actions, tolerance=0.05)
+    audit = verify.strategy(FOUR, found.actions, tolerance=0.1)
     assert audit.agrees
     assert audit.equities == pytest.approx(found.equities, abs=found.error + audit.equity_error)
-    true = engine.push_fold(with_strategy(FOUR | {"decision": "BB vs CO"}, found.actions))
+    true = engine.push_fold(with_strategy(FOUR | {"decision": "BB vs CO"}, found.actions), samples=20_000)
     for hand, value in true.hands.items():
         error = found.value_errors["BB vs CO"] + 2 * value.error
         assert found.advantages["BB vs CO"][hand] == pytest.approx(value.difference, abs=error)

@@ -168,10 +168,16 @@ class Sample:
 
     def fold_chances(self, sums: Floats) -> list[Floats]:
         """For each fold that tells nothing, its chance with those before it, from sums as [...][slot][column]."""
-        chances: list[Floats] = []
-        for fold in self.layout.folds:
-            folding = 1 - ratio(sums[..., fold.of_the_bets, :].sum(axis=-2), sums[..., fold.at_the_turn, :])
-            chances.append(folding if fold.previous == NONE else folding * chances[fold.previous])
+        folds = self.layout.folds
+        if not folds:
+            return []
+        by_slot = np.moveaxis(sums, -2, 0)
+        starts = np.cumsum([0, *(len(fold.of_the_bets) for fold in folds[:-1])])
+        betting = np.add.reduceat(by_slot[[slot for fold in folds for slot in fold.of_the_bets]], starts)
+        chances = list(1 - ratio(betting, by_slot[[fold.at_the_turn for fold in folds]]))
+        for chance, fold in zip(chances, folds, strict=True):
+            if fold.previous != NONE:
+                chance *= chances[fold.previous]
         return chances
 
     def values(self) -> "Values":

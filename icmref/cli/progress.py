@@ -44,10 +44,10 @@ def _remark(text: str) -> None:
 
 
 @contextmanager
-def progress(task: str) -> Iterator[None]:
+def progress(task: str, has_a_bar: bool = True) -> Iterator[None]:
     """Show what the work inside reports. `task` describes it until it says more. The bar needs a terminal."""
     bar = _Bar(task)
-    if sys.stderr.isatty():
+    if has_a_bar and sys.stderr.isatty():
         bar.start()
     try:
         with heard_by(Listener(bar.advance, _remark)):

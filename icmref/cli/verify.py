@@ -13,20 +13,36 @@ from icmref.cli.choices import ChoiceOrTotal
 from icmref.cli.options import Command, json_option, output_path, ruin_options, spot_options, table_options_without_file
 from icmref.cli.output import echo_notes
 from icmref.cli.progress import progress
-from icmref.formats import case_lines, exact_json
+from icmref.formats import case_lines, exact_json, played
 from icmref.formats.flags import RuinFlags, SpotFlags, TableFlags, Typed
+from icmref.formats.sheet import Sheet
 from icmref.report import conclusion, node_page, verdict_json
 from icmref.report.verdict import readable
 from icmref.support.atomic import write_atomically
 from icmref.support.errors import InputError
 from icmref.verify.case import Case
-from icmref.verify.judging import judge_case, quantities
+from icmref.verify.judging import asks_about_the_play, is_played, judge_case, quantities
 
 _SUMMARY_KEYS = {"agrees": "agree", "disagrees": "disagree", "undecided": "undecided", "bad": "bad"}
 
 
 def _typed(flag: str | None) -> Typed | None:
     return None if flag is None else Typed(flag)
+
+
+def _play(case: Case, jobs: int, html: Path | None, as_json: bool) -> int:
+    from icmref.cli.played import run
+
+    return run(case, jobs, html, as_json)
+
+
+def _history(sources: Sequence[str], table_flags: TableFlags, data: bytes | None) -> played.History:
+    """Every hand of these histories, once it has been said how the payouts were read."""
+    if table_flags.columns is not None:
+        raise InputError("--columns is for a table without a header, and this is a hand history")
+    changes = replace(table_flags, file=sources[0]).changes()
+    echo_notes(changes.over(Sheet(())))
+    return played.history(sources, changes, data)
 
 
 def _one(case: Case, table_flags: TableFlags, data: bytes | None, html: Path | None, as_json: bool) -> int:
@@ -37,6 +53,8 @@ def _one(case: Case, table_flags: TableFlags, data: bytes | None, html: Path | N
         case = replace(case, sheet=sheet)
     elif table_flags.changes().fields:
         raise InputError("give a table: a file, or --stacks 4000,3000,2000 --payouts 65,35")
+    if is_played(case):
+        return _play(case, 1, html, as_json)
     with progress("Verifying"):
         judged = judge_case(case)
     if html:
@@ -97,8 +115,9 @@ def _many(
 @click.option("--strategy", metavar="FILE", help="For a spot: a solver's answer as JSON, in place of the ranges.")
 @click.option("--samples", type=int, metavar="N", help="For a sampled spot: the most deals a hand (default 3,200,000).")
 @click.option("--unit", metavar="UNIT", help="Money or percent; for a spot, chips or bb too. A deal's smallest coin.")
-@click.option("--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes for many files or cases.")
-@click.option("--html", type=output_path, help="For an export: write claimed minus true at each node as one page.")
+@click.option("--max-stack", metavar="BB", help="For played hands: the deepest effective stack to judge (default 20).")
+@click.option("--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes for many cases or hands.")
+@click.option("--html", type=output_path, help="For an export or played hands: write the verdict as one page.")
 @json_option
 def command(
     sources: tuple[str, ...],
@@ -119,6 +138,7 @@ def command(
     strategy: str | None,
     samples: int | None,
     unit: str | None,
+    max_stack: str | None,
     jobs: int,
     html: Path | None,
     as_json: bool,
@@ -127,6 +147,7 @@ def command(
 
     FILE is a table, a spot or an HRC export, or - for standard input. Many files, or JSON Lines, are a batch.
     A --range for each player, without a table, is a showdown. A spot with ranges and no claim is audited as a strategy.
+    Hand histories with no claim have the hero's all-ins and folds judged.
     Exit status: 0 agrees, 1 disagrees or is undecided, 2 bad input.
 
     \b
@@ -137,6 +158,7 @@ def command(
       icmref verify --range AcAs --range KhKd --claim 81.26%
       icmref verify docs/examples/button-aces.toml --hand AA --claim 44.30
       icmref verify docs/examples/button-aces.toml --claim docs/examples/button-aces.csv
+      icmref verify docs/examples/final-hands.txt --payouts 65,35
       icmref verify --stacks 1000,1000 --blinds 50,100 --range SB=22+,Tx+ --range "BB vs SB=22+,Ax"
     """
     ruin = {key: value for key, value in ruin_flags.keywords(table_flags.decimal).items() if value is not None}
@@ -160,8 +182,13 @@ def command(
         ruin=ruin,
         samples=samples,
         seed=seed,
+        max_stack=_typed(max_stack),
     )
     contents = case_lines.sniff(sources[0]) if len(sources) == 1 else None
+    data = contents if isinstance(contents, bytes) else None
+    may_be_played = asks_about_the_play(case) and table_flags.pick is None and not isinstance(contents, Iterator)
+    if may_be_played and played.are_histories(sources, data):
+        return _play(replace(case, history=_history(sources, table_flags, data)), jobs, html, as_json)
     if len(sources) > 1 or isinstance(contents, Iterator):
         if html:
             raise InputError("--html shows one export, and this is a batch")

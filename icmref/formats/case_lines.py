@@ -23,7 +23,7 @@ class CaseLine(NamedTuple):
 # The lines of a file of cases, or the whole of a file of another kind.
 Contents: TypeAlias = bytes | Iterator[CaseLine]
 
-_SUFFIXES = (".jsonl", ".ndjson")
+SUFFIXES = (".jsonl", ".ndjson")
 # A second case is sought in this many lines, so that a file of blank lines is not held in memory.
 _MAX_HEAD_LINES = 10
 _ONE_OBJECT = re.compile(
@@ -33,6 +33,8 @@ _ONE_OBJECT = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
+# Open Hand History may have an object on each line too, and those are hands.
+_OPEN_HAND_HISTORY = re.compile(rb'[^{]*\{\s*"ohh"\s*:')
 
 
 def sniff(source: str) -> Contents | None:
@@ -67,9 +69,9 @@ def _read_head(source: str, file: IO[bytes]) -> list[bytes]:
 def _holds_cases(source: str, head: Sequence[bytes]) -> bool:
     """Whether a file with this name and these first lines is JSON Lines."""
     first = head[0]
-    if source.lower().endswith(_SUFFIXES) and first.strip():
+    if source.lower().endswith(SUFFIXES) and first.strip():
         return True
-    if not _ONE_OBJECT.fullmatch(first):
+    if not _ONE_OBJECT.fullmatch(first) or _OPEN_HAND_HISTORY.match(first):
         return False
     # One object alone is a table or a spot, unless it has the `input` of a protocol case.
     more_follows = bool(head[-1].strip())

@@ -22,6 +22,7 @@ Needed = Literal["chips", "prize"]
 
 _TOML_KEY = re.compile(r"""^[ \t]*["']?(?:stacks|payouts)["']?[ \t]*=""", re.MULTILINE)
 _MARKDOWN_FENCE = re.compile(r"^```.*$", re.MULTILINE)
+WORKBOOK_FILE = "xl/workbook.xml"
 _EXPORT_FILES = ("settings.json", "equity.json", "nodes/*.json")
 
 
@@ -43,21 +44,25 @@ def _from_json(text: str, hints: Hints) -> Sheet:
     return read_document(document)
 
 
+def is_json_or_toml(text: str) -> bool:
+    """Whether the text is a document, whose comments or strings may quote a hand without making it a history."""
+    return text.lstrip().startswith("{") or _TOML_KEY.search(text) is not None
+
+
 def _from_text(text: str, hints: Hints, needed: Needed) -> Sheet:
     if "```" in text:
         text = _MARKDOWN_FENCE.sub("", text)
     if not text.strip():
         raise InputError("it is empty")
-    is_json = text.lstrip().startswith("{")
-    is_toml = not is_json and _TOML_KEY.search(text) is not None
+    is_document = is_json_or_toml(text)
     if glance.may_be_history(text):
         from icmref.formats.histories import sheets
 
-        if history := sheets.from_text(text, hints.pick, needed == "prize", is_document=is_json or is_toml):
+        if history := sheets.from_text(text, hints.pick, needed == "prize", is_document):
             return history
-    if is_json:
+    if text.lstrip().startswith("{"):
         return _from_json(text, hints)
-    if is_toml:
+    if is_document:
         return read_document(load_toml(text))
     return table_text.read(text, hints, needed)
 
@@ -76,7 +81,7 @@ def _from_zip(data: bytes, hints: Hints, needed: Needed) -> Sheet:
 
     archive = archives.opened(data)
     names = archive.namelist()
-    if "xl/workbook.xml" in names:
+    if WORKBOOK_FILE in names:
         archives.check_size(archive, names)
         return _from_workbook(data, hints, needed)
     if exports.is_export(names):
@@ -87,10 +92,15 @@ def _from_zip(data: bytes, hints: Hints, needed: Needed) -> Sheet:
     return sheets.from_zip(data, hints.pick, needed == "prize")
 
 
+def export_files_in(folder: Path) -> list[str]:
+    """The paths, in this folder or in one just inside it, that an export would have."""
+    patterns = [*_EXPORT_FILES, *(f"*/{pattern}" for pattern in _EXPORT_FILES)]
+    return [path.relative_to(folder).as_posix() for pattern in patterns for path in folder.glob(pattern)]
+
+
 def _from_folder(folder: Path, hints: Hints, needed: Needed) -> Sheet:
     """An export in this folder or in one just inside it, or else a hand history."""
-    patterns = [*_EXPORT_FILES, *(f"*/{pattern}" for pattern in _EXPORT_FILES)]
-    names = [path.relative_to(folder).as_posix() for pattern in patterns for path in folder.glob(pattern)]
+    names = export_files_in(folder)
     if exports.is_export(names):
         return exports.read_export(names, lambda name: files.read_bytes(folder / name), hints.pick)
 

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 
 from icmref.model.notes import UnreadNote, WarningNote
 from icmref.model.tree import CALL, CHECK, FOLD, PUSH
-from icmref.report import text
+from icmref.report import played_hands, text
 from icmref.report.audit import exploitability_text, is_rough, tolerance_text
 from icmref.support.wording import counted
+from icmref.verify.played_verdict import PlayedVerdict
 from icmref.verify.verdict import LEFT_OUT_OF_AN_AUDIT, Audit, Item, RangeVerdict, Verdict
 
 Judged = Verdict | RangeVerdict | Audit
+AnyVerdict = Judged | PlayedVerdict
 
 _COST_DIGITS = 3
 _TAKING = {FOLD: "folding", CHECK: "checking", CALL: "calling with", PUSH: "going all in with"}
@@ -68,8 +70,10 @@ def _of_range(verdict: RangeVerdict) -> str:
     return "no hand loses more than the tolerance" if verdict.hands else "no hand could be judged"
 
 
-def _findings(verdict: Judged) -> list[str]:
+def _findings(verdict: AnyVerdict) -> list[str]:
     """The sentences of the verdict's line, without their stops. The first follows the status."""
+    if isinstance(verdict, PlayedVerdict):
+        return [played_hands.finding(verdict)]
     if isinstance(verdict, Audit):
         return [_of_audit(verdict), *_costliest(verdict)]
     if isinstance(verdict, RangeVerdict):
@@ -85,23 +89,24 @@ def _findings(verdict: Judged) -> list[str]:
     return [_of_claims(verdict), f"As for its play, {_of_audit(audit)}", *costliest]
 
 
-def _line(verdict: Judged) -> str:
+def _line(verdict: AnyVerdict) -> str:
     """The status, what was found, and how many numbers were judged if that is not all of them."""
     sentences = _findings(verdict)
     coverage = verdict.coverage
     if coverage.judged < coverage.claimed:
         under_strict = ", and --strict asks for all" if verdict.status == "undecided" and coverage.judged else ""
-        sentences.append(f"Judged: {coverage.judged:,} of {counted(coverage.claimed, 'number')}{under_strict}")
+        claimed = counted(coverage.claimed, "decision" if isinstance(verdict, PlayedVerdict) else "number")
+        sentences.append(f"Judged: {coverage.judged:,} of {claimed}{under_strict}")
     return f"{verdict.status.upper()}: {'. '.join(sentences)}."
 
 
-def _not_judged(verdict: Judged) -> list[str]:
+def _not_judged(verdict: AnyVerdict) -> list[str]:
     return [f"Not judged: {each.count:,} {each.what}." for each in verdict.unjudged]
 
 
-def _failing_parts(verdict: Judged) -> list[Judged]:
+def _failing_parts(verdict: AnyVerdict) -> list[Judged]:
     """The verdict if its own claims are wrong, and its audit if that fails. Each has its own causes."""
-    if verdict.status != "disagrees":
+    if verdict.status != "disagrees" or isinstance(verdict, PlayedVerdict):
         return []
     if not isinstance(verdict, Verdict):
         return [verdict]
@@ -113,7 +118,7 @@ def _failing_parts(verdict: Judged) -> list[Judged]:
     return parts
 
 
-def lines(verdict: Judged) -> list[str]:
+def lines(verdict: AnyVerdict) -> list[str]:
     """The verdict's line, what explains a mismatch, and what was not judged."""
     failing = _failing_parts(verdict)
     causes = [cause for part in failing for cause in part.causes]

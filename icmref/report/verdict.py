@@ -89,5 +89,6 @@ def readable(judged: Judgement) -> str:
         assert judged.decision
         findings = _of_range(judged.decision, verdict)
     else:
+        assert isinstance(verdict, Verdict)  # Played hands are reported as they are judged.
         findings = _of_numbers(judged, verdict)
     return text.paragraphs(findings, conclusion.lines(verdict))

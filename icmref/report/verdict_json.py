@@ -3,9 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
+from icmref.report import played_hands
 from icmref.report.checks import claimed_text
-from icmref.report.conclusion import Judged
+from icmref.report.conclusion import AnyVerdict, Judged
 from icmref.verify.node_verdict import ActionVerdict, NodeVerdict
+from icmref.verify.played_verdict import PlayedVerdict
 from icmref.verify.verdict import Audit, Check, Item, Verdict
 
 # Far finer than any error, and short enough for hundreds of nodes.
@@ -82,8 +84,13 @@ def _findings(verdict: Judged) -> dict[str, Any]:
     return fields
 
 
-def of_verdict(verdict: Judged) -> dict[str, Any]:
+def of_verdict(verdict: AnyVerdict) -> dict[str, Any]:
     """The verdict as one object."""
+    if isinstance(verdict, PlayedVerdict):
+        return {
+            "entries": [played_hands.entry_json(entry) for entry in verdict.entries],
+            **played_hands.verdict_json(verdict),
+        }
     return {
         "agrees": verdict.agrees,
         "status": verdict.status,

@@ -55,6 +55,11 @@ def quietly() -> AbstractContextManager[None]:
     return heard_by(_NOBODY)
 
 
+def only_remarks() -> AbstractContextManager[None]:
+    """Silence the shares of a part of a task, which may still say that it will take long."""
+    return heard_by(Listener(remark=_listener.get().remark))
+
+
 def also_told(callback: Callable[[float], None] | None) -> AbstractContextManager[None]:
     """Give each share that is done to a caller's `progress` function too, if there is one."""
     outer = _listener.get()

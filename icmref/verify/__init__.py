@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from icmref.compare.deals import deal_amounts
 from icmref.model.claim import Unjudged
 from icmref.support import lazy
-from icmref.verify.functions import deal, icm, judge, push_fold, push_range, showdown, strategy
+from icmref.verify.functions import deal, icm, judge, played, push_fold, push_range, showdown, strategy
 from icmref.verify.node_verdict import NodeVerdict
+from icmref.verify.played_verdict import PassedOver, PlayedDecision, PlayedVerdict, PlayInterrupted, Reason
 from icmref.verify.verdict import Audit, Cause, Check, Coverage, Item, Leak, Mistake, RangeVerdict, Verdict
 
 if TYPE_CHECKING:
@@ -21,7 +22,12 @@ __all__ = [
     "Leak",
     "Mistake",
     "NodeVerdict",
+    "PassedOver",
+    "PlayInterrupted",
+    "PlayedDecision",
+    "PlayedVerdict",
     "RangeVerdict",
+    "Reason",
     "Unjudged",
     "Verdict",
     "batch",
@@ -29,6 +35,7 @@ __all__ = [
     "deal_amounts",
     "icm",
     "judge",
+    "played",
     "push_fold",
     "push_range",
     "showdown",

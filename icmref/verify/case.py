@@ -1,6 +1,7 @@
 """Everything that a user has given to be judged, by whichever way it came, and what a judgement of it holds."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -9,6 +10,7 @@ from icmref.formats import lists
 from icmref.formats.columns import claims_in
 from icmref.formats.flags import SpotFlags, Typed, names_a_file
 from icmref.formats.numerals import Column, Mark
+from icmref.formats.played import History
 from icmref.formats.sheet import OtherColumn, Sheet
 from icmref.model.answer import Answer
 from icmref.model.models import ICM, Model, model_named
@@ -19,6 +21,7 @@ from icmref.model.table import Table
 from icmref.model.units import InUnit
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
+from icmref.verify.played_verdict import Entry, PlayedVerdict
 from icmref.verify.question import Truth
 from icmref.verify.verdict import Audit, RangeVerdict, Verdict
 
@@ -59,6 +62,13 @@ class Case:
     ruin: Mapping[str, Any] = field(default_factory=dict)
     samples: object = None
     seed: int = 0
+
+    # For played hands: all of them, in place of a sheet; the deepest stack to judge, in big blinds; where to solve
+    # them; and a function that takes each entry as it is ready, so that the verdict need not keep them.
+    history: History | None = None
+    max_stack: object = None
+    executor: Executor | None = None
+    each: Callable[[Entry], None] | None = None
 
     # The subject.
 
@@ -146,7 +156,7 @@ class Case:
 class Judgement:
     """A verdict, with what a report shows beside it: the subject as it was understood, and what each check is of."""
 
-    verdict: Verdict | RangeVerdict | Audit
+    verdict: Verdict | RangeVerdict | Audit | PlayedVerdict
     table: Table | None = None
     matchup: Matchup | None = None
     # The spot whose one decision was judged, and the spot whose whole strategy was audited.

@@ -1,20 +1,27 @@
 """Verification from Python. Each function puts its arguments into a case, as the command line does with its flags."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Executor
 from typing import Any, cast
 
-from icmref.formats import reading
+from icmref.formats import files, reading
 from icmref.formats.documents import read_document
-from icmref.formats.flags import SpotFlags
+from icmref.formats.flags import Changes, SpotFlags
+from icmref.formats.loading import FileName
+from icmref.formats.lobby import Lobby
+from icmref.formats.played import are_histories, history
 from icmref.formats.sheet import Sheet
-from icmref.model.numbers import Number
+from icmref.model.numbers import Number, amount, amounts, whole
 from icmref.model.showdown import Matchup
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import parse_spot
 from icmref.model.table import Table, ZeroStacks
+from icmref.support.errors import InputError
+from icmref.support.limits import MAX_PLAYERS
 from icmref.verify.case import Case
 from icmref.verify.judging import judge_case
+from icmref.verify.played_verdict import Entry, PlayedVerdict
 from icmref.verify.verdict import Audit, RangeVerdict, Verdict
 
 Subject = str | os.PathLike[str] | Mapping[str, object] | Table | Spot
@@ -65,7 +72,7 @@ def judge(
     equity_error: Number | None = None,
     samples: int | None = None,
     seed: int = 0,
-) -> Verdict | Audit:
+) -> Verdict | Audit | PlayedVerdict:
     """The verdict of `icmref verify` on a file, a Table, a Spot or a mapping of their keys.
 
     `claim` is a list for a table, its rows for a matrix, or maps hands to values. Without it, whatever the subject
@@ -80,6 +87,9 @@ def judge(
     """
     options = {"of": of, "percent": percent, "unit": unit, "tolerance": tolerance, "exact": exact, "strict": strict}
     options |= _model_options(model, method, bet, error, equity_error, seed)
+    paths = [os.fspath(subject)] if isinstance(subject, str | os.PathLike) else []
+    if claim is None and of is None and are_histories(paths):
+        return cast(PlayedVerdict, _verdict(history=history(paths, Changes(None, {})), samples=samples, **options))
     return cast(Verdict | Audit, _verdict(sheet=_sheet(subject), claim=claim, samples=samples, **options))
 
 
@@ -223,3 +233,63 @@ def strategy(
     """
     options = {"unit": unit, "tolerance": tolerance, "exact": exact}
     return cast(Audit, _verdict(kind="strategy", sheet=Sheet.of_spot(parse_spot(spot)), strategy=claim, **options))
+
+
+def _payout_sheet(payouts: Iterable[Number] | FileName) -> Sheet:
+    if isinstance(payouts, str | os.PathLike):
+        return reading.read(os.fspath(payouts), needed="prize")
+    return Sheet((), payouts=amounts(payouts, "payout"))
+
+
+def _lobby(field: int | None, average: Number | None) -> Lobby:
+    if field is None or average is None:
+        raise InputError("field and average go together: the players left, and their average stack")
+    return Lobby(whole(field, "the field", 2, MAX_PLAYERS), amount(average, "the average"))
+
+
+def played(
+    path: FileName,
+    payouts: Iterable[Number] | FileName | None = None,
+    *,
+    field: int | None = None,
+    average: Number | None = None,
+    other_stacks: Iterable[Number] | None = None,
+    progressive: Number | None = None,
+    player: str | None = None,
+    max_stack: Number | None = None,
+    model: str | None = None,
+    depth: int | None = None,
+    card_removal: str | None = None,
+    max_all_in: int | None = None,
+    unit: str | None = None,
+    tolerance: Number | None = None,
+    strict: bool = False,
+    seed: int = 0,
+    executor: Executor | None = None,
+    each: Callable[[Entry], None] | None = None,
+) -> PlayedVerdict:
+    """Judge the hero's all-ins and folds in a file, a zip or a folder of hands, by what each loses.
+
+    The keywords are the command's flags, and `player` names someone other than the hero. `each` is given every entry
+    as it is ready, and the verdict then keeps none. Ctrl-C raises `PlayInterrupted`, which holds the verdict so far.
+
+    >>> verdict = played("docs/examples/final-hands.txt", [65, 35])
+    >>> verdict.status, [(entry.cards, entry.action, entry.loss) for entry in verdict.entries]
+    ('agrees', [('AhJs', 'push', 0.0), ('7d2c', 'fold', 0.0)])
+    """
+    paths = [os.fspath(path)]
+    if not are_histories(paths):
+        reading.read(paths[0])  # This says what is wrong with a file that cannot be read at all.
+        raise InputError(f"{files.label(paths[0])}: it holds no hand history")
+    fields: dict[str, Any] = {}
+    if field is not None or average is not None:
+        fields["lobby"] = _lobby(field, average)
+    if other_stacks is not None:
+        fields["other_stacks"] = amounts(other_stacks, "other stack")
+    if progressive is not None:
+        fields["progressive"] = amount(progressive, "progressive")
+    changes = Changes(None if payouts is None else _payout_sheet(payouts), fields)
+    flags = SpotFlags(decision=player, model=model, depth=depth, card_removal=card_removal, max_all_in=max_all_in)
+    options = {"max_stack": max_stack, "unit": unit, "tolerance": tolerance, "strict": strict, "seed": seed}
+    verdict = _verdict(history=history(paths, changes), spot_flags=flags, executor=executor, each=each, **options)
+    return cast(PlayedVerdict, verdict)

@@ -19,6 +19,7 @@ from icmref.verify import (
     hand_values,
     leftovers,
     matrices,
+    played_hands,
     ranges,
     showdowns,
     strategies,
@@ -58,6 +59,7 @@ KINDS = {
     "places": Kind(matrices.judge_places, (matrices.PLACES,), is_about_a_table=True, takes_ruin=True),
     "bubble-factors": Kind(matrices.judge_bubble_factors, (matrices.BUBBLE_FACTORS,), is_about_a_table=True),
     "export": Kind(exports.judge_export, takes_samples=True),
+    "played": Kind(played_hands.judge_played, units=_IN_ANY_UNIT),
     "showdown": Kind(showdowns.judge_showdown),
     "numbers": Kind(answers.judge_numbers),
 }
@@ -107,6 +109,19 @@ def _flags_beyond_a_table(case: Case) -> set[str]:
     return flags & _PLAY_FLAGS if case.table_model().plays_hands else flags - _TABLE_FLAGS
 
 
+def asks_about_the_play(case: Case) -> bool:
+    """Whether nothing is claimed and no range is given, so that all there is to judge in a history is its play."""
+    has_a_claim = case.claim is not None or case.strategy is not None or case.deal or case.keep is not None
+    has_ranges = bool(case.spot_flags.ranges or case.spot_flags.locks)
+    return not (has_a_claim or has_ranges or case.board is not None or _is_of_one_decision(case))
+
+
+def is_played(case: Case) -> bool:
+    """Whether the claim is the play in a history, or in the one hand that is picked from it."""
+    is_of_a_history = case.history is not None or (case.sheet is not None and case.sheet.hand is not None)
+    return is_of_a_history and asks_about_the_play(case)
+
+
 def _without_a_claim(case: Case) -> str | None:
     """The kind where the file alone holds what is to be judged, or None if it holds nothing."""
     sheet = case.subject()
@@ -149,6 +164,8 @@ def _kind_of(case: Case) -> str:
         return _asked_of_a_table(case) or case.kind
     if case.kind:
         return case.kind
+    if is_played(case):
+        return "played"
     if _is_showdown(case):
         return "showdown"
     if case.board is not None:
@@ -208,6 +225,8 @@ def _refuse_an_idle_depth(case: Case) -> None:
 def _refuse_idle_options(case: Case, name: str) -> None:
     """Refuse an option that would have no effect, since whoever gave it meant another question."""
     kind = KINDS[name]
+    if case.max_stack is not None and name != "played":
+        raise InputError("--max-stack goes with a hand history whose play is judged, and so with no other claim")
     if case.ruin and not (kind.takes_ruin and case.table_model() is RUIN):
         flag = next(iter(case.ruin)).replace("_", "-")
         raise InputError(f"--{flag} goes with a claim about a table under --model ruin")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from icmref.model.answer import Accuracy
 from icmref.model.cards import CLASSES
@@ -10,6 +10,9 @@ from icmref.model.claim import Unjudged
 from icmref.model.tree import FOLD, PUSH
 from icmref.support.reprs import ShortRepr
 from icmref.verify.node_verdict import NodeVerdict, Status
+
+if TYPE_CHECKING:
+    from icmref.verify.played_verdict import PlayedVerdict
 
 # docs/verify.md, "How a claim is judged", says what each means.
 Outcome = Literal[
@@ -69,7 +72,7 @@ class Cause:
     description: str
 
 
-class _Finding(ShortRepr):
+class Finding(ShortRepr):
     """The one rule that turns what was found into a status. A finding is true only if it agrees."""
 
     unjudged: tuple[Unjudged, ...]  # The numbers that were not looked at, or could not be judged.
@@ -109,7 +112,7 @@ class _Finding(ShortRepr):
 
 
 @dataclass(frozen=True, repr=False)
-class Verdict(_Finding):
+class Verdict(Finding):
     """The checks of claimed numbers, and how the true values were obtained."""
 
     checks: tuple[Check, ...]
@@ -151,7 +154,7 @@ class Mistake:
 
 
 @dataclass(frozen=True, repr=False)
-class RangeVerdict(_Finding):
+class RangeVerdict(Finding):
     """The hands of a claimed range that lose more than the tolerance, worst first, and the best range.
 
     The range's hands take `action`. The others take `versus` or, where that is None, their best other action.
@@ -201,7 +204,7 @@ LEFT_OUT_OF_AN_AUDIT = "frequencies whose values depend on play that is left out
 
 
 @dataclass(frozen=True, repr=False)
-class Audit(_Finding):
+class Audit(Finding):
     """What each seat gains by a best response to a strategy, and the hands that lose, worst first.
 
     It disagrees if some seat is known to gain more than `tolerance`. `error` is absolute, on any gain or equity. Where
@@ -261,7 +264,7 @@ class Item:
     """One case of a batch: its verdict, or what was wrong with it as input."""
 
     name: str
-    verdict: Verdict | RangeVerdict | Audit | None
+    verdict: "Verdict | RangeVerdict | Audit | PlayedVerdict | None"
     error: str | None = None
 
     @property

@@ -118,8 +118,18 @@ def hands_in(path: str | Path) -> Iterator[Hand | Refusal]:
     >>> [hand.name for hand in hands_in("docs/examples/final-hands.txt")]
     ['1001', '1002']
     """
-    for each in _located(_texts_at(path)):
+    yield from hands_of(_texts_at(path))
+
+
+def hands_of(texts: Texts) -> Iterator[Hand | Refusal]:
+    """Each hand in these files, or its refusal."""
+    for each in _located(texts):
         yield each if isinstance(each, Refusal) else each.read()
+
+
+def holds_a_hand(texts: Texts) -> bool:
+    """Whether any hand is found in these files, be it a damaged one."""
+    return any(isinstance(each, _Located) for each in _located(texts))
 
 
 def _message(refusal: Refusal) -> str:

@@ -1,5 +1,6 @@
 """`icmref nash`."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -10,20 +11,24 @@ from icmref.cli.main import INTERRUPTED
 from icmref.cli.options import Command, json_option, output_path, seated_table_options, spot_options, unit_option
 from icmref.cli.output import echo_json, read_sheet
 from icmref.cli.progress import progress
+from icmref.cli.pushfold import with_trees
 from icmref.formats.chip_counts import in_chips
 from icmref.formats.flags import SpotFlags, TableFlags, typed_amount
 from icmref.formats.numerals import Mark
 from icmref.model.betting import check_decision, decisions
 from icmref.model.equilibrium import METHOD, STEPS, Interrupted
+from icmref.model.hands import parse_hands
 from icmref.model.numbers import parse_seed
 from icmref.model.strategy import is_sampled, whole_game, with_strategy
 from icmref.model.units import InUnit, in_unit
 from icmref.protocol.operations.nash import NASH_OP
 from icmref.report import nash as report
 from icmref.report import page
+from icmref.report.pushfold import hand_trees
 from icmref.report.view import View
 from icmref.support.atomic import write_atomically
 from icmref.support.errors import InputError
+from icmref.support.wording import quote
 
 _CHART_FLAGS = {"blinds", "ante", "bb_ante"}
 # Heads-up, every grid is printed while there are at most this many, which is about a screen.
@@ -46,6 +51,27 @@ def _echo_chart(spot_flags: SpotFlags, decimal: Mark | None, top: int | None, as
         echo_json(asdict(chart) | {"method": METHOD, "accuracy": "estimated"})
     else:
         click.echo(report.chart(chart, click.style))
+
+
+def _is_cards(text: str) -> bool:
+    try:
+        parse_hands([text])
+    except InputError:
+        return False
+    return True
+
+
+def _cards_and_pick(hands: Sequence[str], table_flags: TableFlags) -> tuple[list[str], str | None]:
+    """The values of --hand that are cards, and the hand of a history that is picked, by --pick or by another value."""
+    cards = [text for text in hands if _is_cards(text)]
+    numbers = [text for text in hands if text not in cards]
+    if not numbers:
+        return cards, table_flags.pick
+    if table_flags.file is None:
+        parse_hands(numbers)  # It says what is wrong with them as cards.
+    if len(numbers) > 1 or table_flags.pick is not None:
+        raise InputError(f"--hand {quote(numbers[-1])} is not cards, such as AA or AsKh, and a hand is picked already")
+    return cards, numbers[0]
 
 
 def _solve(shown: InUnit, tolerance: str | None, decimal: Mark | None, steps: int, seed: int) -> report.Solved:
@@ -88,8 +114,20 @@ def _default_grids(solved: report.Solved, is_asked_for: bool) -> list[str]:
     return [name for name in reach if name == solved.own_decision]
 
 
-def _echo_json(solved: report.Solved) -> None:
-    echo_json(NASH_OP.result(solved.found), solved.found.notes)
+def _hands_view(solved: report.Solved, hands: Sequence[str], seed: int) -> View | None:
+    """These hands' values and trees at the spot's decision, or None if the equilibrium never meets it."""
+    if not hands or solved.interrupted or not solved.found.reach.get(solved.own_decision):
+        return None
+    spot = with_strategy(solved.spot, solved.found.strategy if solved.spot.is_push_fold else solved.found.actions)
+    with progress("Valuing the hands"):
+        return View(spot, engine.push_fold(spot, hands, seed=seed), solved.scale, solved.unit, solved.names)
+
+
+def _echo_json(solved: report.Solved, of_hands: View | None) -> None:
+    output = NASH_OP.result(solved.found)
+    if of_hands:
+        output["hands"] = with_trees(of_hands.spot, of_hands.found)["hands"]
+    echo_json(output, solved.found.notes)
     if solved.interrupted or not solved.found.converged:
         click.echo(solved.conclusion(), err=True)
 
@@ -98,6 +136,13 @@ def _echo_json(solved: report.Solved) -> None:
 @seated_table_options
 @spot_options
 @unit_option
+@click.option(
+    "--hand",
+    "hands",
+    multiple=True,
+    metavar="HAND",
+    help="Print these cards' values and tree at --decision, such as AA or AsKh. Or a history's hand, such as 1001.",
+)
 @click.option("--tolerance", metavar="X", help="Stop at this exploitability, in the unit that is shown.")
 @click.option("--steps", type=int, default=STEPS, metavar="N", help=f"Try at most this many strategies ({STEPS:,}).")
 @click.option("--seed", type=int, default=0, metavar="N", help="For the deals, where they are sampled (default 0).")
@@ -111,6 +156,7 @@ def command(
     table_flags: TableFlags,
     spot_flags: SpotFlags,
     unit: str | None,
+    hands: tuple[str, ...],
     tolerance: str | None,
     steps: int,
     seed: int,
@@ -133,19 +179,25 @@ def command(
       icmref nash --stacks 1000,1000 --blinds 50,100 --lock "BB vs SB=22+,Ax"
       icmref nash --stacks 2000,2000 --blinds 50,100 --raises 2,3 --calls
       icmref nash --stacks 2000,1500,1800 --blinds 50,100 --decision "SB vs BTN:200"
+      icmref nash docs/examples/final-hands.txt --hand 1001 --decision hero --payouts 65,35
       icmref nash --chart
     """
     decimal = table_flags.decimal
     if chart:
         has_table = table_flags != TableFlags(decimal=decimal)
         has_spot = not spot_flags.given().keys() <= _CHART_FLAGS
-        if has_table or has_spot or any((unit, tolerance, grids, list_all, html, seed, steps != STEPS)):
+        if has_table or has_spot or any((unit, hands, tolerance, grids, list_all, html, seed, steps != STEPS)):
             raise InputError("--chart is heads-up in chip EV; it takes --blinds, --ante, --bb-ante, --top and --json")
         _echo_chart(spot_flags, decimal, top, as_json)
         return 0
     if top is not None:
         raise InputError("--top goes with --chart")
-    shown = in_unit(whole_game(spot_flags.over(read_sheet(table_flags), decimal)), unit)
+    cards, pick = _cards_and_pick(hands, table_flags)
+    sheet = read_sheet(replace(table_flags, pick=pick))
+    if len(cards) < len(hands) and sheet.hand is None:
+        parse_hands(list(hands))  # Only a history has numbered hands, so this says what is wrong with the cards.
+    shown = in_unit(whole_game(spot_flags.over(sheet, decimal)), unit)
+    cards = cards or list(sheet.known_hands(shown.spot, spot_flags.decision))
     if spot_flags.decision is not None:
         check_decision(shown.spot, shown.spot.decision)
     if "%" in (tolerance or "") and unit != "percent":
@@ -153,12 +205,14 @@ def command(
     if html and not decisions(shown.spot):
         raise InputError("nobody has a decision in this hand, so there is no page to write")
     solved = _solve(shown, tolerance, decimal, steps, parse_seed(seed))
+    of_hands = _hands_view(solved, cards, parse_seed(seed))
     if as_json:
-        _echo_json(solved)
+        _echo_json(solved, of_hands)
     else:
         listed = list(solved.found.reach) if list_all else solved.worth_listing()
         with_grids = listed if grids else _default_grids(solved, is_asked_for=spot_flags.decision is not None)
-        click.echo(report.equilibrium(solved, with_grids, click.style, listed))
+        trees = hand_trees(of_hands) if of_hands else []
+        click.echo(report.equilibrium(solved, with_grids, click.style, listed, trees))
     if html:
         with progress("Writing the page"):
             write_atomically(html, _page(solved))

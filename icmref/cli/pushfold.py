@@ -21,7 +21,8 @@ from icmref.support.atomic import write_atomically
 from icmref.support.errors import InputError
 
 
-def _with_trees(spot: Spot, found: PushFold) -> dict[str, object]:
+def with_trees(spot: Spot, found: PushFold) -> dict[str, object]:
+    """The JSON of these values, with each hand's outcome tree."""
     output = PUSH_FOLD_OP.result(found)
     shape = tree.branches(spot, found)
     on_the_tree = outcomes.Outcomes(spot, found)
@@ -90,6 +91,6 @@ def command(
     if html:
         write_atomically(html, page.of_decision(view))
     if as_json:
-        echo_json(_with_trees(spot, found) if hands else PUSH_FOLD_OP.result(found), found.notes)
+        echo_json(with_trees(spot, found) if hands else PUSH_FOLD_OP.result(found), found.notes)
     else:
         click.echo(report.trees(view, rows) if hands else report.grid(view, click.style))

@@ -257,8 +257,13 @@ def _grid(solved: Solved, decision: str, paint: Paint) -> list[str]:
     return [title, *hand_grid(cells, paint)]
 
 
-def equilibrium(solved: Solved, grids: Sequence[str], paint: Paint, listed: Sequence[str] | None = None) -> str:
-    """The whole report: the ranges of the `listed` decisions, the grids of those in `grids`, and each seat's equity."""
+def equilibrium(
+    solved: Solved, grids: Sequence[str], paint: Paint, listed: Sequence[str] | None = None, trees: Sequence[str] = ()
+) -> str:
+    """The whole report: the ranges of the `listed` decisions, the grids of those in `grids`, and each seat's equity.
+
+    `trees` are paragraphs on single hands, which follow the grids.
+    """
     if listed is None:
         listed = solved.worth_listing()
     return text.paragraphs(
@@ -266,6 +271,7 @@ def equilibrium(solved: Solved, grids: Sequence[str], paint: Paint, listed: Sequ
         _range_columns(solved.found, listed) if solved.spot.is_push_fold else _action_columns(solved, listed),
         _left_out(solved.found, listed),
         *(_grid(solved, decision, paint) for decision in grids),
+        *trees,
         text.columns(PLAYER_COLUMNS, solved.players()),
         solved.footer(),
         solved.conclusion(),

@@ -88,10 +88,14 @@ def _is_printed_whole(spot: Spot) -> bool:
     return spot.is_push_fold and min(spot.cap, len(spot.stacks)) <= DEFAULT_MAX_ALL_IN
 
 
-def trees(view: View, most_rows: int | None = None) -> str:
-    """The report of the hands that were asked for: each one's values, and its outcome tree in at most so many rows."""
+def hand_trees(view: View, most_rows: int | None = None) -> list[str]:
+    """A paragraph for each hand that was asked for: its values, and its outcome tree in at most so many rows."""
     if most_rows is None and not _is_printed_whole(view.spot):
         most_rows = ROWS
     shape = tree.branches(view.spot, view.found)
-    hands = [_hand_tree(view, hand, shape, most_rows) for hand in view.found.hands]
-    return text.paragraphs(describe(view.spot, view.names), *hands, view.tree_footer())
+    return [_hand_tree(view, hand, shape, most_rows) for hand in view.found.hands]
+
+
+def trees(view: View, most_rows: int | None = None) -> str:
+    """The report of the hands that were asked for."""
+    return text.paragraphs(describe(view.spot, view.names), *hand_trees(view, most_rows), view.tree_footer())

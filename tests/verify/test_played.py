@@ -150,9 +150,26 @@ def test_replies_to_a_fold_that_no_hand_makes_are_solved_too(written):
     assert "as if every hand did" in decision.notes[0]
 
 
+def test_a_fold_that_no_hand_makes_does_not_hide_what_follows(written):
+    # The small blind has 10 chips left to win 220, so any two call. It folds all the same.
+    path = written(hand([900, 60, 1000], 2, "7s2h", (0, 900), (1, "fold"), (2, "fold")))
+    decision = only(verify.played(path))
+    assert (decision.decision, decision.best, decision.values["fold"]) == ("BB vs BTN", "fold", pytest.approx(900))
+    assert "hardly any hand folds at SB vs BTN" in decision.notes[0]
+
+
+@pytest.mark.slow
+def test_the_cap_rises_to_let_in_a_fourth_who_really_came(written):
+    """Slow because the deals are sampled."""
+    path = written(hand([200, 200, 200, 300], 3, "AsAh", (0, 200), (1, 200), (2, 200), (3, "fold")))
+    decision = only(verify.played(path))
+    assert (decision.max_all_in, decision.is_sampled, decision.is_mistake) == (4, True, True)
+    assert decision.values["fold"] == pytest.approx(200)
+
+
 def test_a_search_that_stops_short_calls_nothing_a_loss(written, monkeypatch):
-    for effort in ("_QUICK", "_CAREFUL", "_UTMOST"):
-        monkeypatch.setattr(played_values, effort, played_values._Effort(1e-10, steps=2))
+    for effort in ("QUICK", "CAREFUL", "UTMOST"):
+        monkeypatch.setattr(played_values, effort, played_values.Effort(1e-10, steps=2))
     verdict = verify.played(written(hand([1000, 1000], 0, "7s5s", (0, "fold"))))
     assert (verdict.status, verdict.loss, only(verdict).reason) == ("undecided", 0, Reason.NOT_SOLVED)
 

@@ -55,6 +55,19 @@ def _cap(table: Spot, moment: Moment) -> int:
     return max(DEFAULT_MAX_ALL_IN, len(entering))
 
 
+def filling_the_cap(table: Spot, moment: Moment) -> Moment | None:
+    """The earlier bet that filled the usual cap, if the cap has had to rise for this decision."""
+    if table.max_all_in is not None or _cap(table, moment) == DEFAULT_MAX_ALL_IN:
+        return None
+    entered = set(table.forced)
+    for count, (decision, action) in enumerate(moment.before):
+        if action.bet:
+            entered.add(action.seat)
+            if len(entered) == DEFAULT_MAX_ALL_IN:
+                return Moment(decision, action, moment.before[:count])
+    return None
+
+
 def game_of(table: Spot, moment: Moment, bets: Sequence[str]) -> Spot:
     """The table's game at this decision, where the player may fold, check if that is free, or make one of `bets`.
 

@@ -16,7 +16,7 @@ from icmref.model.tree import FOLD, PUSH, Turn, choices
 from icmref.model.units import InUnit
 from icmref.support import progress
 from icmref.support.errors import InputError
-from icmref.verify.played_games import Moment, bets_offered, game_of, turn_at
+from icmref.verify.played_games import Moment, bets_offered, filling_the_cap, game_of, turn_at
 from icmref.verify.played_solutions import CAREFUL, QUICK, SELDOM, UTMOST, Effort, Solution
 from icmref.verify.played_verdict import Entry, PassedOver, PlayedDecision, Reason
 
@@ -24,6 +24,8 @@ from icmref.verify.played_verdict import Entry, PassedOver, PlayedDecision, Reas
 _WIDEST_ERROR = 2e-3
 # A hand that takes an action this often is indifferent to it, and any gap is the search's.
 _MIXED = 0.01
+# A sampled solve takes up to minutes, and is too rough to judge a decision that is met less often than this.
+_WORTH_SAMPLING = 0.01
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,9 @@ class PlayedQuestion:
 class _NotValuedError(Exception):
     """A decision has no values, for this reason."""
 
-    def __init__(self, reason: Reason) -> None:
+    def __init__(self, reason: Reason, detail: str = "") -> None:
         self.reason = reason
+        self.detail = detail
 
 
 class _Valued(NamedTuple):
@@ -160,8 +163,26 @@ def _judged_with(question: PlayedQuestion, effort: Effort) -> _Valued:
     return valued
 
 
+def _check_worth_sampling(question: PlayedQuestion) -> None:
+    """Where a fourth seat enters, see in the exact game of the first three how often it gets that far."""
+    table = question.table.spot
+    third = filling_the_cap(table, question.moment)
+    if third is None:
+        return
+    game = game_of(table, third, [third.action.name])
+    turn = turn_at(game)
+    if turn is None or is_sampled(game):
+        return
+    solution = Solution.of(game, QUICK, question.seed)
+    share = solution.share(game.decision, _tree_name(turn, third.action.name))
+    if solution.reach(game.decision) * share < _WORTH_SAMPLING:
+        detail = f"the three before it enter in under {_WORTH_SAMPLING:.0%} of hands, too few for a sampled solve"
+        raise _NotValuedError(Reason.NEVER_MET, detail)
+
+
 def _judged_closely_enough(question: PlayedQuestion) -> _Valued:
     """The values from the least effort that settles the question."""
+    _check_worth_sampling(question)
     valued = _judged_with(question, QUICK)
     if is_sampled(valued.game):
         return valued
@@ -216,7 +237,7 @@ def judge_decision(question: PlayedQuestion) -> Entry:
         with progress.only_remarks():
             valued = _judged_closely_enough(question)
     except _NotValuedError as failure:
-        return PassedOver(hand.name, hand.source, failure.reason)
+        return PassedOver(hand.name, hand.source, failure.reason, failure.detail)
     except InputError as error:
         return PassedOver(hand.name, hand.source, Reason.NOT_SOLVED, str(error))
     if valued.is_decided:

@@ -167,6 +167,12 @@ def test_the_cap_rises_to_let_in_a_fourth_who_really_came(written):
     assert decision.values["fold"] == pytest.approx(200)
 
 
+def test_a_fourth_who_faces_three_deep_all_ins_is_met_too_seldom_to_sample(written):
+    path = written(hand([2000] * 4, 3, "7s2h", (0, 2000), (1, 2000), (2, 2000), (3, "fold")))
+    entry = only(verify.played(path, [50, 30, 20]))
+    assert (entry.reason, "too few for a sampled solve" in entry.detail) == (Reason.NEVER_MET, True)
+
+
 def test_a_search_that_stops_short_calls_nothing_a_loss(written, monkeypatch):
     for effort in ("QUICK", "CAREFUL", "UTMOST"):
         monkeypatch.setattr(played_values, effort, played_values.Effort(1e-10, steps=2))

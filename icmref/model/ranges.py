@@ -93,5 +93,11 @@ def _product(first: Range, second: Range) -> Range:
     return Range(weights, first.scale * second.scale)
 
 
+def forget_sums_and_products() -> None:
+    """Let go of the ranges that the caches here keep alive."""
+    Range.sum.cache_clear()
+    _product.cache_clear()
+
+
 ANY_TWO = Range.of(COMBOS)
 NO_HANDS = Range({})

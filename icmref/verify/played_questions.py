@@ -91,8 +91,9 @@ def _chips(hand: Hand) -> Fraction:
 
 
 def _refuse_idle_flags(case: Case) -> None:
-    for name in case.spot_flags.given().keys() - _FLAGS:
-        flag = name.replace("_", "-")
+    idle = [name for name in case.spot_flags.given() if name not in _FLAGS]
+    if idle:
+        flag = idle[0].replace("_", "-")
         raise InputError(f"a played hand is judged with its own stakes and bets, so it takes no --{flag}")
     if case.exact:
         raise InputError("played hands are solved by the engine, so they take no --exact")

@@ -11,7 +11,7 @@ from icmref.model.betting import tree_of
 from icmref.model.cards import CLASS_COMBOS, COMBOS
 from icmref.model.equilibrium import STEPS, Equilibrium
 from icmref.model.plays import Play, actions_of
-from icmref.model.ranges import ANY_TWO, NO_HANDS, Range
+from icmref.model.ranges import ANY_TWO, NO_HANDS, Range, forget_sums_and_products
 from icmref.model.spot import RangeKey, Spot
 from icmref.model.strategy import is_sampled
 from icmref.model.tree import CHECK, FOLD, PUSH, Branch, Decision, Turn, choices, path_to
@@ -53,6 +53,14 @@ def _always(action: str) -> Play:
     if action in (FOLD, CHECK):
         return NO_HANDS
     return ANY_TWO if action == PUSH else {action: ANY_TWO}
+
+
+def forget_ranges() -> None:
+    """Empty the caches that go by range. No later hand meets these ranges, and they would fill hundreds of MB."""
+    from icmref.engine.showdowns.classes import whole_class_weights
+
+    forget_sums_and_products()
+    whole_class_weights.cache_clear()
 
 
 def _way_to(game: Spot, decision: Decision) -> tuple[list[tuple[Turn, Branch]], Turn]:

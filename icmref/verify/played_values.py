@@ -17,7 +17,7 @@ from icmref.model.units import InUnit
 from icmref.support import progress
 from icmref.support.errors import InputError
 from icmref.verify.played_games import Moment, bets_offered, filling_the_cap, game_of, turn_at
-from icmref.verify.played_solutions import CAREFUL, QUICK, SELDOM, UTMOST, Effort, Solution
+from icmref.verify.played_solutions import CAREFUL, QUICK, SELDOM, UTMOST, Effort, Solution, forget_ranges
 from icmref.verify.played_verdict import Entry, PassedOver, PlayedDecision, Reason
 
 # An error above this share of what is at stake is too wide to say that two actions are as good as each other.
@@ -240,6 +240,8 @@ def judge_decision(question: PlayedQuestion) -> Entry:
         return PassedOver(hand.name, hand.source, failure.reason, failure.detail)
     except InputError as error:
         return PassedOver(hand.name, hand.source, Reason.NOT_SOLVED, str(error))
+    finally:
+        forget_ranges()
     if valued.is_decided:
         return _decision(question, valued)
     reach = valued.solution.reach(valued.game.decision)

@@ -60,7 +60,7 @@ def _check_total(table: Mapping[str, Range], place: str) -> None:
 
 
 def parse_table(given: Mapping[object, object], place: str, parse: Callable[[object, str], Range]) -> Play:
-    """A table of action to range, in which no hand acts more often than always. One of push/fold is its push."""
+    """A table of action to range, in which no hand acts more often than always. One of a push alone is that range."""
     table = {}
     for name, hands in given.items():
         action = parse_action(name, place)
@@ -70,4 +70,4 @@ def parse_table(given: Mapping[object, object], place: str, parse: Callable[[obj
     if not table:
         raise InputError(f'{place} lists no action; write "none" if every hand folds')
     _check_total(table, place)
-    return table[PUSH] if table.keys() - {FOLD} == {PUSH} else table
+    return table[PUSH] if table.keys() == {PUSH} else table

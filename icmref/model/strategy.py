@@ -15,9 +15,9 @@ from icmref.model.numbers import as_written
 from icmref.model.plays import Play, actions_of, is_action, parse_table
 from icmref.model.range_notation import parse_range
 from icmref.model.ranges import NO_HANDS, Range
-from icmref.model.spot import DEFAULT_MAX_ALL_IN, OTHER, RangeKey, Spot, stand_in
+from icmref.model.spot import DEFAULT_MAX_ALL_IN, OTHER, RangeKey, Spot, looked_up, stand_in
 from icmref.model.spot_keys import parse_ranges, parse_spot
-from icmref.model.tree import CHECK, FOLD, Decision, estimated_size, nodes, path_to
+from icmref.model.tree import CHECK, FOLD, PUSH, Decision, Turn, estimated_size, nodes, path_to
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.limits import MAX_SAMPLED_NODES, MAX_TREE_NODES
 from icmref.support.wording import quote
@@ -180,9 +180,19 @@ def _play(given: object, place: str) -> Play:
     return parse_table(given, place, _played) if isinstance(given, Mapping) and is_table else _played(given, place)
 
 
-def _is_same_play(play: Play, lock: Play) -> bool:
-    ours, held = actions_of(play), actions_of(lock)
-    for action in {*ours, *held} - {FOLD, CHECK}:
+def _by_branch(turn: Turn | None, play: Play) -> dict[str, Range]:
+    """The hands that make each bet, under one name for all the actions that come to the same at this turn."""
+    plain_names = {name: branch.plain_name for branch in turn.branches for name in branch.names} if turn else {}
+    parts: dict[str, list[Range]] = {}
+    for action, hands in actions_of(play).items():
+        if action not in (FOLD, CHECK):
+            parts.setdefault(plain_names.get(action, action), []).append(hands)
+    return {action: Range.sum(tuple(ranges)) for action, ranges in parts.items()}
+
+
+def _is_same_play(turn: Turn | None, play: Play, lock: Play) -> bool:
+    ours, held = _by_branch(turn, play), _by_branch(turn, lock)
+    for action in {*ours, *held}:
         locked = held.get(action, NO_HANDS).frequencies()
         if any(
             abs(often - locked[hand]) > _LOCK_ROUNDING
@@ -194,16 +204,45 @@ def _is_same_play(play: Play, lock: Play) -> bool:
 
 def _check_keeps_locks(spot: Spot) -> None:
     for key, play in spot.ranges.items():
-        lock = None if isinstance(key, str) else spot.lock_for(key)
-        if lock is not None and not _is_same_play(play, lock):
+        if isinstance(key, str) or (lock := spot.lock_for(key)) is None:
+            continue
+        path = path_to(tree_of(spot), key)
+        if not _is_same_play(path[1] if path else None, play, lock):
             raise InputError(f'the strategy for "{spot.name(key)}" is not the range that it is locked to')
+
+
+def _as_push_fold(plays: Mapping[RangeKey, Play]) -> Mapping[RangeKey, Play]:
+    """The plays as ranges that push, if none has an action but a push and a fold."""
+    if all(actions_of(play).keys() - {FOLD} == {PUSH} for play in plays.values()):
+        return {key: actions_of(play)[PUSH] for key, play in plays.items()}
+    return plays
+
+
+def in_the_same_tree(game: Spot, plays: Mapping[RangeKey, Play]) -> Spot:
+    """The game with these plays as its ranges. Every action that its own ranges list stays, though no hand takes it.
+
+    Otherwise a strategy could leave out the very actions that beat it.
+    """
+    if game.is_push_fold:
+        return replace(game, ranges=_as_push_fold(plays))
+    ranges: dict[RangeKey, Play] = {}
+    for key in dict.fromkeys([*plays, *game.ranges]):
+        own = looked_up(game.ranges, key)
+        listed = actions_of(NO_HANDS if own is None else own)
+        play = looked_up(plays, key) or plays.get(OTHER)
+        if play is not None:
+            ranges[key] = dict.fromkeys(listed, NO_HANDS) | dict(actions_of(play))
+        elif listed.keys() in ({FOLD}, {CHECK}):  # There is no choice here, so a strategy need not mention it.
+            ranges[key] = listed
+    return replace(game, ranges=ranges)
 
 
 def with_strategy(document: Mapping[str, object] | Spot, strategy: object, *, takes_dead_cards: bool = False) -> Spot:
     """The spot with this strategy as its ranges, or with its own for None. A hand that is left out folds."""
     spot = parse_spot(document) if takes_dead_cards else _without_dead_cards(document)
     if strategy is not None:
-        spot = replace(spot, ranges=parse_ranges(spot, _by_decision(strategy), "strategy", _play))
+        plays = parse_ranges(spot, _by_decision(strategy), "strategy", _play)
+        spot = in_the_same_tree(spot if spot.leaves_out_play else _with_path_to_decision(spot), plays)
     _check_locks(spot, _every_decision)
     if not has_a_decision(spot):
         raise InputError("nobody has a decision in this hand, so there is no strategy to judge")

@@ -75,6 +75,13 @@ class Branch(NamedTuple):
     def names(self) -> tuple[str, ...]:
         return (self.action, *self.aliases)
 
+    @property
+    def plain_name(self) -> str:
+        """One name, however it is listed. Whatever puts the seat all in is a push, and nothing else is."""
+        if self.bet is not None and self.bet.total is None:
+            return PUSH
+        return CALL if self.action == PUSH else self.action
+
 
 class Turn:
     """A seat acts. With only one branch, the rules leave it no choice.

@@ -163,7 +163,8 @@ class Solved:
             model = self.spot.model_title
             return f"INTERRUPTED: this is the best strategy so far under {model}. Its {self._standing()}."
         if not found.converged:
-            return f"NOT SOLVED: after {found.steps:,} steps the {self._standing()}; --steps searches for longer."
+            way_out = "try another --seed, or a wider --tolerance" if found.interval else "--steps searches for longer"
+            return f"NOT SOLVED: after {found.steps:,} steps the {self._standing()}; {way_out}."
         if self.spot.valuation.slow and found.error > found.tolerance:
             return (
                 f"SOLVED for the model's estimated values only: with those, the {self._standing(with_error=False)}. "

@@ -14,6 +14,7 @@ from icmref.model.betting import tree_of
 from icmref.model.spot_keys import parse_spot
 from icmref.model.strategy import whole_game, with_strategy
 from icmref.model.tree import choices
+from icmref.protocol.operations.nash import _claimed_play
 from tests import strategies
 
 HEADS_UP = {"stacks": [18, 18], "blinds": [0.5, 1]}
@@ -175,3 +176,41 @@ def test_a_locked_tree_keeps_its_lock():
 def test_a_table_of_push_and_fold_is_pure_push_fold():
     found = engine.nash(FIVE)
     assert with_strategy(FIVE, found.actions).is_push_fold
+
+
+def test_a_fold_where_a_check_is_free_is_audited_as_a_fold():
+    keys = HEADS_UP | {"calls": True}
+    actions = dict(engine.nash(keys).actions)
+    actions["BB vs SB:1"] = {"push": actions["BB vs SB:1"]["push"], "fold": actions["BB vs SB:1"]["check"]}
+    assert verify.strategy(keys, actions).exploitability > 0.1
+
+
+@pytest.mark.parametrize("tree", [{"ranges": {"SB": {"2": "22+", "push": "none"}}}, {"decision": "BB vs SB:2"}])
+def test_a_strategy_cannot_leave_out_the_spots_own_actions(tree):
+    push_fold = engine.nash(HEADS_UP).strategy
+    with pytest.raises(InputError, match='"BB vs SB:2" is missing'):
+        verify.strategy(HEADS_UP | tree, push_fold)
+    assert verify.strategy(HEADS_UP | tree, push_fold | {"other": "QQ+"}).exploitability > 0.1
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"stacks": [15, 10], "raises": [2], "locks": {"BB vs SB": {"call": "TT+"}}},
+        {"stacks": [1.8, 10], "locks": {"open": {"2": "22+,Ax"}}},
+        {"ranges": {"SB": {"call": "22+", "push": "none"}, "BB vs SB:1": {"check": "random"}}},
+    ],
+)
+def test_a_result_can_be_fed_back_whatever_its_actions_were_called(keys):
+    assert verify.strategy(HEADS_UP | keys, engine.nash(HEADS_UP | keys).actions).agrees
+
+
+def test_a_hand_with_nothing_left_to_solve_says_so():
+    assert any("nothing to solve" in note for note in engine.nash(HEADS_UP | {"locks": {"other": "TT+"}}).notes)
+
+
+def test_check_takes_a_call_of_the_last_push_as_a_push():
+    game = whole_game(HEADS_UP | {"stacks": [10, 18], "calls": True})
+    actions = dict(engine.nash(game).actions)
+    replied = actions | {"BB vs SB": {"call": actions["BB vs SB"]["push"], "fold": actions["BB vs SB"]["fold"]}}
+    assert _claimed_play({"actions": replied}, game) == actions

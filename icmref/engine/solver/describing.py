@@ -18,7 +18,8 @@ from icmref.model.notes import WarningNote
 from icmref.model.plays import actions_of
 from icmref.model.showdown import Places
 from icmref.model.spot import Spot, looked_up
-from icmref.model.tree import CALL, PUSH, Branch, Decision
+from icmref.model.strategy import has_a_free_decision
+from icmref.model.tree import PUSH, Decision
 
 # A decision or a hand that is met less often than this is, within rounding, never met.
 _NEVER = 1e-12
@@ -45,13 +46,6 @@ class Described:
     def all_are_met(self) -> bool:
         """Whether the other seats bring every hand to every decision."""
         return not any(None in by_hand.values() for by_action in self.values.values() for by_hand in by_action.values())
-
-
-def action_name(branch: Branch) -> str:
-    """One name for a branch that may have several. Whatever puts the seat all in is a push, and nothing else is."""
-    if branch.bet is not None and branch.bet.total is None:
-        return PUSH
-    return CALL if branch.action == PUSH else branch.action
 
 
 def _where_met(values: Floats, reach: Floats) -> ByHand:
@@ -94,8 +88,8 @@ def described_by_decision(spot: Spot, choices: Choices, strategy: Floats, met: M
         actions = {}
         values = {}
         for branch, often, gain in zip(turn.branches, frequencies, gains, strict=True):
-            actions[action_name(branch)] = dict(zip(CLASSES, often, strict=True))
-            values[action_name(branch)] = _where_met(gain, reach)
+            actions[branch.plain_name] = dict(zip(CLASSES, often, strict=True))
+            values[branch.plain_name] = _where_met(gain, reach)
         found.actions[name] = actions
         found.values[name] = values
         found.pushes[name] = actions.get(PUSH, dict.fromkeys(CLASSES, 0.0))
@@ -142,6 +136,8 @@ def notes_on(
     yield from _on_ranges(spot)
     if not play.actions:
         yield "nobody has a decision in this hand"
+    elif not has_a_free_decision(spot):
+        yield WarningNote("every decision is locked, so there is nothing to solve")
     if not play.all_are_met:
         yield "some decisions or hands are never met; what they play changes no equity, and other play may do as well"
     yield from on_tolerance

@@ -18,7 +18,6 @@ from icmref.engine.solver.describing import (
     TOLERANCE_TOO_WIDE,
     HowOften,
     Met,
-    action_name,
     described_by_decision,
     notes_on,
 )
@@ -34,14 +33,17 @@ from icmref.model.notes import WarningNote
 from icmref.model.plays import Play
 from icmref.model.ranges import Range
 from icmref.model.spot import RangeKey, Spot
+from icmref.model.strategy import in_the_same_tree
 from icmref.model.tree import Decision, End, Turn
 from icmref.support import progress
 
 # As shares of what is at stake: the exploitability, and what one hand may give up at a decision...
 _TOLERANCE = 2e-4
 _HAND_BOUND = 2e-3
-# ...that is met in this share of hands. A little under 1% leaves room for the error of that share.
-_OFTEN_MET = 0.009
+# ...that is met in 1% of hands. A little less leaves room for the error of that share...
+_PROMISED = 0.009
+# ...and the checks start lower still, since mending moves it.
+_OFTEN_MET = 0.008
 # Frequencies are whole numbers of these parts, so that what is printed is what was audited.
 _PARTS = 10**SHOWN_DECIMALS
 
@@ -82,9 +84,9 @@ class _Candidate:
             parts = np.diff(totals, axis=0, prepend=0)
             self.strategy[choices.rows(turn)] = from_frequencies(parts / _PARTS)
             bets = zip(turn.branches[:-1], parts.tolist(), strict=False)
-            table = {action_name(branch): _as_range(row) for branch, row in bets}
+            table = {branch.plain_name: _as_range(row) for branch, row in bets}
             ranges[turn.decision] = next(iter(table.values())) if game.is_push_fold else table
-        self.spot = replace(game, ranges=ranges, max_all_in=game.cap)
+        self.spot = in_the_same_tree(game, ranges)
         self.checked: dict[Decision, mending.Checked] = {}
         self.is_sound = False
 
@@ -148,6 +150,13 @@ class _Solve:
             self.best = found
         return found
 
+    def _by_how_often(self, audit: Responses, chance: float) -> tuple[list[Turn], list[Turn]]:
+        """The free decisions that are met with at least this chance, and the others, with the most met first."""
+        in_order = sorted(audit.free(self._spot), key=lambda each: -each.reach.sum())
+        common = sum(each.reach.sum() >= chance for each in in_order)
+        turns = [each.turn for each in in_order]
+        return turns[:common], turns[common:]
+
     def _try(self, strategy: Floats) -> None:
         """Audit a strategy and, if it passes, hold its hands to their bound."""
         most_deals = max(_FIRST_AUDIT, _AUDIT_OVER_LEARNING * self._learning.deals)
@@ -156,16 +165,20 @@ class _Solve:
         found = self._keep(candidate, audit)
         if not self._stake or (found.interval and found.interval[1] > self._tolerance):
             return
-        most_met_first = sorted(audit.free(self._spot), key=lambda each: -each.reach.sum())
-        often_met = [each.turn for each in most_met_first if each.reach.sum() >= _OFTEN_MET]
-        rare = [each.turn for each in most_met_first[len(often_met) :]]
+        often_met, rare = self._by_how_often(audit, _OFTEN_MET)
         candidate = self._mend_rare(candidate, rare[:_MOST_RARE])
         failed_before = len(often_met) + 1
         for _ in range(_CHECKS):
             mended = self._check_hands(candidate, often_met)
             if candidate.is_sound:
-                self._keep(candidate, self._audit(candidate, most_deals))
-                return
+                audit = self._audit(candidate, most_deals)
+                # Mending may have made a decision commoner.
+                unchecked = [turn for turn in self._by_how_often(audit, _PROMISED)[0] if turn not in often_met]
+                if not unchecked:
+                    self._keep(candidate, audit)
+                    return
+                often_met += unchecked
+                continue
             failed = sum(not found.is_sound for found in candidate.checked.values())
             if failed >= failed_before:
                 return  # Mending one decision upsets another, which only more learning cures.

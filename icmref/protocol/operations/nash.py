@@ -20,7 +20,7 @@ from icmref.model.numbers import parse_seed
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import OPTIONAL_KEYS, REQUIRED_KEYS, parse_spot
 from icmref.model.strategy import has_a_free_decision, whole_game, with_strategy
-from icmref.model.tree import ends
+from icmref.model.tree import CALL, PUSH, End, choices, ends
 from icmref.protocol.grading import Attempt, Grade
 from icmref.protocol.messages import Input, Result, brief, flat
 from icmref.protocol.operation import Extension, FixedQuestion
@@ -81,7 +81,20 @@ def _claimed_play(result: Result, game: Spot) -> dict[str, Any]:
     play = result.get(key)
     if not isinstance(play, dict):
         raise InputError(f'the result has no "{key}" object')
-    return play
+    return play if game.is_push_fold else _with_last_calls_as_pushes(game, play)
+
+
+def _with_last_calls_as_pushes(game: Spot, actions: dict[str, Any]) -> dict[str, Any]:
+    """The actions with `call` renamed where a push would end the betting too, so that the two are one."""
+    renamed = dict(actions)
+    for turn in choices(tree_of(game)):
+        name = game.name(turn.decision)
+        given = actions.get(name)
+        largest = turn.branches[0]
+        is_last_push = largest.plain_name == PUSH and isinstance(largest.node, End)
+        if is_last_push and isinstance(given, dict) and CALL in given and PUSH not in given:
+            renamed[name] = {PUSH if action == CALL else action: hands for action, hands in given.items()}
+    return renamed
 
 
 def _not_of_the_tree(game: Spot, actions: dict[str, Any]) -> Grade | None:

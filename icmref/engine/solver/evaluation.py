@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from icmref.engine.arrays import Floats, Integers
-from icmref.engine.jit import kernel
+from icmref.engine.jit import inlined, kernel
 from icmref.engine.showdowns.deck import BOARD_CARDS, CARD_COUNT, CLASS_COUNT
 from icmref.engine.solver.plan import CONSTANT, NONE, ONE, ORDERS, OWN, PAIR, WITHOUT_HAND, Plan
 
@@ -264,7 +264,7 @@ def _value_three_way_ends(plan: Plan, state: State, moved: NDArray[np.bool_], ch
                     worth[:] = value
 
 
-@kernel("contract")
+@inlined
 def _three_way(tables: Tables, plan: Plan, state: State) -> int:
     """Recount the three-way showdowns, and return how many rows of the table that took."""
     moved = np.zeros(len(state.ranges), np.bool_)
@@ -309,7 +309,7 @@ def _guess_three_way(plan: Plan, state: State, seat: int, is_recounted: bool) ->
 # The tree, in one seat's view.
 
 
-@kernel("contract", "reassoc")
+@inlined
 def _among(state: State, held: int, pair: int) -> float:
     """The chance that a third hand beside the pair is in this range."""
     total = 0.0
@@ -439,7 +439,7 @@ def _gains(plan: Plan, state: State, free: NDArray[np.bool_]) -> None:
             state.gains[plan.seat[node]] += total
 
 
-@kernel("contract", "reassoc")
+@inlined
 def _take_strategy(tables: Tables, plan: Plan, state: State, first: int, end: int) -> None:
     """Bring the ranges of a run of choices up to `played`, and with them all that rests on two hands alone."""
     for choice in range(first, end):
@@ -455,7 +455,7 @@ def _take_strategy(tables: Tables, plan: Plan, state: State, first: int, end: in
     _two_way(plan, state, changed)
 
 
-@kernel("contract", "reassoc")
+@inlined
 def _view(tables: Tables, plan: Plan, state: State, seat: int, is_recounted: bool) -> None:
     """Fill in `advantage` and `reach` at this seat's choices."""
     _guess_three_way(plan, state, seat, is_recounted)
@@ -478,7 +478,7 @@ def evaluate(tables: Tables, plan: Plan, state: State, free: NDArray[np.bool_], 
     return rows
 
 
-@kernel("contract")
+@inlined
 def _follow_regrets(state: State, regrets: Floats, choice: int, kept: float) -> None:
     stopping, going_on = regrets[choice, 0], regrets[choice, 1]
     for hand in range(HANDS):

@@ -114,7 +114,7 @@ class _Rules:
     def _is_closed(self, state: _State) -> bool:
         """Whether the seat has acted, faces less than a full raise since, and so may not raise those who have chips."""
         seat = state.waiting[0]
-        if self.spot.leaves_out_play:
+        if self.spot.reopens_betting or self.spot.leaves_out_play:
             return False  # HRC's trees reopen the betting where the rules do not, and are valued as they stand.
         if seat not in state.wagers or state.level - state.wagers[seat] >= state.least_raise:
             return False
@@ -223,7 +223,8 @@ class _SameTree:
         self._key: tuple[object, ...] = (spot.in_play, spot.posted, spot.ante, spot.blinds, spot.cap)
         if not spot.is_push_fold or spot.leaves_out_play:
             # A spot's ranges never change, and the cache keeps them alive, so their identity stands for them.
-            self._key += (id(spot.ranges), id(spot.locks), spot.leaves_out_play, spot.odd_chip, spot.raises, spot.calls)
+            self._key += (id(spot.ranges), id(spot.locks), spot.odd_chip, spot.raises, spot.calls)
+            self._key += (spot.leaves_out_play, spot.reopens_betting)
 
     def __hash__(self) -> int:
         return hash(self._key)

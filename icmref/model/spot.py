@@ -87,6 +87,8 @@ class Spot(ShortRepr):
     # For the first raise, the second and so on: the multiples of the bet that are offered at every decision.
     raises: tuple[tuple[Fraction, ...], ...] = ()
     calls: bool = False  # Whether limps and flat calls are offered too.
+    # No key of a file: whether any all-in lets a seat raise again, as in HRC's trees. `leaves_out_play` implies it.
+    reopens_betting: bool = False
 
     # The players and the money.
 

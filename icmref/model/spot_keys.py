@@ -54,7 +54,7 @@ _LEAST_OPENING = 2
 _LARGEST_OPENING = 30
 
 # The fields of a Spot that no file can set.
-_NO_KEYS = ("names", "leaves_out_play", "source_notes")
+_NO_KEYS = ("names", "leaves_out_play", "source_notes", "reopens_betting")
 
 
 def _optional_amounts(given: Mapping[str, Any], key: str, noun: str) -> tuple[Fraction, ...]:

@@ -103,7 +103,10 @@ def whole_game(document: Mapping[str, object] | Spot) -> Spot:
     Its tree has the actions that `raises` and `calls` offer, those that its ranges and locks list, and those that lead
     to its decision. Where its source leaves play out, a seat can go all in or fold, and a flop is checked down.
     """
-    spot = _with_path_to_decision(replace(_without_dead_cards(document), leaves_out_play=False))
+    spot = _without_dead_cards(document)
+    if spot.leaves_out_play:
+        spot = replace(spot, leaves_out_play=False, reopens_betting=True)
+    spot = _with_path_to_decision(spot)
     if not spot.is_push_fold:
         _check_size(spot)
     _check_locks(spot, decisions)

@@ -123,8 +123,8 @@ def _hands_view(solved: report.Solved, hands: Sequence[str], seed: int) -> View 
         return View(spot, engine.push_fold(spot, hands, seed=seed), solved.scale, solved.unit, solved.names)
 
 
-def _echo_json(solved: report.Solved, of_hands: View | None) -> None:
-    output = NASH_OP.result(solved.found)
+def _echo_json(solved: report.Solved, of_hands: View | None, further_fields: dict[str, object]) -> None:
+    output = NASH_OP.result(solved.found) | further_fields
     if of_hands:
         output["hands"] = with_trees(of_hands.spot, of_hands.found)["hands"]
     echo_json(output, solved.found.notes)
@@ -149,6 +149,8 @@ def _echo_json(solved: report.Solved, of_hands: View | None) -> None:
 @click.option("--all", "list_all", is_flag=True, help="List a large tree's rare decisions too.")
 @click.option("--grids", is_flag=True, help="Print every listed decision's grid, and not only that of --decision.")
 @click.option("--html", type=output_path, help="Write the decisions' grids and trees as one page.")
+@click.option("--own-tree", is_flag=True, help="Solve an HRC export's own tree, and audit its strategy beside ours.")
+@click.option("--samples", type=int, metavar="N", help="For --own-tree: an audit's deals a seat (default 400,000).")
 @click.option("--chart", is_flag=True, help="The heads-up table of the stacks at which each hand pushes or calls.")
 @click.option("--top", type=int, metavar="BB", help="The chart's largest stack (default 20).")
 @json_option
@@ -163,6 +165,8 @@ def command(
     list_all: bool,
     grids: bool,
     html: Path | None,
+    own_tree: bool,
+    samples: int | None,
     chart: bool,
     top: int | None,
     as_json: bool,
@@ -183,10 +187,13 @@ def command(
       icmref nash --chart
     """
     decimal = table_flags.decimal
+    if samples is not None and not own_tree:
+        raise InputError("--samples goes with --own-tree")
     if chart:
         has_table = table_flags != TableFlags(decimal=decimal)
         has_spot = not spot_flags.given().keys() <= _CHART_FLAGS
-        if has_table or has_spot or any((unit, hands, tolerance, grids, list_all, html, seed, steps != STEPS)):
+        has_others = any((unit, hands, tolerance, grids, list_all, html, seed, own_tree, steps != STEPS))
+        if has_table or has_spot or has_others:
             raise InputError("--chart is heads-up in chip EV; it takes --blinds, --ante, --bb-ante, --top and --json")
         _echo_chart(spot_flags, decimal, top, as_json)
         return 0
@@ -196,7 +203,12 @@ def command(
     sheet = read_sheet(replace(table_flags, pick=pick))
     if len(cards) < len(hands) and sheet.hand is None:
         parse_hands(list(hands))  # Only a history has numbered hands, so this says what is wrong with the cards.
-    shown = in_unit(whole_game(spot_flags.over(sheet, decimal)), unit)
+    export = None
+    if own_tree:
+        from icmref.cli.own_tree import read_own_tree
+
+        export = read_own_tree(sheet, table_flags, spot_flags, unit, samples)
+    shown = in_unit(whole_game(export.exported if export else spot_flags.over(sheet, decimal)), unit)
     cards = cards or list(sheet.known_hands(shown.spot, spot_flags.decision))
     if spot_flags.decision is not None:
         check_decision(shown.spot, shown.spot.decision)
@@ -206,13 +218,16 @@ def command(
         raise InputError("nobody has a decision in this hand, so there is no page to write")
     solved = _solve(shown, tolerance, decimal, steps, parse_seed(seed))
     of_hands = _hands_view(solved, cards, parse_seed(seed))
+    to_audit = None if solved.interrupted else export
     if as_json:
-        _echo_json(solved, of_hands)
+        _echo_json(solved, of_hands, to_audit.json(solved, seed) if to_audit else {})
     else:
         listed = list(solved.found.reach) if list_all else solved.worth_listing()
         with_grids = listed if grids else _default_grids(solved, is_asked_for=spot_flags.decision is not None)
         trees = hand_trees(of_hands) if of_hands else []
         click.echo(report.equilibrium(solved, with_grids, click.style, listed, trees))
+        if to_audit:
+            click.echo(to_audit.text(solved, seed))
     if html:
         with progress("Writing the page"):
             write_atomically(html, _page(solved))

@@ -5,7 +5,7 @@ values there. So a best response is found from a seat's last decisions back to i
 "Audits".
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ from icmref.model.answer import Accuracy
 from icmref.model.betting import tree_of
 from icmref.model.lines import step_of
 from icmref.model.spot import Spot
-from icmref.model.tree import Decision, Turn
+from icmref.model.tree import Decision, End, Turn
 
 # A gain carries the error of two values, and as much again for the chance of meeting the decision.
 ERRORS_IN_A_GAIN = 4
@@ -81,6 +81,18 @@ class Responses:
     def free(self, spot: Spot) -> list[Misplay]:
         """The decisions that are met and are not locked."""
         return [each for decision, each in self.met.items() if not spot.lock_for(decision)]
+
+    def chance_of(self, happens: Callable[[End], bool]) -> float:
+        """The chance that the betting ends in such a way, from the last decision on the way to each end."""
+        chance = 0.0
+        for met in self.met.values():
+            for branch, played in zip(met.turn.branches, met.played, strict=True):
+                node = branch.node
+                while isinstance(node, Turn) and not node.is_choice:
+                    node = node.branches[0].node
+                if isinstance(node, End) and happens(node):
+                    chance += float(met.reach @ played)
+        return chance
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ class Settings(NamedTuple):
     deals: int = DEALS
 
 
-# These exports are closer to an equilibrium than the default tolerance, in whole or in the part that no flop changes.
+# These are about as close to an equilibrium as the default tolerance, or closer, in the part that no flop changes.
 SETTINGS = {
     "speed32_14": Settings(tolerance=1e-6),
     "speed32_11": Settings(tolerance=1e-6),

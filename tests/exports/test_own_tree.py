@@ -11,6 +11,7 @@ from icmref.formats import reading
 from icmref.model.betting import decisions
 from icmref.model.cards import CLASSES
 from icmref.model.lines import turn_at
+from icmref.model.plays import actions_of
 from icmref.model.spot_keys import parse_spot
 from icmref.model.strategy import whole_game
 from icmref.verify.contest import Contest, Exploitability, contest, sides
@@ -75,7 +76,7 @@ def test_at_a_missing_node_both_are_locked_to_the_same_play(tmp_path):
     missing = exported.parse_decision("BB vs SB")
     assert export.locks == ours.locks
     assert list(export.locks) == [missing]
-    assert export.play_for(missing).frequencies()["AA"] == pytest.approx(1, abs=1e-3)
+    assert actions_of(export.play_for(missing))["push"].frequencies()["AA"] == pytest.approx(1, abs=1e-3)
     assert export.ranges == exported.ranges
     assert contest(exported, found).missing == ("BB vs SB",)
 

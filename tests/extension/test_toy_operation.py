@@ -54,6 +54,7 @@ def vectors(cli, monkeypatch):
     """The folder of a regenerated corpus that holds two cases of the toy, and nothing that takes time."""
     cases = [case("depth", "worked", WORKED), case("depth", "negative-stack", INVALID, flags="invalid")]
     monkeypatch.setattr(corpus, "FILES", {"depth.json": lambda: cases})
+    monkeypatch.setattr(corpus, "SAMPLED_FILES", {})
     assert cli("golden export vectors --regenerate").status == 0
     return Path("vectors")
 

@@ -3,7 +3,7 @@
 Rounds of learning alternate with audits on fresh deals, and every figure of the answer is the audit's.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, islice
 
@@ -34,7 +34,7 @@ from icmref.model.plays import Play
 from icmref.model.ranges import Range
 from icmref.model.spot import RangeKey, Spot
 from icmref.model.strategy import in_the_same_tree
-from icmref.model.tree import Decision, End, Turn
+from icmref.model.tree import Decision, Turn
 from icmref.support import progress
 
 # As shares of what is at stake: the exploitability, and what one hand may give up at a decision...
@@ -208,18 +208,6 @@ class _Solve:
 
     # The answer.
 
-    def _chance_of(self, audit: Responses, happens: Callable[[End], bool]) -> float:
-        """The chance that the betting ends in such a way, from the last decision on the way to each end."""
-        chance = 0.0
-        for met in audit.met.values():
-            for branch, played in zip(met.turn.branches, met.played, strict=True):
-                node = branch.node
-                while isinstance(node, Turn) and not node.is_choice:
-                    node = node.branches[0].node
-                if isinstance(node, End) and happens(node):
-                    chance += float(met.reach @ played)
-        return chance
-
     def _notes_on_tolerance(self, candidate: _Candidate, audit: Responses) -> Iterator[str]:
         if not self._stake:
             yield "nothing is at stake, so any strategy is as good as this one"
@@ -250,8 +238,8 @@ class _Solve:
                 errors[decision] = checked.error
         play = described_by_decision(spot, self._choices, candidate.strategy, met)
         how_often = HowOften(
-            capped=self._chance_of(audit, lambda end: cap_binds(spot, end.entered)),
-            checked_down=self._chance_of(audit, spot.is_checked_down),
+            capped=audit.chance_of(lambda end: cap_binds(spot, end.entered)),
+            checked_down=audit.chance_of(spot.is_checked_down),
         )
         results = list(islice(self._results.met(), _ENDINGS_FOR_NOTES))
         # The search is for the model's values as they stand, and `error` carries how far off those may be.

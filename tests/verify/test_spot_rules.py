@@ -338,7 +338,9 @@ def test_a_comparison_needs_payouts_and_counts_half_as_played(monkeypatch):
     found = engine.nash(SMALL)
     halved = replace(found, strategy=found.strategy | {"SB": found.strategy["SB"] | {"72o": 0.5}})
     monkeypatch.setattr(engine, "nash", lambda spot: halved if spot.model == "chips" else found)
-    assert decisions.changes_from_icm(parse_spot(SMALL), "chips").changes == [decisions.Change("SB", ["72o"], [])]
+    switch = decisions.Switch("fold", "push", ["72o"])
+    changes = decisions.changes_from_icm(parse_spot(SMALL), "chips").changes
+    assert changes == [decisions.Change("SB", ["72o"], [], [switch])]
 
 
 def test_a_negative_difference_is_not_taken_for_a_small_one():

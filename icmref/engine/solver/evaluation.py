@@ -3,7 +3,7 @@
     sums[x, y][hand][order] = sum(x[a] * y[b] * table[hand][a][b][order])
 
 is bilinear, so a change of a few hands costs a few rows of the three-way table. Between two recounts a three-way
-showdown moves only as a guess from the two-way ones does. docs/nash-methods.md, "Evaluation".
+showdown keeps its shares or, in a tree, follows a guess. docs/nash-methods.md, "Evaluation".
 
 The kernels call each other, so they share this file. Read it from `evaluate`, near the end.
 """
@@ -248,7 +248,7 @@ def _value_three_way_ends(plan: Plan, state: State, moved: NDArray[np.bool_], ch
             kind, pair, third = plan.kind[seat, node], plan.source[seat, node], plan.third[seat, node]
             pay = state.payoffs[seat, node]
             worth = state.worth[seat, node]
-            if kind == PAIR and (changed[pair] or plan.is_shown_beside_pair[seat, node]):  # A guess may have moved it.
+            if kind == PAIR and (changed[pair] or plan.is_guessed[seat, node]):  # A guess may have moved it.
                 worth[:] = 0.0
                 for order in range(ORDERS):
                     for hand in range(HANDS):
@@ -290,7 +290,7 @@ def _three_way(tables: Tables, plan: Plan, state: State) -> int:
 @kernel("contract")
 def _guess_three_way(plan: Plan, state: State, seat: int, is_recounted: bool) -> None:
     """Move the seat's own three-way showdowns as if it met each rival apart, or note how far off that guess is."""
-    for node in np.flatnonzero(plan.is_shown_beside_pair[seat]):
+    for node in np.flatnonzero(plan.is_guessed[seat]):
         pair = plan.source[seat, node]
         beats_first, beats_second = state.beats[plan.pairs[pair, 0]], state.beats[plan.pairs[pair, 1]]
         corners = state.corners[seat, node]

@@ -52,7 +52,7 @@ class Plan(NamedTuple):
     third: Integers  # [looking seat][node]: the third range.
     stopping_pair: Integers  # [looking seat][node]: at a seat's later choice, the pair that has the range that stops.
     endings: Integers  # [looking seat][node][order of the source's hands]: the ending's number.
-    is_shown_beside_pair: Flags  # [looking seat][node]: whether it is an end at which that seat shows beside a pair.
+    is_guessed: Flags  # [looking seat][node]: whether it is an end whose value is guessed between two recounts.
     pairs: Integers  # [pair]: its two ranges.
     is_counted: Flags  # [pair]: whether it is counted from the table.
     added_up: Integers  # Each other pair, and two that add up to it, which come before it if they are listed too.
@@ -224,7 +224,8 @@ def _planned(tree: Node, seats: int, forced: tuple[int, ...], full_removal: bool
         third=third,
         stopping_pair=stopping_pair,
         endings=np.stack([node.endings for node in nodes], axis=1).astype(np.int64),
-        is_shown_beside_pair=is_a_player & (kind == PAIR),
+        # Push/fold recounts so often that a guess costs more than it saves.
+        is_guessed=is_a_player & (kind == PAIR) & (not choices.are_single),
         pairs=pairs,
         is_counted=~np.isin(np.arange(len(pairs)), added_up[:, 0]),
         added_up=added_up,

@@ -26,6 +26,6 @@ MAX_BYTES = 128 * 2**20
 # Decisions and ends that some hand reaches, in the part of a betting tree that is valued.
 MAX_TREE_NODES = 20_000
 # Those of a tree that is solved on sampled deals, where each seat has a copy of it. This keeps a solve under 2 GB.
-MAX_SAMPLED_NODES = 4_000
+MAX_SAMPLED_NODES = 3_500
 # Node files of an export whose values are judged.
 MAX_EXPORT_NODES = 5000

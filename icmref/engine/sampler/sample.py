@@ -1,6 +1,6 @@
 """A growing sample of deals for one seat, and the values at its decisions that the sums give."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import repeat
 from math import comb
@@ -184,18 +184,18 @@ class Sample:
         """The values that all the deals give."""
         return Values(self, replicates_of(self.sums))
 
-    def values_by_half(self) -> list["Values"]:
+    def values_by_half(self) -> Iterator["Values"]:
         """The values that each half of the deals gives."""
-        return [Values(self, replicates_of(half)) for half in np.split(self.sums, 2)]
+        return (Values(self, replicates_of(half)) for half in np.split(self.sums, 2))
 
 
 class Values:
-    """What a sample's seat faces at each of its decisions, parents last."""
+    """What a sample's seat faces at each of its decisions, parents last. It takes over the array of sums."""
 
     def __init__(self, sample: Sample, sums: Floats) -> None:
         self._sample = sample
         all_hands = sums[:, sample.layout.whole, :CLASS_COUNT].sum(axis=1)
-        self._sums = sums / all_hands[:, None, None]
+        self._sums = np.divide(sums, all_hands[:, None, None], out=sums)
         self._fold_chances = sample.fold_chances(self._sums)
         self.faced: list[Faced] = []
         self._top = sample.layout.top

@@ -34,8 +34,11 @@ def ratio(top: Floats, bottom: Floats) -> Floats:
 
 def replicates_of(batches: Floats) -> Floats:
     """From sums as [batch][...], their total and then the total without each."""
-    total = batches.sum(axis=0, keepdims=True)
-    return np.concatenate([total, total - batches])
+    replicates = np.empty((1 + len(batches), *batches.shape[1:]))
+    replicates[0] = batches.sum(axis=0)
+    # In place, since a large tree's sums take hundreds of megabytes.
+    np.subtract(replicates[0], batches, out=replicates[1:])
+    return replicates
 
 
 def half_width(replicates: Floats, at_once: int) -> Floats:

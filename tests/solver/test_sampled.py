@@ -7,6 +7,7 @@ import pytest
 
 from icmref import InputError, Interrupted, engine, verify
 from icmref.engine.solver import sampled
+from icmref.engine.tree.responses import Effort, best_responses
 from icmref.engine.tree.stakes import at_stake
 from icmref.model.strategy import whole_game, with_strategy
 from icmref.support import progress
@@ -116,5 +117,5 @@ def test_a_default_solve_meets_both_bounds_on_other_deals(keys):
     found = engine.nash(keys)
     stake = at_stake(whole_game(keys))
     assert found.converged
-    assert verify.strategy(keys, found.actions, tolerance=2e-4 * stake, samples=400_000).lower <= 2e-4 * stake
+    assert max(best_responses(with_strategy(keys, found.actions), Effort([300_000])).least) <= 2e-4 * stake
     assert worst_hand(whole_game(keys), found, samples=300_000) <= 2e-3 * stake

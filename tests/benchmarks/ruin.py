@@ -79,13 +79,13 @@ def tetrahedron():
     return speedup("4 players, the finite elements", seconds(solve_afresh, 2), "the diagonal preconditioner", peer, 1.5)
 
 
-def own_draws(players):
+def own_draws(players, error):
     """The whole sampler on one thread, beside itself on numpy's normal draws from SFC64, numpy's fastest generator."""
     stacks = [1000 + 317 * seat for seat in range(players)]
 
     def solve():
         with patch("os.cpu_count", lambda: 1):
-            return ruin.solve(stacks, error=2e-3)
+            return ruin.solve(stacks, error=error)
 
     def solve_on_numpy():
         with (
@@ -97,7 +97,7 @@ def own_draws(players):
     own = solve()
     peer = solve_on_numpy()
     assert 0 < np.abs(np.subtract(own.places, peer.places)).max() <= own.error + peer.error
-    work = f"{players} players, the whole sampler to 0.002"
+    work = f"{players} players, the whole sampler to {error}"
     return speedup(work, seconds(solve), "the same on numpy's draws", seconds(solve_on_numpy), 1.4)
 
 
@@ -174,8 +174,8 @@ def rows():
     yield memory("3 players at 3,000 chips: peak memory", "from icmref import ruin; ruin.solve([2998, 1, 1])", 2)
     yield four_player_lattice()
     yield tetrahedron()
-    yield own_draws(5)
-    yield own_draws(9)
+    yield own_draws(5, 0.0005)
+    yield own_draws(9, 0.002)
     yield from beside_the_plain_sampler()
     many_games = "from icmref import ruin; ruin.solve(range(101, 111), error=3e-4)"
     yield memory("10 players to 3e-4, over a million games: peak memory", many_games, 1)

@@ -107,6 +107,8 @@ def test_heads_up_with_a_min_raise():
         HEADS_UP | {"raises": [2], "locks": {"BB vs SB:2": {"push": "66+,AT+", "call": "K7+:0.5"}}},
         HEADS_UP | {"raises": [2], "other_stacks": [10, 30], "payouts": [50, 30, 20]},
         THREE | {"raises": [2]},
+        # A raise commits the stack, so ranges swing between it and the push, and stale counts mislead.
+        {"stacks": [50, 50, 50], "blinds": [0, 9], "ante": 2, "raises": [2]},
         THREE | {"raises": [2], "card_removal": "full", "model": "weitzman"},
         THREE | {"calls": True, "bounties": [10, 10, 20], "progressive": 0.5, "max_all_in": 2},
         THREE | {"raises": [2], "locks": {"BTN": {"200": "77+,AT+", "push": "22-66"}}},

@@ -17,6 +17,12 @@ _FIRST_ROUND = 64
 _GROWTH = 1.4
 # Step t keeps t ** 1.5 / (t ** 1.5 + 1) of the regrets, as in Brown and Sandholm's discounted regret matching.
 _DISCOUNT_POWER = 1.5
+# From this step on, a round that ends this many times further off than the best has been misled by stale counts...
+_STEPS_BEFORE_ASTRAY = 500
+_ASTRAY = 2
+# ...so recounts within a round become this many times as frequent, up to a limit.
+_RECOUNT_FACTOR = 8
+_FEWEST_BETWEEN_RECOUNTS = 16
 # A heads-up step is so cheap that this many are taken before any hands are solved exactly.
 _STEPS_BEFORE_SOLVING = 300
 # Of each choice, this many of the closest hands are in doubt at the first try, and twice as many at each further one.
@@ -40,17 +46,20 @@ class TreeSearch(Search):
         played = self.game.start
         turns = 0
         closest = _CLOSEST
+        recount_every = self.limits.steps
         with suppress(Finished):
             while True:
                 last = max(_FIRST_ROUND, int(turns * _GROWTH))
-                played, mean = self._round(played, regrets, range(turns + 1, last + 1))
+                played, mean = self._round(played, regrets, range(turns + 1, last + 1), recount_every)
+                has_gone_astray = self._step(mean) > _ASTRAY * self.best.gap and last >= _STEPS_BEFORE_ASTRAY
+                if has_gone_astray and self.game.counts_three:
+                    recount_every = max(_FEWEST_BETWEEN_RECOUNTS, min(recount_every, last - turns) // _RECOUNT_FACTOR)
                 turns = last
-                self._step(mean)
                 if self._is_ripe(turns):
                     self._solve_doubts(mean, closest)
                     closest *= 2
 
-    def _round(self, played: Floats, regrets: Floats, turns: range) -> tuple[Floats, Floats]:
+    def _round(self, played: Floats, regrets: Floats, turns: range, recount_every: int) -> tuple[Floats, Floats]:
         """The strategy after these turns, and its mean over the later half of them."""
         self._evaluate(played, recount=False)
         # The last step that the limit allows is left for the mean.
@@ -60,6 +69,8 @@ class TreeSearch(Search):
             played = self.game.take_turns(regrets, kept_at(turn))
             if turn >= turns[len(turns) // 2]:
                 mean.add(played, self.game.own_reach)
+            if turn % recount_every == 0:
+                self.game.evaluate(played)
             self.steps += 1
             self._watch(self)
         return played.copy(), np.where(self.game.free[:, None], mean.strategy, played)

@@ -56,7 +56,9 @@ def test_a_reply_cannot_choose_its_tree():
     assert "another tree" in judged(TRIAL, actions=larger).detail
     push_fold = {"stacks": [1800, 1800], "blinds": [50, 100]}
     listed = fresh("nash", push_fold | {"ranges": {"SB": {"200": "none", "push": "none"}}})
-    assert "another tree" in judged(listed, actions=engine.nash(push_fold).actions).detail
+    smaller = judged(listed, actions=engine.nash(push_fold).actions)
+    assert smaller.kind == "wrong"
+    assert 'no strategy of this tree: the range for "BB vs SB:200" is missing' in smaller.detail
     assert judged(listed, actions=actions).kind == "right"
 
 

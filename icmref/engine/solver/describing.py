@@ -137,7 +137,7 @@ def notes_on(
     if not play.actions:
         yield "nobody has a decision in this hand"
     elif not has_a_free_decision(spot):
-        yield WarningNote("every decision is locked, so there is nothing to solve")
+        yield "every decision is locked, so there is nothing to solve"
     if not play.all_are_met:
         yield "some decisions or hands are never met; what they play changes no equity, and other play may do as well"
     yield from on_tolerance

@@ -115,6 +115,13 @@ class Turn:
 Node: TypeAlias = Turn | End
 
 
+def next_choice_or_end(node: Node) -> Node:
+    """The node itself, or what it comes to after any turns at which the rules leave no choice."""
+    while isinstance(node, Turn) and not node.is_choice:
+        node = node.branches[0].node
+    return node
+
+
 def nodes(root: Node) -> Iterator[Node]:
     """The root and everything below it, each node before those that follow it."""
     yield root

@@ -14,7 +14,7 @@ from icmref.engine.showdowns import orders, strength
 from icmref.engine.showdowns.deck import COMBO_CLASSES
 from icmref.model.betting import tree_of
 from icmref.model.cards import CLASSES
-from icmref.model.tree import FOLD, PUSH, Turn
+from icmref.model.tree import FOLD, PUSH, Turn, next_choice_or_end
 from tests.exports.plain_sampler import Draws, deal_hands, rank_hands
 
 
@@ -119,8 +119,7 @@ class PlainCfr:
         self.iterations = 0
 
     def _add(self, node):
-        while isinstance(node, Turn) and not node.is_choice:
-            node = node.branches[0].node
+        node = next_choice_or_end(node)
         at = len(self._listed)
         self._listed.append(node)
         self._children.append([0, 0])

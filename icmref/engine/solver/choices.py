@@ -14,7 +14,7 @@ from icmref.engine.showdowns.deck import CLASS_COUNT
 from icmref.model.betting import in_order
 from icmref.model.lines import step_of
 from icmref.model.spot import Spot
-from icmref.model.tree import Decision, Node, Turn
+from icmref.model.tree import Decision, Node, Turn, next_choice_or_end
 
 # The weight in a mean of play that the hand never gets to, so that it has a mean all the same.
 _SELDOM = 1e-12
@@ -29,10 +29,9 @@ class Choice(NamedTuple):
 
 def _turns(node: Node, last: dict[int, tuple[Decision, int]]) -> list[tuple[Turn, tuple[Decision, int] | None]]:
     """Each turn with a choice, and the same seat's decision before it with the branch that it took there."""
+    node = next_choice_or_end(node)
     if not isinstance(node, Turn):
         return []
-    if not node.is_choice:
-        return _turns(node.branches[0].node, last)
     seat = node.decision.seat
     found = [(node, last.get(seat))]
     for at, branch in enumerate(node.branches):

@@ -18,7 +18,7 @@ from icmref.engine.showdowns.tables import TABLE_HANDS
 from icmref.engine.solver.choices import Choices
 from icmref.model.betting import tree_of
 from icmref.model.spot import Spot
-from icmref.model.tree import End, Node, Turn
+from icmref.model.tree import End, Node, Turn, next_choice_or_end
 
 ORDERS = len(orders.orders(TABLE_HANDS))
 
@@ -147,8 +147,7 @@ class _Builder:
 
     def add(self, tree: Node, seen: _Seen) -> int:
         """Add this part of the tree, and return the number of its first node. A turn without a choice gets none."""
-        while isinstance(tree, Turn) and not tree.is_choice:
-            tree = tree.branches[0].node
+        tree = next_choice_or_end(tree)
         if isinstance(tree, Turn):
             return self._add_choice(tree, len(tree.branches) - 1, seen)
         self._add_end(tree, seen)

@@ -24,7 +24,7 @@ from icmref.model.answer import Accuracy
 from icmref.model.betting import tree_of
 from icmref.model.lines import step_of
 from icmref.model.spot import Spot
-from icmref.model.tree import Decision, End, Turn
+from icmref.model.tree import Decision, End, Turn, next_choice_or_end
 
 # A gain carries the error of two values, and as much again for the chance of meeting the decision.
 ERRORS_IN_A_GAIN = 4
@@ -87,9 +87,7 @@ class Responses:
         chance = 0.0
         for met in self.met.values():
             for branch, played in zip(met.turn.branches, met.played, strict=True):
-                node = branch.node
-                while isinstance(node, Turn) and not node.is_choice:
-                    node = node.branches[0].node
+                node = next_choice_or_end(branch.node)
                 if isinstance(node, End) and happens(node):
                     chance += float(met.reach @ played)
         return chance

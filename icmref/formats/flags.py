@@ -197,7 +197,7 @@ class SpotFlags:
     def keys(self, decimal: Mark | None) -> dict[str, Any]:
         """The keys that these flags replace, but for ranges, locks and other stacks. None takes a file's key away."""
         keys = {key: value for key, value in self.given().items() if key not in ("ranges", "locks", "other_stacks")}
-        if self.model is not None and not model_named(self.model).plays_hands:
+        if self.model is not None and not model_named(self.model).has_depth:
             keys.setdefault("depth", None)  # The file's depth goes with the file's model.
         if self.ante is not None or self.bb_ante is not None:  # Either replaces the file's ante of either kind.
             keys["ante"] = _typed_chips(self.ante, "ante", decimal)

@@ -5,13 +5,18 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from icmref.model.betting import cap_binds, cap_in_words, is_decision
+from icmref.model.lattice import lattice_of
 from icmref.model.lines import COUNTED_HANDS, Line, drops_a_folded_decider
+from icmref.model.models import TOURNAMENT
 from icmref.model.notes import WarningNote
 from icmref.model.pushfold import PushFold
 from icmref.model.showdown import Places
-from icmref.model.spot import DEFAULT_MAX_ALL_IN, Spot
+from icmref.model.spot import DEFAULT_MAX_ALL_IN, Level, Spot
 from icmref.model.table import bounty_note
 from icmref.model.tree import FOLD, Decision
+from icmref.support.wording import amount_text
+
+_LEVELS_LISTED = 4
 
 
 class Events(NamedTuple):
@@ -73,12 +78,39 @@ def _on_pots(spot: Spot, events: Events) -> Iterator[str]:
         yield "of those who bust together, the larger starting stack finishes higher; equal ones share"
 
 
+def _level_text(spot: Spot, level: Level) -> str:
+    blinds = f"{amount_text(level.small)}/{amount_text(level.big)}"
+    if not level.ante:
+        return blinds
+    return f"{blinds} with {'a big-blind ante' if spot.bb_ante else 'an ante'} of {amount_text(level.ante)}"
+
+
+def _on_lattice(spot: Spot) -> str:
+    lattice = lattice_of(spot)
+    why = ", which the limit on states makes coarser than the small blind" if lattice.is_coarse else ""
+    unit = f"{float(lattice.unit):,.6g} chips{why}"
+    return f"the tournament is solved at {lattice.states:,} states with a unit of {unit}; other stacks are interpolated"
+
+
 def _on_further_hands(spot: Spot) -> Iterator[str]:
-    if not spot.depth:
+    if not spot.has_further_hands:
+        if spot.levels:
+            yield f"no further hand is played under {spot.model_title}, so the levels are not used"
         return
-    yield "in each further hand the big blind moves to the next seat with chips, and the blinds stay the same"
+    blinds = "the blinds stay the same"
+    if spot.levels:
+        played = spot.levels[: spot.depth or None]
+        posts = [_level_text(spot, level) for level in played]
+        if len(posts) > _LEVELS_LISTED:
+            posts = [posts[0], f"{len(posts) - 2} other levels", posts[-1]]
+        blinds = f"the blinds are {', then '.join(posts)}"
+    yield f"in each further hand the big blind moves to the next seat with chips, and {blinds}"
     if not spot.is_push_fold or min(spot.cap, len(spot.stacks)) > DEFAULT_MAX_ALL_IN:
-        yield f"the further hands are pure push/fold, with at most {min(spot.cap, DEFAULT_MAX_ALL_IN)} all in"
+        yield f"the further hands are pure push/fold, with at most {spot.further_cap} all in"
+    if spot.valuation is TOURNAMENT:
+        yield _on_lattice(spot)
+    elif not spot.solves_every_hand:
+        yield "the likely further hands are solved closely and the others roughly; --every-hand solves all in full"
     if len(spot.stacks) > 2:
         doubt = "another equilibrium of theirs could give other values"
         yield f"the error covers the further hands' exploitability; {doubt}"

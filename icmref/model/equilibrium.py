@@ -71,7 +71,8 @@ class Equilibrium(ShortRepr, rows.Tabular):
     `error` is absolute, on any equity or gain of this strategy. Values are in the payouts' unit, or in chips.
     Where the deals are sampled, `interval` holds the exploitability with 99.9% confidence, and
     `value_errors[decision]` is the error of the values there. `is_within_hand_bound` is false if some hand may give up
-    more than is allowed at a decision that is often met.
+    more than is allowed at a decision that is often met. Under the model `tournament`, `tournament_exploitability` is
+    the most that one player gains by any deviation, in this hand and all that follow.
     """
 
     strategy: Strategy
@@ -90,6 +91,7 @@ class Equilibrium(ShortRepr, rows.Tabular):
     interval: tuple[float, float] | None = None
     value_errors: Mapping[str, float] = field(default_factory=dict)
     is_within_hand_bound: bool = True
+    tournament_exploitability: float | None = None
 
     @property
     def exploitability(self) -> float:

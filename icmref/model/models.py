@@ -23,16 +23,35 @@ class Model:
     reference: str | None = None
     # If a calculator's "ICM" may really be this model, the words in which `verify` says so.
     mistaken_for_icm: str | None = None
-    # Whether it plays `depth` further hands. Its engine function then takes a spot and the positions after a hand.
+    # Whether it plays further hands. Its engine function then takes a spot and the positions after a hand.
     plays_hands: bool = False
     needs_payouts: bool = True
     # Whether it takes long over a hand's endings, and has an error that may matter.
     slow: bool = False
+    # Whether it stops after `depth` further hands.
+    has_depth: bool = False
 
 
 CHIPS = Model("chips", "chip EV", "icmref.engine.valuation.chips:equities", needs_payouts=False)
 ICM = Model("icm", "ICM", "icmref.engine.valuation.icm:equities", "icmref.budgeted.tables:icm_of")
 RUIN = Model("ruin", "gambler's ruin", "icmref.ruin.valuation:equities", slow=True)
+FGS = Model(
+    "fgs",
+    "FGS",
+    "icmref.engine.future.simulation:values",
+    plays_hands=True,
+    needs_payouts=False,
+    slow=True,
+    has_depth=True,
+)
+TOURNAMENT = Model(
+    "tournament",
+    "the solved tournament",
+    "icmref.engine.tournament.valuation:values",
+    plays_hands=True,
+    needs_payouts=False,
+    slow=True,
+)
 
 _ALL = (
     CHIPS,
@@ -52,7 +71,8 @@ _ALL = (
         mistaken_for_icm="the model is Malmuth-Weitzman, with a busted player's chips split equally",
     ),
     RUIN,
-    Model("fgs", "FGS", "icmref.engine.solver.future:values", plays_hands=True, needs_payouts=False, slow=True),
+    FGS,
+    TOURNAMENT,
 )
 MODELS = {model.name: model for model in _ALL}
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from icmref.model import seats
 from icmref.model.models import CHIPS, ICM, MODELS, Model, model_named
@@ -24,10 +24,22 @@ STAND_INS = (*ALL_IN_STAND_INS, OTHER)
 DEFAULT_MAX_ALL_IN = 3
 MAX_DEPTH = 20
 
+# By the seats, the depth to which FGS has only a few hands to play; and a field in which ICM costs those little.
+_QUICK_DEPTHS = {2: 4, 3: 1}
+_FEW_PLAYERS = 100
+
 _FIRST_TO_ACT = Decision(0)
 
 # A decision, or the name of a stand-in.
 RangeKey: TypeAlias = Decision | str
+
+
+class Level(NamedTuple):
+    """What a further hand posts. The ante is the big blind's in a spot that has `bb_ante`, and else each seat's."""
+
+    small: Fraction
+    big: Fraction
+    ante: Fraction
 
 
 class Unstated:
@@ -89,6 +101,8 @@ class Spot(ShortRepr):
     calls: bool = False  # Whether limps and flat calls are offered too.
     # No key of a file: whether any all-in lets a seat raise again, as in HRC's trees. `leaves_out_play` implies it.
     reopens_betting: bool = False
+    levels: tuple[Level, ...] = ()  # For each further hand in turn. The last one repeats.
+    every_hand: bool = False  # Whether FGS solves every further hand in full, however long that takes.
 
     # The players and the money.
 
@@ -183,20 +197,68 @@ class Spot(ShortRepr):
     def model_title(self) -> str:
         """The model as a report names it, such as `ICM` or `FGS at depth 2`."""
         title = self.valuation.title
-        return f"{title} at depth {self.depth}" if self.valuation.plays_hands else title
+        return f"{title} at depth {self.depth}" if self.valuation.has_depth else title
 
     def under(self, name: object, depth: object = None) -> "Spot":
         """The same spot under the model with this name. Chip EV sets the payouts aside."""
         model = model_named(name)
-        if depth is not None and not model.plays_hands:
-            playing = " or ".join(each.name for each in MODELS.values() if each.plays_hands)
+        if depth is not None and not model.has_depth:
+            playing = " or ".join(each.name for each in MODELS.values() if each.has_depth)
             raise InputError(f"a depth goes with the model {playing}, and the model is {model.name}")
         if model.needs_payouts and not self.payouts:
             raise InputError(f"the model {model.name} needs payouts")
         hands: int = _NO_DEPTH
-        if model.plays_hands:
+        if model.has_depth:
             hands = 1 if depth is None else whole(depth, "the depth", 0, MAX_DEPTH)
         return replace(self, model=model.name, depth=hands, payouts=() if model is CHIPS else self.payouts)
+
+    # Further hands.
+
+    @property
+    def has_further_hands(self) -> bool:
+        """Whether its model plays any hand after this one."""
+        return self.depth > 0 if self.valuation.has_depth else self.valuation.plays_hands
+
+    @cached_property
+    def further_cap(self) -> int:
+        """How many seats may be all in at once in a further hand."""
+        return min(self.cap, DEFAULT_MAX_ALL_IN)
+
+    @property
+    def solves_every_hand(self) -> bool:
+        """Whether FGS solves every further hand in full. It does so unasked where that takes about a second."""
+        is_plain = self.players <= _FEW_PLAYERS and (self.card_removal == "active" or len(self.stacks) == 2)
+        return self.every_hand or (is_plain and self.depth <= _QUICK_DEPTHS.get(len(self.stacks), 0))
+
+    def level(self, hands_on: int) -> Level:
+        """What is posted so many hands after this one."""
+        if hands_on and self.levels:
+            return self.levels[min(hands_on, len(self.levels)) - 1]
+        small, big = self.blinds
+        return Level(small, big, self.ante or self.bb_ante)
+
+    def further_hand(self, stacks: tuple[Fraction, ...], bounties: tuple[Fraction, ...] = ()) -> "Spot":
+        """The push/fold hand after this one, with these stacks and bounties in its acting order."""
+        small, big, ante = self.level(1)
+        return replace(
+            self,
+            stacks=stacks,
+            bounties=(*bounties, *self.bounties[len(self.stacks) :]) if bounties else (),
+            blinds=(small, big),
+            ante=Fraction(0) if self.bb_ante else ante,
+            bb_ante=ante if self.bb_ante else Fraction(0),
+            levels=self.levels[1:],
+            depth=max(0, self.depth - 1),
+            card_removal=self.card_removal if len(stacks) <= DEFAULT_MAX_ALL_IN else "active",
+            decision=_FIRST_TO_ACT,
+            dead=(),
+            ranges={},
+            locks={},
+            raises=(),
+            calls=False,
+            max_all_in=self.further_cap,
+            leaves_out_play=False,
+        )
 
     # Decisions and their ranges.
 

@@ -14,7 +14,7 @@ from icmref.model.plays import Play, parse_table
 from icmref.model.range_notation import parse_range
 from icmref.model.ranges import Range
 from icmref.model.seats import MAX_SEATS
-from icmref.model.spot import DEFAULT_MAX_ALL_IN, RangeKey, Spot, Unstated
+from icmref.model.spot import DEFAULT_MAX_ALL_IN, Level, RangeKey, Spot, Unstated
 from icmref.model.table import parse_bounties, parse_progressive
 from icmref.model.tree import Decision
 from icmref.support.errors import InputError, UnsupportedError
@@ -38,6 +38,8 @@ OPTIONAL_KEYS = (
     "locks",
     "model",
     "depth",
+    "levels",
+    "every_hand",
     "dead",
     "dead_small_blind",
     "max_all_in",
@@ -127,6 +129,7 @@ def _table(given: Mapping[str, Any]) -> Spot:
         dead_small_blind=_truth(given, "dead_small_blind"),
         raises=_raises(given),
         calls=_truth(given, "calls"),
+        every_hand=_truth(given, "every_hand"),
     )
 
 
@@ -152,6 +155,28 @@ def _check_amounts(spot: Spot) -> None:
     chips = (*spot.stacks, *spot.blinds, spot.ante, spot.bb_ante)
     if spot.odd_chip == "whole" and any(each.denominator > 1 for each in chips):
         raise InputError('odd_chip = "whole" needs whole numbers of chips')
+
+
+def _level(entry: object, place: str, spot: Spot) -> Level:
+    """One level. Its ante may be left out only where the spot has none, so that none is dropped in silence."""
+    example = "such as [200, 400, 50]"
+    if not is_row(entry):
+        raise InputError(f"{place} must be a list of the small blind, the big blind and the ante, {example}")
+    posts = amounts(entry, f"{place}'s amount")
+    if len(posts) == 2 and (spot.ante or spot.bb_ante):
+        raise InputError(f"{place} has no ante, and this hand has one; give it as a third amount, which may be 0")
+    if len(posts) not in (2, 3) or posts[0] > posts[1] or not posts[1]:
+        raise InputError(f"{place} must be the small blind, the big blind and then the ante, {example}")
+    if spot.odd_chip == "whole" and any(chips.denominator > 1 for chips in posts):
+        raise InputError(f'{place}: odd_chip = "whole" needs whole numbers of chips')
+    return Level(posts[0], posts[1], posts[2] if len(posts) == 3 else Fraction(0))
+
+
+def _levels(given: Mapping[str, Any], spot: Spot) -> tuple[Level, ...]:
+    if is_left_out(given.get("levels")):
+        return ()
+    entries = listed(given["levels"], "level")
+    return tuple(_level(entry, f"level {number}", spot) for number, entry in enumerate(entries, 1))
 
 
 def _check_deck(spot: Spot) -> None:
@@ -216,7 +241,7 @@ def keys_of(spot: Spot) -> dict[str, Any]:
     # A default that has been copied, as by pickle, is another object.
     if isinstance(spot.model, Unstated):
         keys.pop("model", None)
-    if isinstance(spot.depth, Unstated) or (spot.depth == 0 and not spot.valuation.plays_hands):
+    if isinstance(spot.depth, Unstated) or (spot.depth == 0 and not spot.valuation.has_depth):
         keys.pop("depth", None)
     if isinstance(spot.dead, list | tuple) and all(isinstance(card, int) for card in spot.dead):
         keys["dead"] = _dead_text(spot.dead)
@@ -232,6 +257,7 @@ def parse_spot(document: object) -> Spot:
     _check_players(spot)
     _check_amounts(spot)
     _check_deck(spot)
+    spot = replace(spot, levels=_levels(given, spot))
     spot = spot.under(given.get("model", spot.plain_model.name), given.get("depth"))
     ranges = parse_ranges(spot, given.get("ranges", {}))
     locks = parse_ranges(spot, given.get("locks", {}), "lock")

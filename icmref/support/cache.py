@@ -1,8 +1,9 @@
-"""Exact tables: built on first need, kept in the user's cache folder, and trusted only if their digest matches."""
+"""Exact tables and solved games: made on first need, kept in the user's cache folder, and trusted only by digest."""
 
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from math import prod
@@ -26,6 +27,34 @@ _DIGEST_IN_NAME = 12
 def folder() -> Path:
     """Where the tables are kept."""
     return Path(os.environ.get("ICMREF_CACHE") or platformdirs.user_cache_path("icmref", appauthor=False))
+
+
+def _keep(path: Path, data: bytes, what: str) -> None:
+    try:
+        write_atomically(path, data)
+    except InputError as error:
+        progress.remark(f"The {what} was not kept ({error}); set ICMREF_CACHE to a writable folder.")
+
+
+def solved_once(name: str, question: str, solve: Callable[[], bytes]) -> bytes:
+    """What `solve` gives for this question, from its file if that is sound.
+
+    No digest is known beforehand, so the file opens with that of the question and the answer together. A file that is
+    damaged, or is another question's, is then solved again.
+    """
+    asked = sha256(question.encode())
+    path = folder() / f"{name}-{asked.hexdigest()[: 2 * _DIGEST_IN_NAME]}.bin"
+
+    def sealed(answer: bytes) -> bytes:
+        return sha256(asked.digest() + answer).digest() + answer
+
+    with suppress(OSError):
+        stored = path.read_bytes()
+        if stored == sealed(stored[asked.digest_size :]):
+            return stored[asked.digest_size :]
+    answer = solve()
+    _keep(path, sealed(answer), f"solved {name}")
+    return answer
 
 
 @dataclass
@@ -63,10 +92,7 @@ class Stored:
         data = self.make().astype(_STORED).tobytes()
         if sha256(data).hexdigest() != self.digest:
             raise ArithmeticError(f"the {self.name} table was built wrongly: its digest does not match")
-        try:
-            write_atomically(self.path, data)
-        except InputError as error:
-            progress.remark(f"The {self.name} table was not kept ({error}); set ICMREF_CACHE to a writable folder.")
+        _keep(self.path, data, f"{self.name} table")
         return data
 
     def counts(self) -> Counts:

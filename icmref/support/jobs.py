@@ -4,15 +4,22 @@ Each method forecasts its own seconds, from its count of steps and their cost on
 """
 
 import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from icmref.support import progress
 from icmref.support.errors import UnsupportedError
 from icmref.support.wording import duration
 
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+
 HOUR = 3600
 # The reference runs only when it is asked for by name, by someone who expects to wait.
 DAY = 24 * HOUR
 _WORTH_SAYING_SECONDS = 10
+_MOST_BUSY_CORES = 4
 
 
 def admit(work: str, seconds: float, way_out: str, limit: float = HOUR) -> None:
@@ -26,3 +33,19 @@ def admit(work: str, seconds: float, way_out: str, limit: float = HOUR) -> None:
 def cores() -> int:
     """How many threads a job may use."""
     return os.cpu_count() or 1
+
+
+def busy_cores() -> int:
+    """How many cores a forecast may count on. Beyond a few, threads wait for each other's turns in Python."""
+    return min(cores(), _MOST_BUSY_CORES)
+
+
+def side_by_side(
+    work: Callable[[Piece], Result], pieces: Iterable[Piece], threads: int | None = None
+) -> Iterator[Result]:
+    """Each piece's result in turn, worked out on all cores. Pieces that have not begun are dropped on Ctrl-C."""
+    pool = ThreadPoolExecutor(threads or cores())
+    try:
+        yield from pool.map(work, pieces)
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,7 +1,6 @@
 """Builds the tables of finishing orders between classes of hands. Derived in docs/showdown-methods.md, "Tables"."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations_with_replacement, permutations
 from math import comb
 from queue import SimpleQueue
@@ -36,13 +35,9 @@ def _in_parallel(task: str, work: Callable[[int], None], costs: Sequence[float])
     """Do each numbered piece of work, and report progress by their costs."""
     total = sum(costs)
     done = 0.0
-    pool = ThreadPoolExecutor(_threads())
-    try:
-        for cost, _ in zip(costs, pool.map(work, range(len(costs))), strict=True):
-            done += cost
-            progress.advance(task, done / total)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for cost, _ in zip(costs, jobs.side_by_side(work, range(len(costs)), _threads()), strict=True):
+        done += cost
+        progress.advance(task, done / total)
 
 
 def heads_up() -> Counts:

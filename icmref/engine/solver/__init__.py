@@ -10,10 +10,12 @@ from icmref.model.numbers import Number, parse_seed, whole
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import parse_spot
 from icmref.model.strategy import is_sampled, whole_game
+from icmref.support import remembering
 
 _MAX_CHART_STACK = 200
 
 
+@remembering.one_question()
 def nash(
     spot: Mapping[str, object] | Spot, *, tolerance: Number | None = None, steps: int = STEPS, seed: int = 0
 ) -> Equilibrium:

@@ -11,6 +11,7 @@ from icmref.engine.solver.search import Search
 from icmref.model.answer import weakest
 from icmref.model.betting import cap_binds
 from icmref.model.equilibrium import METHOD, TREE_METHOD, Equilibrium, Interrupted
+from icmref.model.models import TOURNAMENT
 from icmref.model.spot import Spot
 from icmref.support import progress
 
@@ -83,4 +84,9 @@ def solve(spot: Spot, tolerance: float | None, steps: int) -> Equilibrium:
         search.run()
     except KeyboardInterrupt:
         raise Interrupted(_answer(search, tolerance), spot.model) from None
-    return _answer(search, tolerance)
+    found = _answer(search, tolerance)
+    if spot.valuation is TOURNAMENT:
+        from icmref.engine.tournament.valuation import certified
+
+        return certified(spot, found, game.endings.positions)
+    return found

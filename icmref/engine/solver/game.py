@@ -29,7 +29,7 @@ _WIN = orders.orders(2).index((1, 2))
 
 
 @cache
-def _tables(three_way: bool) -> Tables:
+def tables_for(three_way: bool) -> Tables:
     """The tables. The three-way one is large, so it is loaded only for a game that needs it."""
     combos = CLASS_SIZES.astype(np.float64)
     heads_up = tables.HEADS_UP.counts().transpose(1, 2, 0) / (combos * evaluation.BOARDS_OF_TWO)
@@ -40,7 +40,7 @@ def _tables(three_way: bool) -> Tables:
 @cache
 def _first_guesses() -> Floats:
     """The hands that win most often against any two cards, as [players all in][hand]."""
-    known = _tables(False)
+    known = tables_for(False)
     best_first = np.argsort(-known.heads_up[:, _WIN].sum(axis=0), kind="stable")
     share_as_good = np.empty(HANDS)
     share_as_good[best_first] = np.cumsum(known.combos[best_first]) / known.combos.sum()
@@ -77,7 +77,7 @@ def _check_memory(spot: Spot, plan: Plan) -> None:
         )
 
 
-def _first_state(plan: Plan, choice_count: int, payoffs: Floats) -> State:
+def first_state(plan: Plan, choice_count: int, payoffs: Floats) -> State:
     """The state before any evaluation. Only the last range, of any two cards, holds hands."""
     range_count = 2 * choice_count + 1
     pairs = len(plan.pairs)
@@ -118,12 +118,12 @@ class Game:
         _check_memory(spot, self.plan)
         self.decisions = self.choices.decisions
         self.free = self.choices.free(spot)
-        self._tables = _tables(self.counts_three)
+        self._tables = tables_for(self.counts_three)
         self.endings = valued(spot, ends, valuer)
         self.payoffs = self._payoffs()
         self.spread = float(self.payoffs.max())  # The widest swing in a seat's equity.
         self.work = 0  # In rows of the three-way table, as which a node counts too.
-        self._state = _first_state(self.plan, len(self.choices), self.payoffs)
+        self._state = first_state(self.plan, len(self.choices), self.payoffs)
         self.advantage = self._state.advantage
         self.reach = self._state.reach
         self.gains = self._state.gains

@@ -37,6 +37,16 @@ def _parts_of_a_chip(spot: Spot, ends: Iterable[End]) -> int:
     return lcm(*range(1, most_tied + 1)) * lcm(*(chips.denominator for chips in amounts))
 
 
+def from_button(spot: Spot) -> list[int]:
+    """The seats in the order in which they get odd chips."""
+    seats = len(spot.stacks)
+    small_blind, big_blind = seats - 2, seats - 1
+    # Heads-up, or with a dead small blind, the seat before the big blind has the button.
+    if seats == 2 or not spot.has_a_small_blind_seat:
+        return [big_blind, *range(big_blind)]
+    return [small_blind, big_blind, *range(small_blind)]
+
+
 class Dealer:
     """Settles a spot's endings after these ends of the betting. Its amounts are in `unit` parts of a chip."""
 
@@ -49,12 +59,7 @@ class Dealer:
         self.dead = int(spot.dead_ante * self.unit)
         self.bounties = spot.bounties[:seats] if spot.payouts else ()
         self.progressive = spot.progressive
-        small_blind, big_blind = seats - 2, seats - 1
-        # Heads-up, or with a dead small blind, the seat before the big blind has the button.
-        if seats == 2 or not spot.has_a_small_blind_seat:
-            self.from_button = [big_blind, *range(big_blind)]
-        else:
-            self.from_button = [small_blind, big_blind, *range(small_blind)]
+        self.from_button = from_button(spot)
 
     def _parts(self, amounts: Iterable[Fraction]) -> list[int]:
         return [chips.numerator * self.unit // chips.denominator for chips in amounts]

@@ -51,19 +51,26 @@ def _of_prizes(spot: Spot, chips: Floats, model: Model) -> Answer[Floats]:
     return stacks.joined(np.concatenate([part.values for part in parts]), parts)
 
 
-def standing_values(spot: Spot, positions: Sequence[Position], model: Model) -> Answer[Floats]:
-    """The values under a model that looks at the stacks alone. Without payouts, a stack is worth its chips."""
-    chips = np.array([[part / each.unit for part in each.parts] for each in positions])
+def of_chips(spot: Spot, chips: Floats, bounties: Floats, model: Model) -> Answer[Floats]:
+    """The values under a model that looks at the stacks alone. Without payouts, a stack is worth its chips.
+
+    `chips` is [position][seat], and `bounties` is the sum of those that are left at the table in each position.
+    """
     if not spot.payouts:
         return Answer(chips, "chips", "bounded")
     found = _of_prizes(spot, chips, model)
     if not any(spot.bounties):
         return found
-    elsewhere = sum(spot.bounties[len(spot.stacks) :])
-    bounties_left = np.array([[float(sum(each.bounties) + elsewhere)] for each in positions])
+    bounties_left = bounties[:, None] + float(sum(spot.bounties[len(spot.stacks) :]))
     chip_shares = chips / float(sum(spot.stacks) + sum(spot.other_stacks))
     rounding = _BOUNTY_ROUNDINGS * arrays.UNIT_ROUNDOFF * float(spot.pool)
     return stacks.joined(found.values + chip_shares * bounties_left, [found], rounding)
+
+
+def standing_values(spot: Spot, positions: Sequence[Position], model: Model) -> Answer[Floats]:
+    """`of_chips` for these positions."""
+    chips = np.array([[part / each.unit for part in each.parts] for each in positions])
+    return of_chips(spot, chips, np.array([float(sum(each.bounties)) for each in positions]), model)
 
 
 def plain_values(spot: Spot, positions: Sequence[Position]) -> Answer[Floats]:

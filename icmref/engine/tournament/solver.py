@@ -1,0 +1,130 @@
+"""The play in every state of a tournament. docs/future-methods.md, "The tournament".
+
+While the blinds stay, it is policy iteration: solve each state's hand against the present values, and then find the
+values of that play. Each hand goes on from its last strategy, so that it does not flip between equilibria, and the
+values move ever more cautiously where the iteration goes round in circles. The levels before the last are solved in one
+pass each.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from icmref.engine.arrays import Floats, Integers
+from icmref.engine.hands import solving
+from icmref.engine.hands.batch import Shape, Stakes, in_pieces
+from icmref.engine.hands.compressed import Singles
+from icmref.engine.hands.settling import settled
+from icmref.engine.hands.solving import Round
+from icmref.engine.solver.evaluation import HANDS
+from icmref.engine.tournament.states import PARTS, States
+from icmref.support import jobs, progress
+
+TASK = "Solving the tournament, once"
+# Three seats have at most so many endings and choices.
+ENDINGS = 25
+CHOICES = 6
+_ENDINGS_A_PIECE = 1000
+
+# The search ends once no player's gains, summed over the hands to come, exceed this share of the prizes' range...
+_AIM = 1e-5
+# ...or after so many iterations, or as many more as it takes to have solved so many hands.
+_FEWEST_ITERATIONS = 25
+_MOST_ITERATIONS = 150
+_HANDS_SOLVED = 40_000
+# A hand is left as it is while its gains are under this share of its widest swing.
+_HAND_AIM = 5e-7
+# After so many iterations that were no better than the best, the values go half of the way to the new ones.
+_SETBACKS_TO_HALVE = 4
+
+_FIRST_ITERATIONS = 3
+_COORDINATES = 40
+_MEASURING = [Round(0, 0.0, _COORDINATES)]
+# Where a small step does not mend a hand, its equilibrium has gone, and more inertia finds the way to another.
+_STEPS = ((32, 0.002), (48, 0.002), (24, 0.03), (24, 0.005), (48, 0.002), (128, 0.001), (256, 0.004))
+_MENDING = [*_MEASURING, *(Round(sweeps, inertia, _COORDINATES) for sweeps, inertia in _STEPS)]
+
+
+class Play(NamedTuple):
+    """The strategy of every state at one level, with the chances and the gains that the solver finds for it."""
+
+    strategies: Singles  # [state][choice][hand]: the choices are in the order of `betting.decisions`.
+    chances: Floats  # [state][ending]
+    gains: Floats  # [state][seat]
+
+    @classmethod
+    def blank(cls, states: int, seats: int) -> "Play":
+        strategies = np.zeros((states, CHOICES, HANDS), np.float32)
+        return cls(strategies, np.zeros((states, ENDINGS)), np.zeros((states, seats)))
+
+    @property
+    def by_seat(self) -> Floats:
+        """The chances, once for each seat."""
+        return self.chances[:, :, None].repeat(self.gains.shape[1], axis=2)
+
+
+class Stage:
+    """Every state's hand at one level of the blinds."""
+
+    def __init__(self, states: States, stakes: Stakes) -> None:
+        self.states = states
+        hands = states.hands
+        self._shapes = list(stakes.by_shape(hands))
+        # As [state][ending][seat], in units. An ending that a state lacks has no chips.
+        self.stacks = np.zeros((len(states), ENDINGS, states.width))
+        prizes = np.zeros(self.stacks.shape)
+        for shape, rows in self._shapes:
+            after = settled(stakes, shape, hands.take(rows))
+            self.stacks[rows, : len(shape.places)] = after.stacks / PARTS
+            prizes[rows, : len(shape.places)] = after.cash
+        self.onward = states.onward(self.stacks, prizes)
+
+    def solved(self, values: Floats, rounds: Sequence[Round], last: Play | None = None) -> Play:
+        """The play against these values of the next hand, from the first guess or else from the `last` play."""
+        count, width = values.shape
+        play = Play.blank(count, width)
+        equities = self.onward.equities(values)
+
+        def solve(piece: tuple[Shape, Integers]) -> None:
+            shape, rows = piece
+            choices, endings = len(shape.first_guess), len(shape.places)
+            start = None if last is None else last.strategies[rows, :choices]
+            found = solving.solved(shape, equities[rows, :endings, : shape.seats], rounds, _HAND_AIM, start)
+            play.strategies[rows, :choices] = found.strategies
+            play.chances[rows, :endings] = found.chances
+            play.gains[rows, : shape.seats] = found.gains
+
+        solving.tables(counts_three=width > 2)
+        list(jobs.side_by_side(solve, in_pieces(self._shapes, _ENDINGS_A_PIECE)))
+        return play
+
+    def one_hand(self, values: Floats) -> tuple[Play, Floats]:
+        """The play against these values of the next hand, and the values that it gives."""
+        play = self.solved(values, solving.CLOSELY)
+        return play, (play.by_seat * self.onward.equities(values)).sum(axis=1)
+
+    def for_ever(self) -> Play:
+        """The play if the blinds stay at this level: the least exploitable that the search meets."""
+        values = under_icm = self.states.icm
+        for _ in range(_FIRST_ITERATIONS):
+            play = self.solved(values, solving.FAIRLY)
+            values = self.onward.values(play.by_seat, under_icm)
+        aim = _AIM * float(np.ptp(self.states.prizes))
+        iterations = int(np.clip(_HANDS_SOLVED // len(self.states), _FEWEST_ITERATIONS, _MOST_ITERATIONS))
+        best, least = play, np.inf
+        played_against = values
+        setbacks = 0
+        for _ in progress.tracked(TASK, range(iterations)):
+            play = self.solved(values, _MEASURING, play)
+            gain = self.onward.sums(play.by_seat, play.gains).max()
+            if gain < least:
+                best, least = play, gain
+            else:
+                setbacks += 1
+            if least <= aim:
+                break
+            played_against = played_against + (values - played_against) / (1 + setbacks / _SETBACKS_TO_HALVE)
+            play = self.solved(played_against, _MENDING, play)
+            values = self.onward.values(play.by_seat, under_icm)
+        return best

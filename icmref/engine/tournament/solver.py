@@ -27,14 +27,15 @@ ENDINGS = 25
 CHOICES = 6
 _ENDINGS_A_PIECE = 1000
 
-# The search ends once no player's gains, summed over the hands to come, exceed this share of the prizes' range...
-_AIM = 1e-5
+# By the players: the search ends once no player's gains, summed over the hands to come, exceed this share of the
+# prizes' range...
+_AIM = {2: 1e-7, 3: 1e-5}
 # ...or after so many iterations, or as many more as it takes to have solved so many hands.
 _FEWEST_ITERATIONS = 25
 _MOST_ITERATIONS = 150
 _HANDS_SOLVED = 40_000
 # A hand is left as it is while its gains are under this share of its widest swing.
-_HAND_AIM = 5e-7
+_HAND_AIM = {2: 3e-9, 3: 5e-7}
 # After so many iterations that were no better than the best, the values go half of the way to the new ones.
 _SETBACKS_TO_HALVE = 4
 
@@ -90,7 +91,8 @@ class Stage:
             shape, rows = piece
             choices, endings = len(shape.first_guess), len(shape.places)
             start = None if last is None else last.strategies[rows, :choices]
-            found = solving.solved(shape, equities[rows, :endings, : shape.seats], rounds, _HAND_AIM, start)
+            after = equities[rows, :endings, : shape.seats]
+            found = solving.solved(shape, after, rounds, _HAND_AIM[shape.seats], start)
             play.strategies[rows, :choices] = found.strategies
             play.chances[rows, :endings] = found.chances
             play.gains[rows, : shape.seats] = found.gains
@@ -110,7 +112,7 @@ class Stage:
         for _ in range(_FIRST_ITERATIONS):
             play = self.solved(values, solving.FAIRLY)
             values = self.onward.values(play.by_seat, under_icm)
-        aim = _AIM * float(np.ptp(self.states.prizes))
+        aim = _AIM[self.states.width] * float(np.ptp(self.states.prizes))
         iterations = int(np.clip(_HANDS_SOLVED // len(self.states), _FEWEST_ITERATIONS, _MOST_ITERATIONS))
         best, least = play, np.inf
         played_against = values

@@ -22,7 +22,7 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 # A later flag may override an earlier one, as scripts rely on. With these, a claim would go unjudged.
 _CLAIM_FLAGS = ("--claim", "--claim-range", "--strategy")
 # These take a list, which may be typed with spaces and without quotes.
-_LIST_FLAGS = ("--stacks", "--payouts", "--bounties", "--blinds", "--other-stacks", "--claim", "--seats")
+_LIST_FLAGS = ("--stacks", "--payouts", "--bounties", "--blinds", "--levels", "--other-stacks", "--claim", "--seats")
 
 output_path = click.Path(dir_okay=False, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
@@ -137,6 +137,12 @@ spot_options = group(
     ),
     _spot("--model", type=click.Choice(list(MODELS)), help="What the stacks after the hand are worth."),
     _spot("--depth", type=int, metavar="N", help="The further hands that fgs plays (default 1)."),
+    _spot(
+        "--levels",
+        metavar="LIST",
+        help="The blinds and ante of each further hand, such as 3x100/200,200/400/50. The last repeats.",
+    ),
+    _spot("--every-hand/--no-every-hand", default=None, help="Have fgs solve every further hand in full, slowly."),
     _spot("--other-stacks", metavar="LIST|FILE", help="Players at other tables."),
     _spot("--dead", metavar="CARDS", help="Cards that are out of the deck."),
     _spot(

@@ -12,6 +12,7 @@ from typing import Any
 
 from icmref.formats import lists, reading
 from icmref.formats.chip_counts import any_in_big_blinds, in_chips
+from icmref.formats.levels import read_levels
 from icmref.formats.lobby import Lobby
 from icmref.formats.numerals import Mark
 from icmref.formats.sheet import Hints, Sheet
@@ -189,6 +190,8 @@ class SpotFlags:
     bb_ante_order: str | None = None
     raises: str | None = None
     calls: bool | None = None
+    levels: str | None = None
+    every_hand: bool | None = None
 
     def given(self) -> dict[str, Any]:
         """The flags that were given, by name."""
@@ -204,6 +207,8 @@ class SpotFlags:
             keys["bb_ante"] = _typed_chips(self.bb_ante, "bb_ante", decimal)
         if self.raises is not None:
             keys["raises"] = _typed_raises(self.raises, decimal)
+        if self.levels is not None:
+            keys["levels"] = read_levels(self.levels, decimal)
         if self.blinds is not None:
             keys["blinds"] = _typed_blinds(self.blinds, decimal)
         return keys

@@ -7,7 +7,7 @@ from typing import Any
 from icmref.formats import lobby
 from icmref.formats.chip_counts import BigBlinds, any_in_big_blinds, in_chips
 from icmref.formats.lobby import Lobby
-from icmref.model.numbers import amounts
+from icmref.model.numbers import amounts, is_row
 from icmref.support.errors import InputError
 
 _LISTS = ("stacks", "other_stacks")
@@ -25,6 +25,7 @@ def settled(given: Mapping[str, Any], field: Lobby | None, is_a_spot: bool) -> t
         chips.append(field.average)
     if is_a_spot:
         chips += [keys[key] for key in _ANTES if keys.get(key)]
+        chips += [amount for level in _levels(keys) for amount in level]
 
     big_blind = Fraction(1)
     if any_in_big_blinds(chips):
@@ -48,6 +49,12 @@ def settled(given: Mapping[str, Any], field: Lobby | None, is_a_spot: bool) -> t
     return keys, notes
 
 
+def _levels(keys: Mapping[str, Any]) -> list[Sequence[Fraction]]:
+    """The levels, if they are lists. Any other form is left for the spot to read or refuse."""
+    levels = keys.get("levels")
+    return list(levels) if isinstance(levels, list | tuple) and all(map(is_row, levels)) else []
+
+
 def _check_one_unit(chips: Sequence[Fraction], is_a_spot: bool) -> None:
     if any(amount and type(amount) is not BigBlinds for amount in chips):
         way_out = ", or pass --blinds 100,200" if is_a_spot else ""
@@ -62,3 +69,5 @@ def _turn_into_chips(keys: dict[str, Any], big_blind: Fraction) -> None:
     for key in _ANTES:
         if key in keys:
             (keys[key],) = in_chips([keys[key]], big_blind)
+    if levels := _levels(keys):
+        keys["levels"] = [in_chips(level, big_blind) for level in levels]

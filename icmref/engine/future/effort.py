@@ -30,7 +30,8 @@ GRADES = (ROUGH, Grade(solving.FAIRLY, 1.8, 7e-4), Grade(solving.WELL, 3.5, 5e-4
 # The least likely hands of a depth take the first grade, up to this share of all its chances; and so on.
 _SHARES = (0.01, 0.1, 0.4)
 # A hand needs no more rounds once its seats' gains add up to this share of its widest swing.
-AIM = 1e-7
+FIRST_AIM = 2e-7
+LATER_AIM = 1e-6
 
 # By the seats at the table: the second hands that are played for each first one...
 _SECOND_HANDS = {2: 4, 3: 16, 4: 35, 5: 40, 6: 45, 7: 55, 8: 65, 9: 75, 10: 85}

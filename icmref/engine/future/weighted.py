@@ -6,6 +6,7 @@ whose hand was not played takes the correction of its nearest neighbour, and the
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from math import lcm
@@ -24,9 +25,12 @@ from icmref.engine.hands.settling import Settled, settled
 from icmref.engine.showdowns.tables import TABLE_HANDS
 from icmref.engine.valuation.positions import Position, of_chips, plain_values
 from icmref.model.answer import Answer
+from icmref.model.models import ICM
 from icmref.model.spot import Spot
 from icmref.support import jobs, progress
 
+# ICM without the second evaluation that estimates its error, which is far below the rest here.
+_QUICK_ICM = replace(ICM, engine="icmref.engine.valuation.icm:unchecked_equities")
 # A pot splits exactly among two or three if a part is cut into this many for each hand.
 _SPLITS = 6
 # A piece of work has about this many endings, or fewer where each costs more.
@@ -98,7 +102,7 @@ class _Depth:
     def _plain(self, stacks: Integers, bounties: Floats) -> Floats:
         spot = self.stakes.spot
         chips = stacks.astype(np.float64) * float(self.stakes.part)
-        found = of_chips(spot, chips, bounties.sum(axis=1), spot.plain_model)
+        found = of_chips(spot, chips, bounties.sum(axis=1), _QUICK_ICM)
         return np.where(stacks > 0, found.values, 0.0)
 
     def _endings(self, shape: Shape, rows: Integers) -> tuple[Settled, Floats]:
@@ -142,12 +146,13 @@ class _Depth:
 
 def _played(shape: Shape, values: Floats, grade: Grade, is_first: bool) -> tuple[Floats, Floats]:
     """The chances of these hands' endings, and an estimate of what each solve leaves its equities off by."""
-    found = solving.solved(shape, values, grade.rounds, effort.AIM)
+    aim = effort.FIRST_AIM if is_first else effort.LATER_AIM
+    found = solving.solved(shape, values, grade.rounds, aim)
     three_way = found.chances @ (np.count_nonzero(shape.places, axis=1) == TABLE_HANDS)
     table_errors = grade.table_error * (three_way + (_BY_FOLDED_CARDS if shape.has_full_removal else 0))
     (rough,) = np.nonzero(is_first & (table_errors > _MOST_TABLE_ERROR))
     if len(rough):
-        exact = solving.solved(shape, values[rough], solving.EXACTLY, effort.AIM, found.strategies[rough])
+        exact = solving.solved(shape, values[rough], solving.EXACTLY, aim, found.strategies[rough])
         found.chances[rough], found.gains[rough], table_errors[rough] = exact.chances, exact.gains, 0
     swing = np.ptp(values, axis=1).max(axis=1)
     errors = _OFF_EQUILIBRIUM * np.sqrt(np.abs(found.gains).sum(axis=1) * swing) + table_errors * swing

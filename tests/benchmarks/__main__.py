@@ -4,7 +4,7 @@ import os
 import sys
 from importlib import import_module
 
-SUITES = ("icm", "ruin", "holdem", "trees", "nash", "solving", "conformance", "reading")
+SUITES = ("icm", "ruin", "holdem", "trees", "nash", "solving", "future", "conformance", "reading")
 
 # One thread for us and for every peer. This must be set before numpy loads.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")

@@ -34,6 +34,13 @@ def seconds(call, repeats=5, loops=1):
     return best
 
 
+def processor_seconds(call):
+    """The processor time of one call, on all threads together."""
+    start = time.process_time()
+    call()
+    return time.process_time() - start
+
+
 def tree_at(commit, folder):
     """The project as it stood at a commit, unpacked from git's history into the folder."""
     archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True).stdout

@@ -17,7 +17,7 @@ from icmref.engine.tree.responses import Effort, best_responses
 from icmref.engine.tree.stakes import at_stake
 from icmref.model.betting import tree_of
 from icmref.model.strategy import whole_game, with_strategy
-from tests.benchmarks.harness import cost, memory, seconds, speedup
+from tests.benchmarks.harness import cost, memory, processor_seconds, seconds, speedup
 from tests.benchmarks.nash import spot
 from tests.benchmarks.plain_cfr import PlainCfr
 
@@ -27,12 +27,6 @@ AUDIT = Effort(rounds=(400_000,), seed=1)
 SOLVE = "from icmref import engine; engine.nash"
 # Each try has this many times the work of the last.
 GROWTH = 1.25
-
-
-def processor_seconds(call):
-    start = time.process_time()
-    call()
-    return time.process_time() - start
 
 
 def heads_up():

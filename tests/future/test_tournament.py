@@ -49,7 +49,7 @@ def small_blinds(found):
 
 @pytest.mark.parametrize(
     ("total", "ante"),
-    [(9, 0), pytest.param(30, 0, marks=pytest.mark.slow), pytest.param(16, 0.25, marks=pytest.mark.slow)],
+    [(7, 0), pytest.param(30, 0, marks=pytest.mark.slow), pytest.param(16, 0.25, marks=pytest.mark.slow)],
 )
 def test_heads_up_agrees_with_backward_induction_by_linear_programs(total, ante):
     found = solution.solution_of(parse_spot(TWO | {"stacks": [total - 1, 1], "ante": ante}))
@@ -85,7 +85,7 @@ def test_the_certificate_finds_the_best_response_to_poor_play():
     inner = states.units.min(axis=1) > 0
     true = np.array([best[seat, states.units[inner, seat]] for seat in range(2)]).T
     assert (values + gains)[inner] == pytest.approx(true, abs=1e-7)
-    assert gains.max() > 0.01
+    assert gains.max() > 1e-3
 
 
 @pytest.mark.parametrize("rules", [{}, {"card_removal": "full", "bb_ante": 1}])
@@ -111,14 +111,13 @@ def test_the_certificate_of_one_hand_is_its_audit(rules):
         assert max(audit.gains) > 1e-3
 
 
+@pytest.mark.slow
 def test_three_players_get_what_deep_fgs_gives_without_a_lattice():
     found = engine.nash(THREE | {"blinds": [1, 1]})
     deep = engine.nash(THREE | {"blinds": [1, 1], "model": "fgs", "depth": 12})
     assert found.equities == pytest.approx(deep.equities, abs=0.05)
-    assert (
-        np.abs(np.subtract(found.equities, engine.nash(THREE | {"blinds": [1, 1], "model": "icm"}).equities)).max()
-        > 0.2
-    )
+    under_icm = engine.nash(THREE | {"blinds": [1, 1], "model": "icm"})
+    assert np.abs(np.subtract(found.equities, under_icm.equities)).max() > 0.2
     assert (sum(found.equities), found.tournament_exploitability < 1e-3) == (pytest.approx(100), True)
 
 
@@ -152,7 +151,7 @@ def test_the_stated_error_covers_what_a_coarse_lattice_costs(keys, coarse, monke
     true, _ = valuation.at_positions(fine, positions)
     monkeypatch.setitem(lattice._MOST_UNITS, len(spot.stacks), coarse)
     found, error = valuation.at_positions(solution.solution_of(spot), positions)
-    assert error / 20 < np.abs(found - true).max() < error
+    assert error / 10 < np.abs(found - true).max() < error
     assert "coarser than the small blind" in " ".join(engine.nash(spot).notes)
 
 

@@ -45,11 +45,15 @@ _MOST_AT_A_LARGER_TABLE = 120_000
 _SECONDS = {2: 5e-5, 3: 2.5e-4, 4: 5e-4, 5: 1e-3, 6: 1.8e-3, 7: 3e-3, 8: 4.5e-3, 9: 7e-3, 10: 1.1e-2}
 # ...the mean cost of a later hand's grade...
 _LATER_COST = 2.5
-# ...and what ICM takes for an ending: for each set of a few players, or else at the least and for each of many.
+# ...and what ICM takes for an ending: for each set of a few players...
 _FEW_PLAYERS = 11
 _SECONDS_A_SET = 4e-9
-_SECONDS_AN_INTEGRAL = 6e-5
-_SECONDS_A_PLAYER = 1.2e-6
+# ...or else at the least, and for each player and each paid place of theirs, until the field is counted in bulk.
+_SECONDS_AN_INTEGRAL = 1e-5
+_SECONDS_A_PLAYER = 4e-7
+_SECONDS_A_PLACE = 3e-8
+_MOST_PLAYERS_TIMED = 1000
+_MOST_PLACES_TIMED = 200
 
 
 def hands_at(depth: int, first_hands: int, seats: int) -> int:
@@ -75,7 +79,8 @@ def seconds(spot: Spot, seats: int, cost: float) -> float:
     elif players <= _FEW_PLAYERS:
         an_ending = _SECONDS_A_SET * 2**players
     else:
-        an_ending = _SECONDS_AN_INTEGRAL + _SECONDS_A_PLAYER * players
+        a_player = _SECONDS_A_PLAYER + _SECONDS_A_PLACE * min(len(spot.payouts), players, _MOST_PLACES_TIMED)
+        an_ending = _SECONDS_AN_INTEGRAL + a_player * min(players, _MOST_PLAYERS_TIMED)
     return _SECONDS[seats] * cost + endings * an_ending
 
 

@@ -15,6 +15,8 @@ _BOUNTY_SCALE = 0.3
 _NEAR_ENOUGH = 0.5
 # How steeply corrections change is measured on at most this many hands with each number of seats.
 _MEASURED = 2000
+# Those that borrow are the rarer hands, whose corrections change more steeply than the measured ones.
+_STEEPER = 2
 
 
 class Neighbours:
@@ -60,7 +62,7 @@ class Neighbours:
                 sample = slice(None, None, len(rows) // _MEASURED + 1)
                 distances, found = tree.query(tree.data[sample], k=[2])
                 misses = np.abs(corrections[rows[sample]] - corrections[rows[found[:, 0]]]).max(axis=1)
-                slopes[rows] = misses.sum() / max(distances.sum(), np.finfo(float).tiny)
+                slopes[rows] = _STEEPER * misses.sum() / max(distances.sum(), np.finfo(float).tiny)
         return slopes
 
 

@@ -32,6 +32,8 @@ _STOPPING = 1e-9
 _RESIDUAL = 1e-9
 _MOST_RESTARTS = 2000
 _ROUNDING = 1e-14
+# Values have kinks, as where a stack equals a blind. They have cost up to 2.7 times what a quadratic would miss.
+_FOR_KINKS = 4
 
 
 class _Corners(NamedTuple):
@@ -178,4 +180,4 @@ class States:
         corners = self._corners(np.take_along_axis(flat, next_seats(flat), 1))
         over_sides = (corners.weights.sum(axis=1) - (corners.weights**2).sum(axis=1)) / 2
         curvature = (self._curvatures(values)[corners.states] * (corners.weights > 0)).max(axis=1)
-        return np.asarray((over_sides * curvature / 2).reshape(stacks.shape[:-1]))
+        return np.asarray((_FOR_KINKS * over_sides * curvature / 2).reshape(stacks.shape[:-1]))

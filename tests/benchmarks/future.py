@@ -1,4 +1,4 @@
-"""FGS beside the method of commit 1a6e843, which solves every hand in full, and the tournament beside its card table."""
+"""FGS beside the method of commit 1a6e843, which solves every hand in full, and the tournament beside its table."""
 
 import json
 import os

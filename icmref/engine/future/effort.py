@@ -28,13 +28,13 @@ ROUGH = Grade(solving.ROUGHLY, 1, 2e-3)
 CLOSE = Grade(solving.CLOSELY, 7, 3e-4)
 GRADES = (ROUGH, Grade(solving.FAIRLY, 1.8, 7e-4), Grade(solving.WELL, 3.5, 5e-4), CLOSE)
 # The least likely hands of a depth take the first grade, up to this share of all its chances; and so on.
-_SHARES = (0.01, 0.1, 0.4)
+_SHARES = (0.02, 0.15, 0.55)
 # A hand needs no more rounds once its seats' gains add up to this share of its widest swing.
 FIRST_AIM = 2e-7
 LATER_AIM = 1e-6
 
 # By the seats at the table: the second hands that are played for each first one...
-_SECOND_HANDS = {2: 4, 3: 16, 4: 35, 5: 40, 6: 45, 7: 55, 8: 65, 9: 75, 10: 85}
+_SECOND_HANDS = {2: 4, 3: 16, 4: 30, 5: 30, 6: 30, 7: 40, 8: 50, 9: 60, 10: 70}
 # ...how many times as many are played at each further depth...
 _GROWTH = 10
 # ...and the most at any depth.
@@ -44,7 +44,7 @@ _MOST_AT_A_LARGER_TABLE = 120_000
 # For forecasts, on the machine of docs/benchmarks.md: what a rough solve takes, by the hand's seats...
 _SECONDS = {2: 5e-5, 3: 2.5e-4, 4: 5e-4, 5: 1e-3, 6: 1.8e-3, 7: 3e-3, 8: 4.5e-3, 9: 7e-3, 10: 1.1e-2}
 # ...the mean cost of a later hand's grade...
-_LATER_COST = 2.5
+_LATER_COST = 2.2
 # ...and what ICM takes for an ending: for each set of a few players...
 _FEW_PLAYERS = 11
 _SECONDS_A_SET = 4e-9

@@ -26,6 +26,7 @@ from icmref.report import nash as report
 from icmref.report import page
 from icmref.report.pushfold import hand_trees
 from icmref.report.view import View
+from icmref.support import remembering
 from icmref.support.atomic import write_atomically
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
@@ -154,6 +155,7 @@ def _echo_json(solved: report.Solved, of_hands: View | None, further_fields: dic
 @click.option("--chart", is_flag=True, help="The heads-up table of the stacks at which each hand pushes or calls.")
 @click.option("--top", type=int, metavar="BB", help="The chart's largest stack (default 20).")
 @json_option
+@remembering.one_question()
 def command(
     table_flags: TableFlags,
     spot_flags: SpotFlags,

@@ -34,7 +34,11 @@ def _command_for(model: Model) -> str:
 
 
 def echo_unused_model(sheet: Sheet, shown: Collection[Model]) -> None:
-    """Say on standard error if the file names a model that is not among those whose values are shown."""
+    """Say on standard error if the file names a model whose values are not shown, or has keys for further hands."""
+    idle = [key for key in ("levels", "every_hand") if sheet.spot.get(key)]
+    if idle:
+        for line in text.notes([f"this plays no hands, so it does not use the file's {' or '.join(idle)}"]):
+            click.echo(line, err=True)
     if "model" not in sheet.spot:
         return
     name = str(sheet.spot["model"])

@@ -11,6 +11,7 @@ from icmref.model.played import Played
 from icmref.model.spot import Spot
 from icmref.model.strategy import has_a_free_decision, is_sampled, whole_game, with_strategy
 from icmref.model.tree import FOLD, PUSH
+from icmref.support import remembering
 from icmref.support.errors import InputError
 
 # A model whose error is under this share of the largest equity has only that of its rounding.
@@ -66,7 +67,7 @@ def _under_other_model(spot: Spot, model: str | None, depth: object) -> Spot:
     """The spot under the model that is asked for, or else its own. Beside ICM and chip EV, that is gambler's ruin."""
     if model is None:
         model = RUIN.name if spot.valuation in (ICM, CHIPS) else spot.model
-    if depth is None and model == spot.model and spot.valuation.plays_hands:
+    if depth is None and model == spot.model and spot.valuation.has_depth:
         depth = spot.depth
     return spot.under(model, depth)
 
@@ -77,7 +78,7 @@ def _usual_hands(frequencies: Mapping[str, float]) -> set[str]:
 
 def _has_rough_values(spot: Spot, found: Equilibrium) -> bool:
     """Whether the model's values have more error than their rounding."""
-    if spot.valuation.plays_hands or not spot.valuation.slow:
+    if not spot.valuation.slow:
         return False
     return found.error > _MERE_ROUNDING * max(found.equities)
 
@@ -189,6 +190,7 @@ def _cost(spot: Spot, played: Equilibrium) -> tuple[list[float], float]:
     return list(found.gains), max(most - gain for most, gain in zip(found.most, found.gains, strict=True))
 
 
+@remembering.one_question()
 def changes_from_icm(spot: Spot, model: str | None = None, depth: object = None) -> Changes:
     """Solve the hand under ICM and under another model."""
     if not spot.payouts:

@@ -92,7 +92,10 @@ def _on_lattice(spot: Spot) -> str:
     return f"the tournament is solved at {lattice.states:,} states with a unit of {unit}; other stacks are interpolated"
 
 
-def _on_further_hands(spot: Spot) -> Iterator[str]:
+def on_further_hands(spot: Spot, with_the_lattice: bool = True) -> Iterator[str]:
+    """The notes on the hands that the spot's model plays after this one."""
+    if spot.every_hand and not spot.valuation.has_depth:
+        yield f"every_hand is a setting of FGS, so it is not used under {spot.model_title}"
     if not spot.has_further_hands:
         if spot.levels:
             yield f"no further hand is played under {spot.model_title}, so the levels are not used"
@@ -107,9 +110,9 @@ def _on_further_hands(spot: Spot) -> Iterator[str]:
     yield f"in each further hand the big blind moves to the next seat with chips, and {blinds}"
     if not spot.is_push_fold or min(spot.cap, len(spot.stacks)) > DEFAULT_MAX_ALL_IN:
         yield f"the further hands are pure push/fold, with at most {spot.further_cap} all in"
-    if spot.valuation is TOURNAMENT:
+    if spot.valuation is TOURNAMENT and with_the_lattice:
         yield _on_lattice(spot)
-    elif not spot.solves_every_hand:
+    if spot.valuation.has_depth and not spot.solves_every_hand:
         yield "the likely further hands are solved closely and the others roughly; --every-hand solves all in full"
     if len(spot.stacks) > 2:
         doubt = "another equilibrium of theirs could give other values"
@@ -147,7 +150,7 @@ def conventions(spot: Spot, events: Events) -> list[str]:
         *_on_cards(spot, events),
         *_on_betting(spot, events),
         *_on_pots(spot, events),
-        *_on_further_hands(spot),
+        *on_further_hands(spot),
         *_on_prizes(spot),
         *on_ranges,
         *_on_unused_ranges(spot),

@@ -9,6 +9,8 @@ from typing import Any
 from icmref.model import frames
 from icmref.model.cards import BOARD_CARDS, DECK, cards_text, parse_cards
 from icmref.model.fields import fields
+from icmref.model.lattice import check_tournament
+from icmref.model.models import TOURNAMENT
 from icmref.model.numbers import amount, amounts, is_left_out, is_row, listed, whole
 from icmref.model.plays import Play, parse_table
 from icmref.model.range_notation import parse_range
@@ -259,6 +261,8 @@ def parse_spot(document: object) -> Spot:
     _check_deck(spot)
     spot = replace(spot, levels=_levels(given, spot))
     spot = spot.under(given.get("model", spot.plain_model.name), given.get("depth"))
+    if spot.valuation is TOURNAMENT:
+        check_tournament(spot)
     ranges = parse_ranges(spot, given.get("ranges", {}))
     locks = parse_ranges(spot, given.get("locks", {}), "lock")
     _check_seats(spot, given.get("decision"))

@@ -47,8 +47,9 @@ class Options:
 
 def options_of(case: Case, table_flags: TableFlags) -> Options:
     """The options in a command's flags. Those that describe one table or one claim are refused."""
+    flags = case.spot_flags
     for_every_case = Case(
-        spot_flags=SpotFlags(model=case.spot_flags.model),
+        spot_flags=SpotFlags(model=flags.model, depth=flags.depth, every_hand=flags.every_hand),
         decimal=case.decimal,
         of=case.of,
         percent=case.in_percent,

@@ -75,7 +75,7 @@ class Numbers(NamedTuple):
 class Grade(NamedTuple):
     """The verdict on an attempt. `error` is a share of the pool, and `causes` reproduce a wrong result."""
 
-    kind: Literal["right", "wrong", "not a number"]
+    kind: Literal["right", "wrong", "not a number", "skipped"]
     detail: str = ""
     error: float | None = None
     causes: "tuple[Cause, ...]" = ()

@@ -21,6 +21,7 @@ from icmref.engine.arrays import Floats
 from icmref.model.answer import Answer
 from icmref.protocol.grading import Attempt, Grade, Numbers, Restated
 from icmref.protocol.messages import Input, Result, flat
+from icmref.support import remembering
 from icmref.support.errors import InputError, UnsupportedError
 
 if TYPE_CHECKING:
@@ -108,6 +109,7 @@ class Operation(ABC, Generic[Parsed]):
         """The conventions that affect the answer, or None if this operation never has any."""
         return None
 
+    @remembering.one_question()
     def perform(self, asked: object, side: Side) -> Result:
         """One side's result. Raises InputError to reject the input, or UnsupportedError to pass on it."""
         parsed = self.parse(asked)

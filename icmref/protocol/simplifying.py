@@ -16,6 +16,7 @@ _COUNTED_DOWN_FROM = Decimal(100)
 # Leaving out any other key of a spot would make the reference's job larger.
 _DISPENSABLE_KEYS = (
     "other_stacks",
+    "levels",
     "ante",
     "bb_ante",
     "odd_chip",

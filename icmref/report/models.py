@@ -56,6 +56,11 @@ def _solved(spot: Spot, found: Equilibrium) -> Solved:
     return Solved(spot, found, Fraction(1), in_unit(spot, None).title, spot.names)
 
 
+def _label(spot: Spot) -> str:
+    """The model's title as the head of a column or a line."""
+    return spot.model_title.removeprefix("the ")
+
+
 def _hands(names: Sequence[str]) -> str:
     return range_text(parse_range(",".join(names)))
 
@@ -91,7 +96,7 @@ def _change_columns(listed: Sequence[Change], found: Changes) -> str:
     """The table of these changes. Nothing if there are none."""
     if not listed:
         return ""
-    title = found.other_spot.model_title
+    title = _label(found.other_spot)
     if found.other_spot.is_push_fold:
         header = ["decision", "ICM %", f"{title} %", f"{title}, against ICM"]
         return text.columns(header, [_change_row(change, found) for change in listed], left=(0, 3))
@@ -138,13 +143,14 @@ def of_spot(found: Changes) -> str:
         other.heading(),
         _change_columns(listed, found),
         _count_of_changes(found, other, len(found.changes) - len(listed)),
-        text.columns(["seat", "chips", "ICM", title, "cost of ICM's ranges"], players),
+        text.columns(["seat", "chips", "ICM", _label(other.spot), "cost of ICM's ranges"], players),
         [
             f"Equities are at each model's equilibrium. The cost is what a best response to ICM's gains under {title}.",
+            *other.certificate(),
             plain.footer()[0],
             *other.footer(),
         ],
-        [f"{each.spot.model_title}: {each.conclusion()}" for each in (plain, other)],
+        [f"{_label(each.spot)}: {each.conclusion()}" for each in (plain, other)],
     )
 
 

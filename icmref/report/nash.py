@@ -131,6 +131,19 @@ class Solved:
             rows.append(row)
         return rows
 
+    def certificate(self) -> list[str]:
+        """Under the solved tournament, a line with the most that a player gains over all of its hands."""
+        most = self.found.tournament_exploitability
+        if most is None:
+            return []
+        limits = ", with the locks held in this one" if self.spot.locks else ""
+        if not self.spot.is_push_fold:
+            limits += ", where later hands are push/fold"
+        return [
+            f"Tournament exploitability: {self.size(most)}. On the lattice, no player gains more by deviating in this "
+            f"hand and all that follow{limits}."
+        ]
+
     def footer(self) -> list[str]:
         """The lines that say what the values are."""
         return footer_of(self.spot, self.found, self.scale, self.unit)
@@ -274,6 +287,7 @@ def equilibrium(
         *(_grid(solved, decision, paint) for decision in grids),
         *trees,
         text.columns(PLAYER_COLUMNS, solved.players()),
+        solved.certificate(),
         solved.footer(),
         solved.conclusion(),
     )

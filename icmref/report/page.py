@@ -167,7 +167,7 @@ def _with_strategy(solved: nash.Solved, views: Sequence[View]) -> list[_Shown]:
 def _heading(solved: nash.Solved) -> list[str]:
     """The lines above an equilibrium's grid."""
     equities = ", ".join(f"{player.seat} {player.equity}" for player in solved.players())
-    return [solved.heading()[0], f"Equities: {equities}.", solved.conclusion()]
+    return [solved.heading()[0], f"Equities: {equities}.", *solved.certificate(), solved.conclusion()]
 
 
 def of_equilibrium(solved: nash.Solved, views: Sequence[View]) -> bytes:

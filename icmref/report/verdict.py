@@ -6,6 +6,7 @@ from icmref.model.units import InUnit
 from icmref.report import audit, checks, conclusion, export, icm, showdown, text
 from icmref.report.conclusion import Judged
 from icmref.report.spot import describe, describe_table, locks_of
+from icmref.report.view import values_are
 from icmref.verify.case import Judgement
 from icmref.verify.question import Truth
 from icmref.verify.verdict import Audit, RangeVerdict, Verdict
@@ -35,7 +36,7 @@ def _of_players(table: Table, truth: Truth, verdict: Verdict) -> str:
 
 
 def _values_line(shown: InUnit) -> str:
-    return f"Values are {shown.spot.model_title} in {shown.title}."
+    return f"{values_are(shown.spot, shown.title)}."
 
 
 def _of_audit(shown: InUnit, verdict: Audit) -> str:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from icmref.model.equilibrium import Equilibrium
+from icmref.model.models import TOURNAMENT
 from icmref.model.plays import NAMED_ACTIONS
 from icmref.model.pushfold import HandValue, PushFold, best_range
 from icmref.model.range_notation import parse_range
@@ -44,10 +45,17 @@ def letters_of(actions: Sequence[str]) -> dict[str, str]:
     return letters
 
 
+def values_are(spot: Spot, unit: str) -> str:
+    """The start of a sentence that gives the values' model and unit."""
+    if spot.valuation is TOURNAMENT:
+        return f"Values are in {unit}, from {spot.model_title}"
+    return f"Values are {spot.model_title} in {unit}"
+
+
 def footer_of(spot: Spot, found: PushFold | Equilibrium, scale: Fraction, unit: str) -> list[str]:
     """A line with the values' model, unit and accuracy, and then one for each note."""
     how = text.accuracy(found.method, found.accuracy, found.error * float(scale))
-    return [f"Values are {spot.model_title} in {unit}, and are {how}.", *text.notes(found.notes)]
+    return [f"{values_are(spot, unit)}, and are {how}.", *text.notes(found.notes)]
 
 
 @dataclass(frozen=True)

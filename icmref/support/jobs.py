@@ -6,6 +6,8 @@ Each method forecasts its own seconds, from its count of steps and their cost on
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from icmref.support import progress
@@ -21,11 +23,26 @@ DAY = 24 * HOUR
 _WORTH_SAYING_SECONDS = 10
 _MOST_BUSY_CORES = 4
 
+_seconds_left: ContextVar[float | None] = ContextVar("seconds_left", default=None)
+
+
+@contextmanager
+def within(seconds: float) -> Iterator[None]:
+    """A scope for work that nobody has asked for. It refuses the job that would take its forecasts past `seconds`."""
+    token = _seconds_left.set(seconds)
+    try:
+        yield
+    finally:
+        _seconds_left.reset(token)
+
 
 def admit(work: str, seconds: float, way_out: str, limit: float = HOUR) -> None:
     """Let `work`, such as "sampling", go ahead with this forecast, or refuse it and name the way out."""
-    if seconds > limit:
+    left = _seconds_left.get()
+    if seconds > limit or (left is not None and seconds > left):
         raise UnsupportedError(f"{work} would take {duration(seconds)}; {way_out}")
+    if left is not None:
+        _seconds_left.set(left - seconds)
     if seconds > _WORTH_SAYING_SECONDS:
         progress.remark(f"{work[0].upper()}{work[1:]} will take {duration(seconds)}.")
 

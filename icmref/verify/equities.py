@@ -15,20 +15,22 @@ from icmref.engine.arrays import Floats, floats
 from icmref.engine.valuation import stacks
 from icmref.model.answer import Answer
 from icmref.model.claim import Claim
+from icmref.model.conventions import on_further_hands
 from icmref.model.models import ICM, RUIN, Model
 from icmref.model.ruin import Solution
 from icmref.model.spot import Spot
+from icmref.model.strategy import is_sampled
 from icmref.model.table import Table
 from icmref.support.errors import InputError, UnsupportedError
-from icmref.verify import diagnosis, ruin_games
+from icmref.verify import diagnosis, further_hands, ruin_games
 from icmref.verify.case import Case, Judgement
 from icmref.verify.claims import SLACK, Claimed, are_percent, parse_claims
-from icmref.verify.figures import judge_figures, unclaimed, with_notes
+from icmref.verify.figures import is_left_open, judge_figures, unclaimed, with_notes
+from icmref.verify.further_hands import PLAIN_ICM, Source
 from icmref.verify.precision import Rule
 from icmref.verify.question import Attempt, Question, Rival, Truth, quick_then_exact
-from icmref.verify.verdict import Cause, Check, Verdict
+from icmref.verify.verdict import Check, Verdict
 
-PLAIN_ICM = Cause(ICM.name, "convention", "the model is ICM")
 # Claims that are finer than this are not amounts to pay.
 _COIN = Fraction(1, 100)
 # In a larger field the catalogue takes seconds, so it is not run for claims that agree to many digits.
@@ -46,9 +48,23 @@ def _by_twin(model: Model, table: Table) -> Answer[list[Fraction]]:
     )
 
 
+def _spot_of(case: Case, table: Table) -> Spot:
+    """The case's spot with the table's payouts, from which a deal may have kept some money back."""
+    return replace(case.spot(), payouts=table.payouts, ranges={}, locks={})
+
+
+def _plays_hands(case: Case) -> bool:
+    return case.table_model().plays_hands and case.spot().has_further_hands
+
+
+def _first_hand(spot: Spot) -> Spot:
+    """The hand to solve for a table's equities. It is the first of those that the model plays, so a depth counts it."""
+    return replace(spot, depth=spot.depth - 1) if spot.valuation.has_depth else spot
+
+
 def _after_further_hands(spot: Spot, scale: Fraction) -> Truth:
-    """What the seats are worth before this hand, when it is the first of those that the model plays."""
-    found = engine.nash(replace(spot, depth=spot.depth - 1, ranges={}, locks={}))
+    """What the seats are worth before this hand."""
+    found = engine.nash(_first_hand(spot))
     equities = Answer(found.equities, found.method, found.accuracy, found.error + found.exploitability)
     return replace(Truth.of(equities, scale), title=spot.model_title)
 
@@ -63,11 +79,12 @@ def _attempts(case: Case, table: Table, claims: Mapping[int, Claim], scale: Frac
     model = case.table_model()
     if model is RUIN:
         return ruin_games.attempts(case, table, claims, partial(_ruin_equities, scale=scale), "equity_error")
-    if model.plays_hands and case.spot().depth:
-        if case.exact or max(claims) >= len(case.spot().stacks):
+    if _plays_hands(case):
+        spot = _spot_of(case, table)
+        if case.exact or max(claims) >= len(spot.stacks):
             raise UnsupportedError(f"the model {model.name} values only this table's seats, and has no exact values")
-        return [lambda wanted: _after_further_hands(case.spot(), scale)]
-    is_icm = model is ICM or model.plays_hands
+        return [lambda wanted: _after_further_hands(spot, scale)]
+    is_icm = model is ICM or model.has_depth  # FGS at depth 0 is ICM.
 
     def quickly() -> Truth:
         return Truth.of(quick_icm(table) if is_icm else stacks.of_table(model, table), scale)
@@ -139,14 +156,58 @@ def _further_notes(table: Table, verdict: Verdict, whole: Fraction) -> Iterator[
         yield from diagnosis.symptoms(verdict.checks, whole if len(verdict.checks) == len(table.stacks) else None)
 
 
+def _on_the_hands(spot: Spot, verdict: Verdict) -> Iterator[str]:
+    """The notes on the hands that are played for a table's equities."""
+    first = _first_hand(spot)
+    counting = "; the depth counts that hand" if spot.valuation.has_depth else ""
+    yield f"the table is valued before a hand at its own blinds, with the last seat in the big blind{counting}"
+    if first.has_further_hands:
+        yield from on_further_hands(first)
+    elif spot.levels:
+        yield "no further hand is played, so the levels are not used"
+    if is_left_open(verdict):
+        yield from further_hands.advice(first)
+
+
+def _with_the_depth(case: Case, table: Table, question: Question, verdict: Verdict, truth: Truth) -> Verdict:
+    """The verdict with the depth of FGS that reproduces it, where the table has blinds and is quick to solve."""
+    if not verdict.wrong:
+        return verdict
+    try:
+        spot = _spot_of(case, table)
+    except InputError:
+        return verdict
+    scale = question.rule.whole / table.pool
+
+    def under(other: Spot) -> Truth:
+        return _after_further_hands(other, scale) if other.depth else Truth.of(engine_icm(table), scale)
+
+    assert question.claimed is not None
+    source = Source(question.claimed, truth.as_array(question.positions), float(question.rule.whole), under)
+    is_quick = spot.is_push_fold and not is_sampled(spot)
+    if not is_quick or max(question.claims) >= len(spot.stacks) or not further_hands.shares_out_the_whole(source):
+        return verdict
+    return further_hands.with_the_depth_of_figures(verdict, spot, [source], counts_this_hand=True)
+
+
 def judge_table(case: Case, table: Table, claims: Mapping[int, Claim], adds_up: bool = False) -> Judgement:
     """The judgement of these claims as the table's equities."""
     percent = are_percent(claims)
     if percent and not table.pool:
         raise InputError("the claims are percent of the pool, and the pool is zero")
     whole = Fraction(100) if percent else table.pool
-    rule = Rule(whole, whole / len(table.stacks), case.margin(percent), adds_up)
-    verdict, truth = judge_figures(_question(case, table, claims, rule))
+    rule = Rule(whole, whole / len(table.stacks), case.margin(percent), adds_up, _plays_hands(case))
+    question = _question(case, table, claims, rule)
+    verdict, truth = judge_figures(question)
+    if _plays_hands(case):
+        spot = _spot_of(case, table)
+        in_full = replace(case, spot_flags=replace(case.spot_flags, every_hand=True))
+        if is_left_open(verdict):
+            finer = further_hands.in_full(_first_hand(spot), lambda _: judge_table(in_full, table, claims, adds_up))
+            if finer is not None:
+                return finer
+        verdict = with_notes(verdict, _on_the_hands(spot, verdict))
+    verdict = _with_the_depth(case, table, question, verdict, truth)
     after = [*unclaimed(claims, len(table.stacks), "players"), *_further_notes(table, verdict, whole)]
     model = case.table_model()
     title = truth.title or (None if model is ICM else model.title)

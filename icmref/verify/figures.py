@@ -98,6 +98,11 @@ def judge_figures(question: Question) -> tuple[Verdict, Truth]:
     return verdict, truth
 
 
+def is_left_open(verdict: Verdict) -> bool:
+    """Whether the truth's error has kept some claim, or some of its digits, from being judged."""
+    return any(check.error and check.outcome in ("undecided", "unresolved") for check in verdict.checks)
+
+
 def with_notes(verdict: Verdict, before: Iterable[str] = (), after: Iterable[str] = ()) -> Verdict:
     """The verdict with these notes around its own."""
     return replace(verdict, notes=(*before, *verdict.notes, *after))

@@ -259,6 +259,7 @@ def played(
     max_stack: Number | None = None,
     model: str | None = None,
     depth: int | None = None,
+    every_hand: bool = False,
     card_removal: str | None = None,
     max_all_in: int | None = None,
     unit: str | None = None,
@@ -289,7 +290,8 @@ def played(
     if progressive is not None:
         fields["progressive"] = amount(progressive, "progressive")
     changes = Changes(None if payouts is None else _payout_sheet(payouts), fields)
-    flags = SpotFlags(decision=player, model=model, depth=depth, card_removal=card_removal, max_all_in=max_all_in)
+    rules: dict[str, Any] = {"card_removal": card_removal, "max_all_in": max_all_in}
+    flags = SpotFlags(decision=player, model=model, depth=depth, every_hand=every_hand or None, **rules)
     options = {"max_stack": max_stack, "unit": unit, "tolerance": tolerance, "strict": strict, "seed": seed}
     verdict = _verdict(history=history(paths, changes), spot_flags=flags, executor=executor, each=each, **options)
     return cast(PlayedVerdict, verdict)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
+from icmref import engine
 from icmref.engine.arrays import Floats
 from icmref.formats.flags import Typed
 from icmref.formats.hand_quantities import DIFFERENCE, Quantities, listing
@@ -20,11 +21,11 @@ from icmref.model.spot import Spot
 from icmref.model.units import InUnit, in_unit
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
-from icmref.verify import sampling, tree_faults
+from icmref.verify import further_hands, sampling, tree_faults
 from icmref.verify.case import Case, Judgement
-from icmref.verify.claims import are_percent, last_digits, parse_claims
+from icmref.verify.claims import Claimed, are_percent, last_digits, parse_claims
 from icmref.verify.diagnosis import PERCENT_OF_POOL
-from icmref.verify.figures import judge_figures, unclaimed
+from icmref.verify.figures import is_left_open, judge_figures, unclaimed, with_notes
 from icmref.verify.precision import Rule
 from icmref.verify.question import Attempt, Question, Rival, Truth
 from icmref.verify.verdict import Cause, Verdict
@@ -170,7 +171,29 @@ def _rule(shown: InUnit, tolerance: Fraction | None = None) -> Rule:
     spot, scale, _ = shown
     whole = sampling.whole_of(spot) * scale
     players = spot.players if spot.payouts else len(spot.stacks)
-    return Rule(whole, whole / players, tolerance)
+    return Rule(whole, whole / players, tolerance, is_of_a_rough_model=spot.has_further_hands)
+
+
+def _column_rule(case: Case, shown: InUnit, column: _Column) -> Rule:
+    margin = case.margin(are_percent(column.claims))
+    return _rule(shown, column.allowance if margin is None else margin)
+
+
+def _source(case: Case, shown: InUnit, first: PushFold, column: _Column) -> further_hands.Source:
+    """The column as a source whose claims may be of another depth."""
+    names = list(first.hands)
+    weights = Quantities.at(shown.spot).weights(column.of)
+    rule = _column_rule(case, shown, column)
+
+    def truth_in(found: PushFold) -> Truth:
+        return _truth(found, dict(enumerate(names)), weights, shown.scale)
+
+    return further_hands.Source(
+        Claimed.of(column.claims, rule),
+        truth_in(first).as_array(len(names)),
+        float(rule.whole),
+        lambda other: truth_in(engine.push_fold(other, names)),
+    )
 
 
 def _judge_column(case: Case, shown: InUnit, values: sampling.Values, first: PushFold, column: _Column) -> Verdict:
@@ -195,11 +218,10 @@ def _judge_column(case: Case, shown: InUnit, values: sampling.Values, first: Pus
         yield from imitated("convention")
         yield from _restated(shown, first, column, quantities)
 
-    margin = case.margin(are_percent(column.claims))
     question = Question(
         column.claims,
         len(names),
-        _rule(shown, column.allowance if margin is None else margin),
+        _column_rule(case, shown, column),
         _attempts(values, first, weights, scale),
         names.__getitem__,
         quick_rivals=quick,
@@ -285,10 +307,22 @@ def judge_values(case: Case) -> Judgement:
         return in_unit(spot, "percent" if are_percent(column.claims) else case.spot_unit)
 
     shown = shown_for(columns[0])
-    values = sampling.Values(case, shown.spot)
-    first = values.of(names, next(values.rounds()))
-    verdicts = [_judge_column(case, shown_for(column), values, first, column) for column in columns]
-    verdict = _joined(verdicts)
+
+    def judged(game: Spot) -> tuple[PushFold, list[Verdict]]:
+        values = sampling.Values(case, game)
+        found = values.of(names, next(values.rounds()))
+        return found, [_judge_column(case, shown_for(column), values, found, column) for column in columns]
+
+    first, verdicts = judged(shown.spot)
+    advice: list[str] = []
+    if any(map(is_left_open, verdicts)) and not first.sample:
+        finer = further_hands.in_full(shown.spot, judged)
+        advice += () if finer else further_hands.advice(shown.spot)
+        first, verdicts = finer or (first, verdicts)
+    verdict = with_notes(_joined(verdicts), after=advice)
+    if verdict.wrong and not first.sample and not spot.dead:  # Those would take as long again at each depth.
+        sources = [_source(case, shown_for(column), first, column) for column in columns]
+        verdict = further_hands.with_the_depth_of_figures(verdict, shown.spot, sources)
     if terms := _terms(parsed, quantities):
         verdict = _with_contradictions(verdict, _contradicted(columns, terms, _rule(shown).small_digit), terms)
     claimed = {at: claim for column in columns for at, claim in column.claims.items()}

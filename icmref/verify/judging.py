@@ -1,14 +1,17 @@
 """The only place that says what a claim is about. The command line, batches and Python all come through here."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from icmref.formats.flags import Typed
 from icmref.formats.hand_quantities import DIFFERENCE
 from icmref.model import frames
 from icmref.model.models import RUIN
+from icmref.model.numbers import is_left_out
 from icmref.model.plays import NAMED_ACTIONS, is_action, parse_action
 from icmref.model.units import UNITS
+from icmref.support import remembering
 from icmref.support.errors import InputError
 from icmref.support.wording import quote
 from icmref.verify import (
@@ -66,6 +69,8 @@ KINDS = {
 # The flags of a spot that a table takes too, and those that say how the hand is played and not what it is.
 _TABLE_FLAGS = {"model", "other_stacks"}
 _PLAY_FLAGS = {"ranges", "locks", "decision", "raises", "calls"}
+# What FGS needs of a table. Where no model is named, they only serve to find the depth behind wrong claims.
+_STAKES_FLAGS = {"blinds", "ante", "bb_ante", "levels"}
 
 
 def quantities() -> list[str]:
@@ -106,7 +111,11 @@ def _has_ranges(case: Case) -> bool:
 def _flags_beyond_a_table(case: Case) -> set[str]:
     """The flags that were given and that have no bearing on a table's equities."""
     flags = set(case.spot_flags.given())
-    return flags & _PLAY_FLAGS if case.table_model().plays_hands else flags - _TABLE_FLAGS
+    if case.table_model().plays_hands:
+        return flags & _PLAY_FLAGS
+    names_a_model = "model" in flags or "model" in case.subject().spot
+    may_be_fgs = "blinds" in {*flags, *case.subject().spot} and not (names_a_model or case.of or _has_ranges(case))
+    return flags - _TABLE_FLAGS - (_STAKES_FLAGS if may_be_fgs else set())
 
 
 def asks_about_the_play(case: Case) -> bool:
@@ -216,10 +225,10 @@ def _refuse_idle_ranges(case: Case) -> None:
 
 
 def _refuse_an_idle_depth(case: Case) -> None:
-    """Refuse a file's depth under a model that plays no hands, unless a flag has replaced the file's model."""
+    """Refuse a file's depth under a model that has none, unless a flag has replaced the file's model."""
     model = case.table_model()
-    if "depth" in case.subject().spot and not model.plays_hands and case.spot_flags.model is None:
-        raise InputError(f'"depth" goes with a model that plays further hands, and the model is {model.name}')
+    if "depth" in case.subject().spot and not model.has_depth and case.spot_flags.model is None:
+        raise InputError(f'"depth" goes with a model that plays so many further hands, and the model is {model.name}')
 
 
 def _refuse_idle_options(case: Case, name: str) -> None:
@@ -245,14 +254,25 @@ def _refuse_idle_options(case: Case, name: str) -> None:
     _refuse_idle_ranges(case)
 
 
+def _on_idle_stakes(case: Case) -> Iterator[str]:
+    """A note of what was given for further hands, where a table's model plays none."""
+    model = case.table_model()
+    in_the_file = [key for key in ("levels", "every_hand") if not is_left_out(case.subject().spot.get(key))]
+    idle = dict.fromkeys([*(key for key in case.spot_flags.given() if key in _STAKES_FLAGS), *in_the_file])
+    if idle and not model.plays_hands:
+        yield f"{model.title} plays no hands, so the true values do not use: {', '.join(idle)}; --model fgs does"
+
+
 def judge_case(case: Case) -> Judgement:
     """The judgement of whatever the case claims. Its coverage counts every number that the case offers."""
     case = _normalised(case)
     name = _kind_of(case)
     _refuse_idle_options(case, name)
     case, left_over = leftovers.set_aside(case, name, KINDS[name].is_about_a_table)
-    judged = KINDS[name].judge(case)
+    # A history is as many questions as it has hands, and may be of any length.
+    with nullcontext() if name == "played" else remembering.one_question():
+        judged = KINDS[name].judge(case)
     verdict = judged.verdict
-    notes = (*verdict.notes, *leftovers.notes(case))
+    notes = (*verdict.notes, *leftovers.notes(case), *(_on_idle_stakes(case) if KINDS[name].is_about_a_table else ()))
     unjudged = (*verdict.unjudged, *left_over)
     return replace(judged, verdict=replace(verdict, notes=notes, unjudged=unjudged, strict=bool(case.strict)))

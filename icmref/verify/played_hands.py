@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from icmref.formats.played import History
 from icmref.formats.sheet import Sheet
 from icmref.model.claim import Unjudged
+from icmref.model.conventions import on_further_hands
 from icmref.model.notes import WarningNote
 from icmref.model.spot import DEFAULT_MAX_ALL_IN
 from icmref.model.table import bounty_note
-from icmref.support import progress
+from icmref.support import progress, remembering
 from icmref.support.wording import amount_text, counted, printable
 from icmref.verify.case import Case, Judgement
 from icmref.verify.played_questions import Questions, Survey
@@ -110,8 +111,11 @@ def _on_the_game(first: PlayedQuestion, questions: Questions, survey: Survey) ->
     if spot.max_all_in is None:
         cap = f"at most {DEFAULT_MAX_ALL_IN} enter the pot, unless more really did"
     yield f"card removal is {spot.card_removal}, and {cap}"
+    # The lattice is another in each hand of a history.
+    yield from on_further_hands(spot, with_the_lattice=survey.hands == 1)
     if not spot.payouts:
-        yield f"values are chip EV, in {first.table.title}; --payouts gives them in money"
+        kind = "" if spot.has_further_hands else "chip EV, "
+        yield f"values are {kind}in {first.table.title}; --payouts gives them in money"
         return
     if spot.other_stacks:
         yield from spot.source_notes
@@ -125,6 +129,7 @@ def _on_the_game(first: PlayedQuestion, questions: Questions, survey: Survey) ->
 _Asked = list[PlayedQuestion | PassedOver]
 
 
+@remembering.one_question()
 def _answered(asked: _Asked) -> list[Entry]:
     return [judge_decision(each) if isinstance(each, PlayedQuestion) else each for each in asked]
 

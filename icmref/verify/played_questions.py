@@ -21,7 +21,7 @@ from icmref.verify.played_verdict import PassedOver, Reason
 # In big blinds. Much deeper, a game of all-ins and folds says little about a real hand.
 MAX_STACK = 20
 # The flags of a spot that bear on a played hand. The history gives the rest.
-_FLAGS = {"model", "depth", "other_stacks", "card_removal", "max_all_in", "odd_chip", "decision"}
+_FLAGS = {"model", "depth", "every_hand", "other_stacks", "card_removal", "max_all_in", "odd_chip", "decision"}
 # A message names this many tournaments.
 _LISTED = 3
 
@@ -90,8 +90,10 @@ def _chips(hand: Hand) -> Fraction:
     return sum((seat.chips for seat in hand.seats), Fraction(0))
 
 
-def _refuse_idle_flags(case: Case) -> None:
-    idle = [name for name in case.spot_flags.given() if name not in _FLAGS]
+def _refuse_idle_flags(case: Case, hands: int) -> None:
+    if case.spot_flags.levels is not None and hands > 1:
+        raise InputError("--levels gives the blinds after one hand, and this history has more; choose one with --pick")
+    idle = [name for name in case.spot_flags.given() if name not in (*_FLAGS, "levels")]
     if idle:
         flag = idle[0].replace("_", "-")
         raise InputError(f"a played hand is judged with its own stakes and bets, so it takes no --{flag}")
@@ -103,7 +105,7 @@ class Questions:
     """Turns each hand of a case into the questions that it raises."""
 
     def __init__(self, case: Case, survey: Survey) -> None:
-        _refuse_idle_flags(case)
+        _refuse_idle_flags(case, survey.hands)
         self._case = case
         self._survey = survey
         self._flags: SpotFlags = replace(case.spot_flags, decision=None, other_stacks=None)

@@ -1,7 +1,7 @@
 """What each action was worth at one decision of a played hand, and what was lost. docs/played.md, "What is a loss"."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from icmref import engine
@@ -16,6 +16,7 @@ from icmref.model.tree import FOLD, PUSH, Turn, choices
 from icmref.model.units import InUnit
 from icmref.support import progress
 from icmref.support.errors import InputError
+from icmref.verify import further_hands
 from icmref.verify.played_games import Moment, bets_offered, filling_the_cap, game_of, turn_at
 from icmref.verify.played_solutions import CAREFUL, QUICK, SELDOM, UTMOST, Effort, Solution, forget_ranges
 from icmref.verify.played_verdict import Entry, PassedOver, PlayedDecision, Reason
@@ -84,6 +85,11 @@ class _Valued(NamedTuple):
     def is_decided(self) -> bool:
         """Whether the error leaves no doubt of which action is better, or is too small to matter."""
         return abs(self.margin) > self.error or self.error <= _WIDEST_ERROR * at_stake(self.game)
+
+    @property
+    def is_too_rough(self) -> bool:
+        """Whether the error of the further hands alone leaves it undecided, so that no longer search would help."""
+        return self.game.has_further_hands and not self._replace(error=2 * self.found.error).is_decided
 
     @property
     def loses_to_arbitrary_replies(self) -> bool:
@@ -186,6 +192,12 @@ def _judged_closely_enough(question: PlayedQuestion) -> _Valued:
     valued = _judged_with(question, QUICK)
     if is_sampled(valued.game):
         return valued
+    if valued.is_too_rough:
+
+        def again(table: Spot) -> _Valued:
+            return _judged_closely_enough(replace(question, table=question.table._replace(spot=table)))
+
+        return further_hands.in_full(question.table.spot, again) or valued
     if valued.margin <= valued.error and not valued.solution.found.converged:
         valued = _judged_with(question, CAREFUL)
     return valued if valued.is_decided else _judged_with(question, UTMOST)
@@ -244,6 +256,11 @@ def judge_decision(question: PlayedQuestion) -> Entry:
         forget_ranges()
     if valued.is_decided:
         return _decision(question, valued)
+    if valued.is_too_rough and not is_sampled(valued.game):
+        error = 2 * valued.found.error * float(question.table.scale)
+        way_out = "; --every-hand removes it" if valued.game.valuation.has_depth else ""
+        detail = f"the model's own error of {error:.2g} is more than the gap between the actions{way_out}"
+        return PassedOver(hand.name, hand.source, Reason.NOT_SOLVED, detail)
     reach = valued.solution.reach(valued.game.decision)
     reason = Reason.NEVER_MET if reach < SELDOM else Reason.NOT_SOLVED
     return PassedOver(hand.name, hand.source, reason, f"the decision is met once in {1 / reach:,.0f} hands")

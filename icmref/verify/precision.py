@@ -54,6 +54,7 @@ class Rule:
     typical: Fraction  # The average of the true values.
     tolerance: Fraction | None = None  # An absolute margin, which replaces the printed precision.
     adds_up: bool = False  # Whether the claims were rounded so as to keep their sum, as a deal's are.
+    is_of_a_rough_model: bool = False  # Whether a wide error is a model's own estimate, which may excuse no claim.
 
     @cached_property
     def small_digit(self) -> Fraction:
@@ -214,6 +215,8 @@ def is_too_wide(figure: Figure, rule: Rule) -> bool:
     if not figure.error:
         return False
     precision = figure.claim.unit if rule.tolerance is None else rule.tolerance
+    if rule.is_of_a_rough_model and outcome_of(*figure, rule.tolerance) == "unresolved":
+        precision = Fraction(0)
     return 2 * figure.error > max(precision, WIDEST_INTERVAL * rule.whole)
 
 

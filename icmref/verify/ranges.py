@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from icmref.model.spot import Spot
 from icmref.model.tree import FOLD, PUSH
 from icmref.model.units import in_unit
 from icmref.support.errors import InputError
-from icmref.verify import sampling, tree_faults
+from icmref.verify import further_hands, sampling, tree_faults
 from icmref.verify.case import Case, Judgement
 from icmref.verify.precision import WIDEST_INTERVAL
 from icmref.verify.verdict import Cause, Mistake, RangeVerdict
@@ -61,16 +62,17 @@ def _is_open(claimed: _Claimed, name: str, value: HandValue, margin: float, spot
     return is_wide and worst > margin and not _is_mistake(claimed, name, value, margin)
 
 
+def _still_open(spot: Spot, found: PushFold, claimed: _Claimed, margin: float) -> list[str]:
+    return [name for name, value in found.hands.items() if value and _is_open(claimed, name, value, margin, spot)]
+
+
 def _values(case: Case, spot: Spot, claimed: _Claimed, margin: float) -> PushFold:
     """Every hand's values. Where they are sampled, a hand gets more deals for as long as its play is open."""
     values = sampling.Values(case, spot)
     first_round, *later_rounds = values.rounds()
     found = values.of(list(claimed.played), first_round)
     for samples in later_rounds if found.sample else ():
-        still_open = [
-            name for name, value in found.hands.items() if value and _is_open(claimed, name, value, margin, spot)
-        ]
-        if still_open:
+        if still_open := _still_open(spot, found, claimed, margin):
             found = replace(found, hands={**found.hands, **values.of(still_open, samples).hands})
     return found
 
@@ -106,7 +108,7 @@ def _unjudged(spot: Spot, found: PushFold, claimed: _Claimed, margin: float) -> 
     most_at_stake = max((abs(claimed.advantage(value)) for value in occurring.values()), default=0)
     if margin >= most_at_stake and max(losses, default=0) > 2 * found.error:
         yield Unjudged(len(occurring), "that any play would pass with this tolerance")
-    elif still_open := sum(_is_open(claimed, name, value, margin, spot) for name, value in occurring.items()):
+    elif still_open := len(_still_open(spot, found, claimed, margin)):
         yield Unjudged(still_open, "for which our interval is too wide")
 
 
@@ -129,6 +131,13 @@ def _on_the_action(claimed: _Claimed) -> Iterator[str]:
         yield f"{reading}; which of {listing(claimed.others)} the others take is not judged"
 
 
+def _fit_under(case: Case, claimed: _Claimed, margin: float, spot: Spot) -> further_hands.Fit:
+    """How the range stands to a spot with another depth."""
+    found = _values(case, spot, claimed, margin)
+    has_a_mistake = any(value and _is_mistake(claimed, name, value, margin) for name, value in found.hands.items())
+    return further_hands.Fit(not has_a_mistake, is_rough=further_hands.is_approximate(spot))
+
+
 def judge_range(case: Case) -> Judgement:
     """Judge the claimed range. A hand is a mistake if it is known to give up more than the tolerance."""
     if case.claim is not None or case.exact:
@@ -140,6 +149,11 @@ def judge_range(case: Case) -> Judgement:
     margin = float((case.margin(False) or 0) / shown.scale)
     claimed = _claimed(hands.frequencies(), case.of, spot)
     found = _values(case, spot, claimed, margin)
+    advice: list[str] = []
+    if not found.sample and _still_open(spot, found, claimed, margin):
+        finer = further_hands.in_full(spot, lambda game: _values(case, game, claimed, margin))
+        advice += () if finer else further_hands.advice(spot)
+        found = finer or found
     mistakes = []
     for name, value in found.hands.items():
         if value and _is_mistake(claimed, name, value, margin):
@@ -151,7 +165,7 @@ def judge_range(case: Case) -> Judgement:
         mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.loss)),
         best=range_text(best_range(found, claimed.action)),
         causes=tuple(_causes(spot, found, claimed, margin)) if mistakes else (),
-        notes=(*found.notes, *hands.notes, *_on_the_action(claimed)),
+        notes=(*found.notes, *hands.notes, *_on_the_action(claimed), *advice),
         method=found.method,
         accuracy=found.accuracy,
         error=2 * found.error * scale,
@@ -160,4 +174,6 @@ def judge_range(case: Case) -> Judgement:
         action=claimed.action,
         versus=claimed.others[0] if len(claimed.others) == 1 else None,
     )
+    if spot.valuation.plays_hands and not found.sample and not spot.dead:
+        verdict = further_hands.with_the_depth(verdict, spot, partial(_fit_under, case, claimed, margin))
     return Judgement(verdict, decision=shown)

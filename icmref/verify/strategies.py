@@ -1,6 +1,6 @@
 """Audit a strategy for a whole hand. The best response comes from the tree's values, and never from the solver."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -19,7 +19,7 @@ from icmref.model.spot import Spot
 from icmref.model.strategy import free_decisions, free_frequencies, with_strategy
 from icmref.model.units import in_unit
 from icmref.support.errors import InputError, UnsupportedError
-from icmref.verify import allowances, sampling, tree_faults
+from icmref.verify import allowances, further_hands, sampling, tree_faults
 from icmref.verify.case import Case, Judgement
 from icmref.verify.showdown_faults import WEIGHTS_IGNORED
 from icmref.verify.verdict import LEFT_OUT_OF_AN_AUDIT, Audit, Cause, Leak
@@ -161,11 +161,14 @@ def _undecided(audit: Audit, reason: str) -> Audit:
     return replace(audit, frequencies=0, unjudged=(Unjudged(audit.frequencies, reason), *audit.unjudged))
 
 
-def _with_doubt(audit: Audit) -> Audit:
-    """The audit under a model whose own error matters. What looks like a failure is never passed on its strength."""
+def _with_doubt(audit: Audit, spot: Spot) -> Audit:
+    """The audit under a model whose own error matters. What looks like a failure is never passed on its strength.
+
+    Nor is anything passed that further hands could fail, since their error can be many times the tolerance.
+    """
     if audit.status == "disagrees" or audit.exploitability + audit.error <= audit.tolerance:
         return audit
-    if audit.exploitability > audit.tolerance:
+    if audit.exploitability > audit.tolerance or spot.has_further_hands:
         return _undecided(audit, f"that cannot be judged, since the model's error here is {audit.error:.2g}")
     return replace(audit, notes=(*audit.notes, WarningNote("within the model's error, it could also fail")))
 
@@ -202,10 +205,31 @@ def audit_of(
     if audit.interval and audit.lower <= audit.tolerance < audit.upper and audit.frequencies:
         audit = _undecided(audit, "since the tolerance lies between the lower and the upper figure")
     elif audit.accuracy == "estimated" and measured.error > _ERROR_THAT_MATTERS * measured.tolerance > 0:
-        audit = _with_doubt(audit)
-    if audit.status == "disagrees" and not spot.depth and not spot.leaves_out_play and not spot.dead:
+        audit = _with_doubt(audit, spot)
+    if audit.status == "disagrees" and not (spot.has_further_hands or spot.leaves_out_play or spot.dead):
         audit = replace(audit, causes=tuple(_causes(spot, measured, effort)))
     return audit
+
+
+def _decided(spot: Spot, audited: Callable[[Spot], Audit]) -> Audit:
+    """The audit, with every further hand solved in full if it takes that to decide it."""
+    audit = audited(spot)
+    if audit.interval or not audit.lower <= audit.tolerance < audit.upper:
+        return audit
+    finer = further_hands.in_full(spot, audited)
+    return replace(audit, notes=(*audit.notes, *further_hands.advice(spot))) if finer is None else finer
+
+
+def _with_the_depth(audit: Audit, spot: Spot, effort: "Effort", scale: Fraction) -> Audit:
+    """The audit with the depth of FGS at which the strategy is an equilibrium, if the model plays further hands."""
+    if not spot.valuation.plays_hands or audit.interval or spot.leaves_out_play or spot.dead:
+        return audit
+
+    def fit_under(other: Spot) -> further_hands.Fit:
+        there = _scaled(_measure(other, replace(effort, results=None)), scale)
+        return further_hands.Fit(there.exploitability <= audit.tolerance, further_hands.is_approximate(other))
+
+    return further_hands.with_the_depth(audit, spot, fit_under)
 
 
 def _exported(case: Case) -> Spot | None:
@@ -245,7 +269,8 @@ def judge_strategy(case: Case) -> Judgement:
         effort = Effort(tuple(sampling.rounds(case.samples)), case.seed, widest=allowances.widest_spread(shown.spot))
         if tolerance is None and (allowed := allowances.for_a_strategy(shown.spot)):
             tolerance = Fraction(allowed) * shown.scale
-        audit = audit_of(shown.spot, effort, shown.scale, tolerance, case.exact)
+        audit = _decided(shown.spot, lambda game: audit_of(game, effort, shown.scale, tolerance, case.exact))
+        audit = _with_the_depth(audit, shown.spot, effort, shown.scale)
     except InputError as error:
         if strategy is not None or case.kind or isinstance(error, UnsupportedError):
             raise

@@ -181,7 +181,7 @@ def imitations(spot: Spot, true: PushFold, kind: str | None = None) -> Iterator[
     """The hands of `true` as [hand][action] under each known fault and convention, or under those of one kind."""
     if kind in (None, "fault"):
         yield from of_other_endings(spot, true)
-    if true.accuracy == "sampled" or spot.depth:
+    if true.accuracy == "sampled" or spot.has_further_hands:
         return  # Each other spot would take as long again.
     for cause, change in OTHER_SPOTS.items():
         other = change(spot) if kind in (None, cause.kind) else None

@@ -149,7 +149,7 @@ def test_nine_seats_under_ruin_are_solved_and_pass_their_audit():
     assert verify.strategy(keys, found.strategy).status != "disagrees"
 
 
-@pytest.mark.parametrize("model", ["ruin", "fgs"])
+@pytest.mark.parametrize("model", ["ruin", "fgs", "tournament"])
 def test_the_reference_refuses_a_model_without_exact_values(model):
     with pytest.raises(InputError, match="no exact values"):
         reference.push_fold(THREE | RANGES | {"model": model}, ["AA"])

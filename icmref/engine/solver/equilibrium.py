@@ -41,7 +41,7 @@ def _answer(search: Search, asked_tolerance: float | None) -> Equilibrium:
         checked_down=game.chance_of(spot.is_checked_down),
     )
     results = [(ending.places, stacks) for ending, stacks in zip(endings.endings, endings.stacks, strict=True)]
-    return Equilibrium(
+    found = Equilibrium(
         strategy=play.pushes,
         actions=play.actions,
         values=play.values,
@@ -56,6 +56,11 @@ def _answer(search: Search, asked_tolerance: float | None) -> Equilibrium:
         error=2 * endings.equities.error + _ROUNDINGS * UNIT_ROUNDOFF * float(endings.equities.values.max()),
         notes=list(notes_on(spot, play, results, how_often, _notes_on_tolerance(search, asked_tolerance))),
     )
+    if spot.valuation is TOURNAMENT:
+        from icmref.engine.tournament.valuation import certified
+
+        return certified(spot, found, endings.positions)
+    return found
 
 
 def _report(search: Search) -> None:
@@ -84,9 +89,4 @@ def solve(spot: Spot, tolerance: float | None, steps: int) -> Equilibrium:
         search.run()
     except KeyboardInterrupt:
         raise Interrupted(_answer(search, tolerance), spot.model) from None
-    found = _answer(search, tolerance)
-    if spot.valuation is TOURNAMENT:
-        from icmref.engine.tournament.valuation import certified
-
-        return certified(spot, found, game.endings.positions)
-    return found
+    return _answer(search, tolerance)

@@ -35,5 +35,7 @@ def certified(spot: Spot, found: Equilibrium, positions: Sequence[Position]) -> 
     solution = solution_of(spot)
     _, lattice_error = at_positions(solution, positions)
     cost = f"interpolating on the lattice is estimated to cost the value of an ending up to {lattice_error:.2g}"
+    if not lattice_error:
+        cost = "interpolating on the lattice is estimated to cost nothing here"
     whole = found.exploitability + solution.exploitability
     return replace(found, tournament_exploitability=whole, notes=[*found.notes, cost])

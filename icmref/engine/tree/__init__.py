@@ -10,12 +10,14 @@ from icmref.model.numbers import parse_seed, whole
 from icmref.model.pushfold import PushFold
 from icmref.model.spot import Spot
 from icmref.model.spot_keys import parse_spot
+from icmref.support import remembering
 
 SAMPLES = 200_000
 _LEAST_SAMPLES = 1000
 _MOST_SAMPLES = 10_000_000
 
 
+@remembering.one_question()
 def push_fold(
     spot: Mapping[str, object] | Spot, hands: Sequence[str] | None = None, *, samples: int = SAMPLES, seed: int = 0
 ) -> PushFold:

@@ -114,9 +114,9 @@ def _not_of_the_tree(game: Spot, actions: dict[str, Any]) -> Grade | None:
     return None
 
 
-def _fails(audit: "Audit") -> bool:
-    """Whether the strategy loses too much. A sampled audit must show that it does."""
-    return audit.lower > audit.tolerance if audit.interval else not audit.agrees
+def _fails(audit: "Audit", game: Spot) -> bool:
+    """Whether the strategy loses too much. An audit that is sampled, or plays further hands, must show that it does."""
+    return audit.lower > audit.tolerance if audit.interval or game.has_further_hands else not audit.agrees
 
 
 def _exploitable(audit: "Audit", allowance: _Allowance, pool: float) -> Grade:
@@ -182,6 +182,8 @@ class Nash(SpotOperation[Search]):
         }
         if found.interval is not None:
             result["interval"] = list(found.interval)
+        if found.tournament_exploitability is not None:
+            result["tournament_exploitability"] = found.tournament_exploitability
         return result
 
     def notes(self, search: Search, found: Equilibrium) -> Sequence[str]:
@@ -227,7 +229,7 @@ class Nash(SpotOperation[Search]):
         allowance = _Allowance.of(attempt, search, game)
         by_default = verify.strategy(game, strategy)
         audit = replace(by_default, tolerance=allowance.on_gains(by_default.tolerance))
-        if _fails(audit):
+        if _fails(audit, game):
             return _exploitable(audit, allowance, attempt.pool)
         equities = attempt.result.get("equities")
         if equities is not None:
@@ -235,6 +237,8 @@ class Nash(SpotOperation[Search]):
             wrong = _wrong_equities(equities, audit, room, attempt.pool)
             if wrong is not None:
                 return wrong
+        if game.has_further_hands and not audit.interval and audit.upper > audit.tolerance:
+            return Grade("skipped", f"the model's own error of {audit.error:.2g} is too wide to judge the strategy")
         return Grade("right", error=float(audit.exploitability) / attempt.pool)
 
     def claim_case(self, asked: object, claim: object, defaults: "Case") -> "Case":

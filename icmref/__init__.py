@@ -1,7 +1,8 @@
 """The referee for poker tournament maths.
 
 `load` reads a file, `reference` is exact, `engine` is fast, `verify` judges a claimed number, and `ruin` solves
-gambler's ruin. `score_results` scores the models on real finishes. Each loads only when it is first used.
+gambler's ruin. `score_results` scores the models on real finishes, and `scan_tournament` against a solved game.
+Each loads only when it is first used.
 """
 
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ from icmref.support.errors import InputError, UnsupportedError
 if TYPE_CHECKING:
     from icmref import engine, reference, ruin, verify
     from icmref.compare.results import score_results
+    from icmref.compare.tournament_scans import scan_tournament
     from icmref.formats.loading import load
 
 __version__ = "0.1.0"
@@ -40,6 +42,7 @@ __all__ = [
     "load",
     "reference",
     "ruin",
+    "scan_tournament",
     "score_results",
     "verify",
 ]
@@ -51,6 +54,7 @@ __getattr__ = lazy.attributes(
         "load": "icmref.formats.loading:load",
         "reference": "icmref.reference:",
         "ruin": "icmref.ruin:",
+        "scan_tournament": "icmref.compare.tournament_scans:scan_tournament",
         "score_results": "icmref.compare.results:score_results",
         "verify": "icmref.verify:",
     },

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from icmref import ruin
-from icmref.cli import compare_results, csv_flag
+from icmref.cli import compare_results, compare_tournament, csv_flag
 from icmref.cli.options import Command, json_option, output_path, ruin_options, spot_options, table_options
 from icmref.cli.output import echo_json, echo_notes, echo_unused_model, read_sheet
 from icmref.cli.progress import progress
@@ -14,7 +14,7 @@ from icmref.compare import decisions, scans, tables
 from icmref.formats.flags import RuinFlags, SpotFlags, TableFlags
 from icmref.formats.numerals import Mark
 from icmref.formats.sheet import Sheet
-from icmref.model.models import ICM, MODELS, RUIN, Model
+from icmref.model.models import ICM, MODELS, RUIN, TOURNAMENT, Model
 from icmref.model.table import Table
 from icmref.report import models as by_model
 from icmref.report import plots, text
@@ -106,7 +106,9 @@ def _hand(sheet: Sheet, flags: SpotFlags, decimal: Mark | None, as_json: bool) -
 @spot_options
 @ruin_options
 @click.option("--scan", is_flag=True, help="Search a whole game for the largest differences.")
-@click.option("--players", type=int, metavar="N", help="The players in a scan: 3 (default) to 10.")
+@click.option(
+    "--players", type=int, metavar="N", help="A scan's players: 3 (default) to 10, or a tournament's 2 or 3."
+)
 @click.option("--chips", type=int, metavar="N", help="The chips in a scan. Optional from 5 players.")
 @click.option("--results", metavar="FILE", help="Score the models on tables whose finishes are known.")
 @click.option("--max-players", type=int, metavar="N", help="Score only the tables of up to this many players.")
@@ -129,6 +131,7 @@ def command(
     """ICM beside gambler's ruin, or another model.
 
     FILE is a table or a spot, or - for standard input. --scan takes a whole game instead.
+    --scan --model tournament says how far each model is from the solved push/fold game, with FGS up to --depth (6).
     With --blinds, or with --model and a spot, it solves the hand under both and lists the decisions that change.
     --results takes a file with the columns event, chips, place and prize, and says which model fits it best.
 
@@ -138,6 +141,7 @@ def command(
       icmref compare --stacks 4000,3000,2000 --payouts 65,35 --blinds 100,200 --model ruin
       icmref compare --scan --players 3 --chips 200 --payouts 50,30,20 --plot map.png
       icmref compare --scan --players 6 --payouts 40,25,15,10,6,4
+      icmref compare --scan --model tournament --chips 13500 --blinds 300,600 --payouts 50,30,20
       icmref compare --results docs/examples/finishes.csv --model weitzman
     """
     if results is not None:
@@ -148,12 +152,16 @@ def command(
     if max_players is not None:
         raise InputError("--max-players goes with --results")
     model = MODELS[spot_flags.model] if spot_flags.model else RUIN
+    if scan and model is TOURNAMENT:
+        compare_tournament.run(table_flags, spot_flags, ruin_flags, players, chips, plot, csv, as_json)
+        return 0
     flags_of_a_hand = spot_flags.given().keys() - {"model"}
     flags_of_ruin = scan or plot or ruin_flags != RuinFlags()
     if flags_of_ruin and (flags_of_a_hand or model is not RUIN):
+        way_out = "; --scan --model tournament takes blinds, and compares every model" if scan else ""
         raise InputError(
             "--scan, --plot, --method, --bet, --error, --equity-error and --seed "
-            "are for a table under ruin, without blinds"
+            f"are for a table under ruin, without blinds{way_out}"
         )
     csv_flag.check(csv, table_flags, as_json)
     if plot:

@@ -158,6 +158,20 @@ def conventions(spot: Spot, events: Events) -> list[str]:
     ]
 
 
+def tournament_notes(spot: Spot) -> list[str]:
+    """The notes for all states of the tournament that follows the spot, whatever the spot's own stacks."""
+    events = Events(cap=False, three_way_after_a_fold=False, tie=True, odd_chip=True, double_bust=len(spot.stacks) > 2)
+    on_posting = f"a big blind who cannot cover both blind and ante posts the {spot.bb_ante_order}"
+    return [
+        *_on_cards(spot, events),
+        *([on_posting] if spot.bb_ante else []),
+        *_on_pots(spot, events),
+        *_on_further_hands(spot),
+        *_on_prizes(spot),
+        *spot.source_notes,
+    ]
+
+
 def _on_flops(found: PushFold) -> Iterator[str]:
     """How often each action leads to a flop that is checked down: the least and the most over the hands."""
     how_often = []

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from icmref.model.places import Places
     from icmref.model.ruin import Comparison, Gap, Scan, Solution, Value
     from icmref.model.scores import Mean, Score, Scores
+    from icmref.model.tournament_scan import TournamentScan
 
 Row: TypeAlias = dict[str, int | float | str]
 
@@ -217,6 +218,30 @@ def of_scan(found: "Scan") -> Iterator[Row]:
         cells = [[each] * count if isinstance(each, str | float) else each.tolist() for each in columns.values()]
         for values in zip(*cells, strict=True):
             yield dict(zip(columns, values, strict=True))
+
+
+def of_tournament_scan(found: "TournamentScan") -> Iterator[Row]:
+    """For each model, a row for each seat at each state."""
+    solved_errors = found.errors.tolist()
+    for fit in found.fits:
+        for state, stacks in enumerate(found.stacks.tolist()):
+            chips = {f"stack_{number}": _chips(Fraction(stack)) for number, stack in enumerate(stacks, 1)}
+            how = _how(fit.model, fit.method, fit.accuracy, float(fit.errors[state]))
+            for seat, position in enumerate(found.spot.seats):
+                value = float(fit.values[state, seat])
+                solved = float(found.solved[state, seat])
+                yield {
+                    "model": fit.model,
+                    "depth": math.nan if fit.depth is None else fit.depth,
+                    **chips,
+                    "seat": seat + 1,
+                    "position": position,
+                    "value": value,
+                    "solved": solved,
+                    "difference": value - solved,
+                    **how,
+                    "solved_error": solved_errors[state],
+                }
 
 
 def _mean_row(score: "Score", quantity: str, mean: "Mean", stacks: tuple[float, float]) -> Row:

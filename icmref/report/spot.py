@@ -12,7 +12,7 @@ from icmref.report import text
 from icmref.support.wording import printable
 
 
-def _amounts(values: Sequence[Fraction]) -> str:
+def amounts_text(values: Sequence[Fraction]) -> str:
     """The amounts, as in `50 / 30 / 20`. A long list is cut short, and ends with its length."""
     listed = [text.given(value) for value in values[: text.AMOUNTS_LISTED]]
     if len(values) > text.AMOUNTS_LISTED:
@@ -20,14 +20,19 @@ def _amounts(values: Sequence[Fraction]) -> str:
     return " / ".join(listed)
 
 
-def _stacks_and_blinds(spot: Spot) -> str:
-    stacks = [f"{seat} {text.given(stack)}" for seat, stack in zip(spot.seats, spot.stacks, strict=True)]
-    blinds = [_amounts(spot.blinds)]
+def blinds_text(spot: Spot) -> str:
+    """The blinds and any ante, as in `100 / 200, ante 25`."""
+    blinds = [amounts_text(spot.blinds)]
     if spot.ante:
         blinds.append(f"ante {text.given(spot.ante)}")
     if spot.bb_ante:
         blinds.append(f"BB ante {text.given(spot.bb_ante)}")
-    return f"Stacks: {', '.join(stacks)}. Blinds: {', '.join(blinds)}."
+    return ", ".join(blinds)
+
+
+def _stacks_and_blinds(spot: Spot) -> str:
+    stacks = [f"{seat} {text.given(stack)}" for seat, stack in zip(spot.seats, spot.stacks, strict=True)]
+    return f"Stacks: {', '.join(stacks)}. Blinds: {blinds_text(spot)}."
 
 
 def _offered(spot: Spot) -> list[str]:
@@ -48,11 +53,11 @@ def describe_table(spot: Spot, names: Sequence[str] = ()) -> list[str]:
         players = [f"{seat} {printable(name)}" for seat, name in zip(spot.seats, names, strict=False)]
         lines.append(f"Players: {', '.join(players)}.")
     if spot.payouts:
-        lines.append(f"Prizes: {_amounts(spot.payouts)}.")
+        lines.append(f"Prizes: {amounts_text(spot.payouts)}.")
     if spot.other_stacks:
-        lines.append(f"Other stacks: {_amounts(spot.other_stacks)}.")
+        lines.append(f"Other stacks: {amounts_text(spot.other_stacks)}.")
     if spot.bounties:
-        lines.append(f"Bounties: {_amounts(spot.bounties)}.")
+        lines.append(f"Bounties: {amounts_text(spot.bounties)}.")
     if spot.dead:
         lines.append(f"Dead: {cards_text(spot.dead)}.")
     return [*lines, *_offered(spot)]

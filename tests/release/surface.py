@@ -30,6 +30,7 @@ COMMANDS = {
     "ruin": f"ruin {TABLE} --orders",
     "compare": f"compare {TABLE}",
     "compare --scan": "compare --scan --chips 9 --payouts 50,30,20",
+    "compare --scan --model": "compare --scan --model tournament --stacks 3,2 --blinds 1,2 --payouts 2,1 --depth 1",
     "compare --model": f"compare {TABLE} --model weitzman",
     "compare --results": "compare --results docs/examples/finishes.csv --model chips",
     "compare --blinds": f"compare {SPOT} --payouts 5,3,2 --other-stacks 1",

@@ -10,5 +10,6 @@ from icmref.report.plots.results import scores
 from icmref.report.plots.scan import heat_map
 from icmref.report.plots.search import tables_tried
 from icmref.report.plots.table import bars
+from icmref.report.plots.tournament import against_tournament
 
-__all__ = ["bars", "check", "heat_map", "mesh", "scores", "tables_tried"]
+__all__ = ["against_tournament", "bars", "check", "heat_map", "mesh", "scores", "tables_tried"]

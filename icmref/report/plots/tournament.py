@@ -30,7 +30,7 @@ def _draw_bars(axes: Any, fits: Sequence[ModelFit], distances: Sequence[Distance
     errors = [distance.error for distance in distances]
     colours = [canvas.ORANGE if fit.depth is None else "#9ebfe3" for fit in fits]
     axes.barh([fit.title for fit in fits], sizes, xerr=errors, color=colours, error_kw={"capsize": 2, "linewidth": 0.8})
-    axes.set(title=title, xlabel="distance from the solved game (prize money)", xlim=(0, None))
+    axes.set(title=title, xlabel="prize money", xlim=(0, None))
     axes.xaxis.set_major_formatter(canvas.tick_text)
     axes.locator_params(axis="x", nbins=5)
     axes.grid(axis="x")
@@ -69,6 +69,8 @@ def _caption(found: TournamentScan) -> str:
     ]
     if found.lattice.players > 2:
         sentences.append("A line is the mean over the ways in which the other two can share the rest of the chips.")
+    else:
+        sentences.append("For two players, gambler's ruin and ICM are the same.")
     return " ".join(sentences)
 
 

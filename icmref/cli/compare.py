@@ -106,9 +106,7 @@ def _hand(sheet: Sheet, flags: SpotFlags, decimal: Mark | None, as_json: bool) -
 @spot_options
 @ruin_options
 @click.option("--scan", is_flag=True, help="Search a whole game for the largest differences.")
-@click.option(
-    "--players", type=int, metavar="N", help="A scan's players: 3 (default) to 10, or a tournament's 2 or 3."
-)
+@click.option("--players", type=int, metavar="N", help="A scan's players: 3 (default) to 10, or a tournament's 2 or 3.")
 @click.option("--chips", type=int, metavar="N", help="The chips in a scan. Optional from 5 players.")
 @click.option("--results", metavar="FILE", help="Score the models on tables whose finishes are known.")
 @click.option("--max-players", type=int, metavar="N", help="Score only the tables of up to this many players.")

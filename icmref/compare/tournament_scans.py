@@ -24,6 +24,8 @@ from icmref.support.progress import also_told
 DEPTH = 6
 # FGS is played on the tournament's own lattice.
 _FGS_METHOD = "lattice"
+# Distances that differ by less than this share of the pool differ only by rounding.
+_ROUNDING = 1e-12
 
 
 def _game_of(spot: Spot) -> Spot:
@@ -75,8 +77,10 @@ def _fit(
 ) -> ModelFit:
     """How far these values, with these errors of their own at each state, are from the game's."""
     distances = np.abs(values - game.solved)
-    both_errors = (errors + game.errors)[:, None]
-    state, seat = np.unravel_index(distances.argmax(), distances.shape)
+    rounding = _ROUNDING * float(game.spot.pool)
+    both_errors = (errors + game.errors + rounding)[:, None]
+    # Heads-up, one seat is overvalued by as much as the other is undervalued. The one to name is the former.
+    state, seat = np.unravel_index((distances + rounding * (values > game.solved)).argmax(), distances.shape)
     largest = float(distances.max())
     return ModelFit(
         model=model.name,

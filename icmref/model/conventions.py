@@ -88,7 +88,7 @@ def _level_text(spot: Spot, level: Level) -> str:
 def _on_lattice(spot: Spot) -> str:
     lattice = lattice_of(spot)
     why = ", which the limit on states makes coarser than the small blind" if lattice.is_coarse else ""
-    unit = f"{float(lattice.unit):,.6g} chips{why}"
+    unit = f"{float(lattice.unit):,.6g} {'chip' if lattice.unit == 1 else 'chips'}{why}"
     return f"the tournament is solved at {lattice.states:,} states with a unit of {unit}; other stacks are interpolated"
 
 

@@ -1,4 +1,4 @@
-"""How far each model is from the solved tournament, over all of its states. See docs/tournament-scans.md."""
+"""How far each model is from the solved tournament, over all of its states. See docs/scans.md."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

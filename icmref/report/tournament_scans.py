@@ -70,11 +70,11 @@ def _legend(found: TournamentScan, rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _on_solution(found: TournamentScan) -> list[str]:
-    unit = _chips_text(float(found.lattice.unit))
     on_average = text.error_text(float(found.lattice_errors.mean()))
     at_most = text.error_text(float(found.lattice_errors.max()))
+    cost = f"{on_average} on average and {at_most} at most" if found.lattice_errors.any() else "nothing"
     return [
-        f"Lattice: a unit of {unit} chips, which is estimated to cost {on_average} on average and {at_most} at most.",
+        f"Lattice: interpolating between its states is estimated to cost {cost}.",
         f"Certificate: no player gains more than {text.error_text(found.exploitability)} by any deviation on it.",
     ]
 

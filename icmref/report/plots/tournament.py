@@ -70,7 +70,7 @@ def _caption(found: TournamentScan) -> str:
     if found.lattice.players > 2:
         sentences.append("A line is the mean over the ways in which the other two can share the rest of the chips.")
     else:
-        sentences.append("For two players, gambler's ruin and ICM are the same.")
+        sentences.append("For two players, only FGS differs from ICM.")
     return " ".join(sentences)
 
 

@@ -108,7 +108,7 @@ def _scan(spot: Spot, deepest: int) -> TournamentScan:
         fits=(),
         spot=played,
         lattice=states.lattice,
-        stacks=states.units[is_scanned] * float(states.lattice.unit),
+        stacks=states.units[is_scanned].astype(np.float64) * float(states.lattice.unit),
         solved=solution.values[is_scanned],
         lattice_errors=solution.lattice_errors[is_scanned],
         exploitability=solution.exploitability,

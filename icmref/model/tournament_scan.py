@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from icmref.model.answer import Accuracy
 from icmref.model.lattice import Lattice
 from icmref.model.rows import Row, Tabular, of_tournament_scan
 from icmref.model.spot import Spot
 from icmref.support.reprs import ShortRepr
-
-if TYPE_CHECKING:
-    from icmref.engine.arrays import Floats
 
 
 class Distance(NamedTuple):
@@ -45,8 +45,8 @@ class ModelFit(ShortRepr):
     largest: Distance
     state: int
     seat: int
-    values: "Floats"
-    errors: "Floats"
+    values: NDArray[np.float64]
+    errors: NDArray[np.float64]
     method: str
     accuracy: Accuracy
 
@@ -62,14 +62,14 @@ class TournamentScan(ShortRepr, Tabular):
     fits: tuple[ModelFit, ...]
     spot: Spot
     lattice: Lattice
-    stacks: "Floats"
-    solved: "Floats"
-    lattice_errors: "Floats"
+    stacks: NDArray[np.float64]
+    solved: NDArray[np.float64]
+    lattice_errors: NDArray[np.float64]
     exploitability: float
     notes: Sequence[str]
 
     @property
-    def errors(self) -> "Floats":
+    def errors(self) -> NDArray[np.float64]:
         """The estimated error of the solved values at each state."""
         return self.lattice_errors + self.exploitability
 

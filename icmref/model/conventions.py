@@ -166,7 +166,7 @@ def tournament_notes(spot: Spot) -> list[str]:
         *_on_cards(spot, events),
         *([on_posting] if spot.bb_ante else []),
         *_on_pots(spot, events),
-        *_on_further_hands(spot),
+        *on_further_hands(spot),
         *_on_prizes(spot),
         *spot.source_notes,
     ]

@@ -138,9 +138,7 @@ def with_the_depth(
         elif not is_the_truth:
             causes.append(_cause(depth, counts_this_hand))
             if tried[depth].is_rough:
-                notes.append(
-                    f"depth {depth} fits only to within its own error, which --every-hand removes"
-                )
+                notes.append(f"depth {depth} fits only to within its own error, which --every-hand removes")
     return replace(verdict, causes=tuple(causes), notes=(*verdict.notes, *notes))
 
 

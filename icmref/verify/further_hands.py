@@ -125,7 +125,8 @@ def with_the_depth(
     if len(tried) < 2:
         untried = "no depth of FGS was quick enough to try as the cause; --model fgs --depth N tries one"
         return replace(verdict, notes=(*verdict.notes, untried))
-    notes = [f"FGS was tried as the cause at depths 0 to {len(tried) - 1}; --model fgs --depth N tries another"]
+    reach = f"FGS was tried as the cause at depths 0 to {len(tried) - 1}; --model fgs --depth N tries another"
+    notes: list[str] = [reach]
     matching = [depth for depth, fit in enumerate(tried) if fit.reproduces]
     causes = []
     if len(matching) > 1:

@@ -257,9 +257,9 @@ def judge_decision(question: PlayedQuestion) -> Entry:
     if valued.is_decided:
         return _decision(question, valued)
     if valued.is_too_rough and not is_sampled(valued.game):
-        error = 2 * valued.found.error * float(question.table.scale)
+        own_error = 2 * valued.found.error * float(question.table.scale)
         way_out = "; --every-hand removes it" if valued.game.valuation.has_depth else ""
-        detail = f"the model's own error of {error:.2g} is more than the gap between the actions{way_out}"
+        detail = f"the model's own error of {own_error:.2g} is more than the gap between the actions{way_out}"
         return PassedOver(hand.name, hand.source, Reason.NOT_SOLVED, detail)
     reach = valued.solution.reach(valued.game.decision)
     reason = Reason.NEVER_MET if reach < SELDOM else Reason.NOT_SOLVED

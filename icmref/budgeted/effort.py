@@ -1,11 +1,12 @@
-"""How much work the subset method takes, counted in steps so that its limits are the same on every machine."""
+"""How much work the reference's ICM takes. Limits are counted in steps, so they are the same on every machine."""
 
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
-from math import gcd, lcm
+from math import gcd, lcm, log
 
+from icmref.reference.clocks import step_for
 from icmref.reference.equities import NumberType
 from icmref.support import jobs
 from icmref.support.errors import UnsupportedError
@@ -25,6 +26,12 @@ _STEP_OVERHEAD = 4_000
 _GCD_EFFORT = 30
 # Above this, FLINT's rationals repay the time that they take to load.
 _FLINT_EFFORT = 30_000_000
+# The clocks' nodes start about this far in log t before the first clock rings.
+_EARLY_SPAN = 28
+# What a node takes: at the least, for each player, and once most paid places are in play, for each player and place.
+_SECONDS_A_NODE = 3e-4
+_SECONDS_A_CLOCK = 5e-7
+_SECONDS_A_CLOCK_AND_PLACE = 1e-9
 
 
 def count_steps(live: Sequence[Fraction], places: int, limit: int) -> int:
@@ -103,3 +110,15 @@ def rationals_for_factors(live: Sequence[Fraction], places: int, *, patient: boo
         )
     jobs.admit("the reference", work / EFFORT_A_SECOND, "use the engine", limit=jobs.DAY)
     return _rationals(work)
+
+
+def seconds_by_clocks(live: Sequence[Fraction], places: int) -> float:
+    """A forecast for `reference.clocks`."""
+    players = len(live)
+    last_paid_share = sorted(live, reverse=True)[places - 1] / sum(live)
+    # Times are in units of the first clock's mean. The sum goes on for a few times as long as the prizes last.
+    last_time = 4 * log((players + 30) / (players - places + 1)) / last_paid_share
+    nodes = (_EARLY_SPAN + log(last_time)) / step_for(places)
+    full_nodes = max(1, log(last_time / places)) / step_for(places)
+    a_node = _SECONDS_A_NODE + _SECONDS_A_CLOCK * players
+    return nodes * a_node + full_nodes * _SECONDS_A_CLOCK_AND_PLACE * players * places

@@ -21,11 +21,11 @@ def command() -> None:
 
 @command.command()
 @click.argument("folder", required=False, type=click.Path(path_type=Path))
-@click.option("--quick", is_flag=True, help="Hold the sampled cases only to their hash, which saves about a minute.")
+@click.option("--quick", is_flag=True, help="Hold the sampled and bounded cases only to their hash, to save time.")
 def verify(folder: Path | None, quick: bool) -> int:
     """Regenerate the corpus and compare byte for byte.
 
-    Sampled cases are compared within their intervals. With FOLDER, check an export in place of the shipped corpus.
+    Sampled and bounded cases are compared within their errors. With FOLDER, check an export instead.
     Exit status: 0 the same, 1 different.
 
     \b
@@ -42,6 +42,10 @@ def verify(folder: Path | None, quick: bool) -> int:
     if sampled:
         how = "were held only to their hash" if quick else "agree with fresh samples, within their intervals"
         click.echo(f"The sampled cases, {sampled:,} more, {how}.")
+    bounded = len(golden.load_bounded(folder))
+    if bounded:
+        how = "were held only to their hash" if quick else "are within their bounds, as fresh answers prove"
+        click.echo(f"The bounded cases, {bounded:,} more, {how}.")
     return 0
 
 

@@ -32,7 +32,7 @@ def _symbolic(table_flags: TableFlags) -> formulas.Formulas:
 @click.command(cls=Command)
 @table_options
 @click.option("--exact", is_flag=True, help="Use the reference, and print fractions.")
-@click.option("--digits", type=int, metavar="N", help="Equities to N digits, for a field with few distinct stacks.")
+@click.option("--digits", type=int, metavar="N", help="Equities to N proven digits: up to 10 for a large field.")
 @click.option("--symbolic", is_flag=True, help="Print formulas. Stacks and payouts may be names, such as a,b,c.")
 @click.option("--places", "all_places", is_flag=True, help="Print the place matrix for more than 10 players too.")
 @click.option("--seats", metavar="LIST", help="Bubble factors among these seats of a larger field, such as 1-9.")

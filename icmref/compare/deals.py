@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from icmref import ruin
-from icmref.compare.best_known import quick_icm
+from icmref.budgeted.tables import proven_icm
+from icmref.compare.best_known import as_fractions, quick_icm
 from icmref.model.answer import Answer
 from icmref.model.numbers import Number, amount
 from icmref.model.ruin import Solution
@@ -67,9 +68,9 @@ def chip_chop(table: Table) -> list[Fraction]:
     return [least + per_chip * stack if stack else of_a_bust for stack in table.stacks]
 
 
-def icm_amounts(table: Table, unit: Fraction) -> Answer[list[Fraction]]:
+def icm_amounts(table: Table, unit: Fraction, by_reference: bool = False) -> Answer[list[Fraction]]:
     """The ICM deal. Its accuracy and error are those of the equities before rounding."""
-    equities = quick_icm(table)
+    equities = as_fractions(proven_icm(table)) if by_reference else quick_icm(table)
     return Answer(apportion(table, equities.values, unit), equities.method, equities.accuracy, equities.error)
 
 

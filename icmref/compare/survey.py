@@ -11,7 +11,7 @@ from icmref.budgeted.tables import bubble_factors_of, finish_probabilities, icm_
 from icmref.compare.best_known import engine_icm, exact_icm
 from icmref.engine.arrays import floats
 from icmref.engine.equities import bubble, places
-from icmref.model.answer import Answer
+from icmref.model.answer import Accuracy, Answer
 from icmref.model.places import Places
 from icmref.model.seats import MAX_SEATS
 from icmref.model.table import Table, check_matrix_size
@@ -30,6 +30,12 @@ class Survey:
     places: Answer[Any] | None
     seats: Sequence[int]
     bubble_factors: Matrix
+
+    @property
+    def factors_accuracy(self) -> Accuracy:
+        """Whether the bubble factors are the reference's or the engine's."""
+        is_engines = any(isinstance(factor, float) for row in self.bubble_factors for factor in row)
+        return "estimated" if is_engines else "exact"
 
     @property
     def risk_premiums(self) -> Matrix:

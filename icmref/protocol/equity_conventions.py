@@ -32,10 +32,11 @@ def _in_money(table: Table, true: Floats, declared: Collection[str]) -> Floats:
 def restated(table: Table, expected: Result, declared: Collection[str]) -> Restated:
     """The equities that the conventions with these names give."""
     equities = _in_money(table, np.array(expected["equities"], float), declared)
+    bound = {key: expected[key] for key in expected.keys() & {"relative_error"}}
     units = [cause for cause in _WHOLES if cause.name in declared]
     if not units or not equities.any():
-        return Restated({"equities": equities.tolist()})
+        return Restated(bound | {"equities": equities.tolist()})
     unit = units[0]
     shared = floats(table.payouts_with_bounties) if unit == diagnosis.PERCENT_OF_ALL_PRIZES else equities
     shares = equities * _WHOLES[unit] / shared.sum()
-    return Restated({"equities": shares.tolist()}, pool=_WHOLES[unit])
+    return Restated(bound | {"equities": shares.tolist()}, pool=_WHOLES[unit])

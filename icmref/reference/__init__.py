@@ -11,13 +11,21 @@ from icmref.support import lazy
 if TYPE_CHECKING:
     from icmref.budgeted.cards import exploitability, push_fold, showdown
     from icmref.budgeted.formulas import icm_symbolic
-    from icmref.budgeted.tables import bubble_factors, finish_probabilities, icm, icm_digits, malmuth_weitzman
+    from icmref.budgeted.tables import (
+        bubble_factors,
+        finish_probabilities,
+        icm,
+        icm_bounded,
+        icm_digits,
+        malmuth_weitzman,
+    )
 
 __all__ = [
     "bubble_factors",
     "exploitability",
     "finish_probabilities",
     "icm",
+    "icm_bounded",
     "icm_digits",
     "icm_symbolic",
     "malmuth_weitzman",

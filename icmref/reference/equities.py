@@ -23,14 +23,20 @@ def paid_places(table: Table) -> int:
     return max((place for place, prize in enumerate(contested, 1) if prize), default=1)
 
 
+def worth_without_chips(table: Table) -> Fraction:
+    """Those without chips share the last prizes equally."""
+    last_prizes = table.prizes[len(table.live) :]
+    return sum(last_prizes, Fraction(0)) / max(1, len(last_prizes))
+
+
 def worth_by_size(table: Table, number: NumberType) -> dict[Fraction, Any]:
-    """The expected prize of a stack of each size. Those without chips share the last prizes equally."""
+    """The expected prize of a stack of each size."""
     prizes = [number(prize) for prize in table.prizes[: paid_places(table)]]
     worth = {}
     for size, chances in subsets.place_chances(Counter(table.live), len(prizes), number).items():
         worth[size] = subsets.total([chance * prize for chance, prize in zip(chances, prizes, strict=True)])
-    if last_prizes := table.prizes[len(table.live) :]:
-        worth[Fraction(0)] = number(sum(last_prizes, Fraction(0)) / len(last_prizes))
+    if len(table.live) < len(table.stacks):
+        worth[Fraction(0)] = number(worth_without_chips(table))
     return worth
 
 

@@ -17,6 +17,8 @@ def readable(found: Survey, decimals: int | None) -> str:
         parts.append(icm.places(labels, found.places))
     if found.bubble_factors:
         parts.append(icm.bubble(labels, found.seats, found.bubble_factors, found.risk_premiums))
+        if found.factors_accuracy != "exact" and found.equities.accuracy == "exact":
+            parts.append("The bubble factors and risk premiums are the engine's estimates: exact ones take too long.")
     if not found.places and not found.bubble_factors:
         parts.append("--places adds the place matrix, and --seats 1-9 the bubble factors.")
     return text.paragraphs(*parts)
@@ -32,6 +34,7 @@ def as_json(found: Survey) -> dict[str, Any]:
     if found.bubble_factors:
         output["seats"] = [seat + 1 for seat in found.seats]
         output["bubble_factors"] = found.bubble_factors
+        output["bubble_factors_accuracy"] = found.factors_accuracy
         output["risk_premiums"] = found.risk_premiums
     return output
 

@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 import numpy as np
 
 from icmref import engine
+from icmref.budgeted.tables import proven_icm
 from icmref.compare.best_known import engine_icm, exact_icm, quick_icm
 from icmref.compare.survey import place_chances
 from icmref.engine.arrays import Floats, floats
@@ -90,7 +91,10 @@ def _attempts(case: Case, table: Table, claims: Mapping[int, Claim], scale: Frac
         return Truth.of(quick_icm(table) if is_icm else stacks.of_table(model, table), scale)
 
     def exactly() -> Truth:
-        return Truth.of(exact_icm(table) if is_icm else _by_twin(model, table), scale)
+        if not is_icm:
+            return Truth.of(_by_twin(model, table), scale)
+        # A bound in doubles is wider than the engine's estimate, so it could settle nothing that the engine left open.
+        return Truth.of(proven_icm(table) if case.exact else exact_icm(table), scale)
 
     return quick_then_exact(quickly, exactly, case.exact)
 

@@ -24,6 +24,7 @@ def test_the_corpus_regenerates_byte_for_byte(cli):
     assert cli("golden verify --quick").out.splitlines() == [
         f"All {len(CASES):,} golden cases regenerate byte for byte.",
         "The sampled cases, 10 more, were held only to their hash.",
+        "The bounded cases, 27 more, were held only to their hash.",
     ]
 
 
@@ -89,7 +90,7 @@ def test_an_export_is_a_copy_and_verifies(cli, tmp_path):
     assert golden.load_sampled(tmp_path / "new") == golden.load_sampled()
     # The slow files are regenerated once already, above.
     manifest = json.loads((tmp_path / "new/manifest.json").read_text())
-    del manifest["sampled_files"]
+    del manifest["sampled_files"], manifest["bounded_files"]
     manifest["files"] = [entry for entry in manifest["files"] if entry["name"] in ("places.json", "ruin.json")]
     (tmp_path / "new/manifest.json").write_text(json.dumps(manifest))
     assert cli(["golden", "verify", tmp_path / "new"]).status == 0

@@ -10,7 +10,7 @@ import pytest
 
 from icmref import engine, ruin
 from icmref.conformance import golden, testing
-from icmref.conformance.golden import sampled
+from icmref.conformance.golden.inexact import SAMPLED
 
 FILE = "ruin-sampled.json"
 CASES = {case["id"].removeprefix("ruin/sampled/"): case for case in golden.load_sampled()}
@@ -148,11 +148,11 @@ def test_a_failure_is_replayed_by_its_id(cli, tmp_path):
 )
 def test_an_export_verifies_within_its_intervals(cli, tmp_path, key, errors_off, status):
     question = json.loads((golden.locate() / FILE).read_bytes())["cases"][0] | {"sample": {"error": 0.01, "seed": 1}}
-    (case,) = json.loads(sampled.render([question], stored=[]))["cases"]
+    (case,) = json.loads(SAMPLED.render([question], stored=[]))["cases"]
     result = case["result"]
     error = float(result["equity_error" if key.startswith("equit") else "error"])
     result[key] = (np.array(result[key], float) + errors_off * error).astype(str).tolist()
-    contents = {FILE: sampled.render([question], [case], resample=False)}
+    contents = {FILE: SAMPLED.render([question], [case], afresh=False)}
     contents["places.json"] = b'{"format": "icmref-golden", "version": 1, "generator": "reference", "cases": [\n\n]}\n'
     entries = []
     for name, data in contents.items():

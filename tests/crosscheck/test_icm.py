@@ -106,6 +106,27 @@ def test_pseudo_players_agree_with_the_passes_on_distinct_stacks(kind, monkeypat
     assert_close(by_modes, clock_integral.equities(stacks, prizes, fineness=2.0))
 
 
+def assert_within_the_proven_bound(kind, players, data):
+    stacks = strategies.hard_field(kind, players, data.draw(st.integers(0, 99)))
+    payouts = data.draw(st.integers(1, min(players, 40 + players // 6)).flatmap(strategies.structure))
+    proven = reference.icm_bounded(stacks, payouts)
+    assert proven.relative_error < 1e-10
+    assert_close(engine.icm(stacks, payouts), proven.values, proven.relative_error + PROMISE)
+
+
+@fewer
+@given(st.sampled_from(strategies.HARD_FIELDS), st.integers(12, 600), st.data())
+def test_any_large_field_is_within_the_proven_bound(kind, players, data):
+    assert_within_the_proven_bound(kind, players, data)
+
+
+@pytest.mark.slow
+@settings(max_examples=12)
+@given(st.sampled_from(strategies.HARD_FIELDS), st.integers(1000, 10_000), st.data())
+def test_thousands_of_players_are_within_the_proven_bound(kind, players, data):
+    assert_within_the_proven_bound(kind, players, data)
+
+
 @given(strategies.stacks(2, 5), strategies.payouts())
 def test_bubble_factors(stacks, payouts):
     found, true = engine.bubble_factors(stacks, payouts), np.array(reference.bubble_factors(stacks, payouts), float)

@@ -13,7 +13,7 @@ from unittest.mock import patch
 import pytest
 
 from icmref.conformance import golden, testing
-from icmref.conformance.golden import corpus, layout
+from icmref.conformance.golden import corpus, inexact, layout
 from icmref.conformance.golden.corpus.case import case
 from icmref.protocol.registry import OPERATIONS
 from tests.extension import toy_operation
@@ -54,7 +54,7 @@ def vectors(cli, monkeypatch):
     """The folder of a regenerated corpus that holds two cases of the toy, and nothing that takes time."""
     cases = [case("depth", "worked", WORKED), case("depth", "negative-stack", INVALID, flags="invalid")]
     monkeypatch.setattr(corpus, "FILES", {"depth.json": lambda: cases})
-    monkeypatch.setattr(corpus, "SAMPLED_FILES", {})
+    monkeypatch.setattr(inexact, "KINDS", ())
     assert cli("golden export vectors --regenerate").status == 0
     return Path("vectors")
 

@@ -84,7 +84,7 @@ def _fixed_questions() -> Iterator[Question]:
 
 def golden_questions() -> list[Question]:
     """The golden corpus, and then each operation's other fixed questions."""
-    return [*map(_from_case, golden.load() + golden.load_sampled()), *_fixed_questions()]
+    return [*map(_from_case, golden.load() + golden.load_bounded() + golden.load_sampled()), *_fixed_questions()]
 
 
 def fresh(op: str, asked: Input, flags: frozenset[str] = frozenset()) -> Question:

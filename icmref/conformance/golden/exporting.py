@@ -4,7 +4,7 @@ from pathlib import Path
 
 from icmref.conformance.golden import layout
 from icmref.conformance.golden.generating import generate
-from icmref.conformance.golden.reading import read_manifest, read_sampled_manifest
+from icmref.conformance.golden.reading import read_all_hashes
 from icmref.formats import files
 from icmref.support.atomic import write_atomically
 from icmref.support.errors import InputError
@@ -16,7 +16,7 @@ _MARKED_WITHIN = 400
 
 def _shipped() -> dict[str, bytes]:
     folder = layout.locate()
-    names = [*read_manifest(folder), *read_sampled_manifest(folder), layout.MANIFEST]
+    names = [*read_all_hashes(folder), layout.MANIFEST]
     return {name: files.read_bytes(folder / name) for name in names}
 
 

@@ -20,6 +20,7 @@ FLAGS = {
     "underflow": "several stacks are tiny beside the total, where samplers underflow and subtractions cancel",
     "chip-unit": "fractional stacks; the answer must not depend on the unit",
     "large-field": "more than 12 players",
+    "real-field": "a large field in which every stack differs; our answer is proven to its relative_error",
     "quadrature": "too few integration nodes give a wrong answer here",
     "one-chip-walk": "gambler's ruin with flips for one chip",
     "small-bets": "gambler's ruin in the limit of small bets",

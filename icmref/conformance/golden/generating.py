@@ -5,7 +5,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
 
-from icmref.conformance.golden import corpus, layout, sampled
+from icmref.conformance.golden import corpus, inexact, layout
 from icmref.conformance.golden.corpus.case import Case
 from icmref.conformance.golden.flags import FLAGS
 from icmref.conformance.golden.reading import read_cases
@@ -70,13 +70,13 @@ def render(questions: Sequence[Case]) -> bytes:
     return layout.document(header, "cases", [_answered(question) for question in questions])
 
 
-def _sampled_files(resample: bool) -> dict[str, bytes]:
-    """Each file of sampled cases by name, with the shipped answers wherever they stand."""
+def _inexact_files(kind: inexact.Kind, afresh: bool) -> dict[str, bytes]:
+    """Each file of this kind by name, with the shipped answers wherever they stand."""
     contents = {}
-    for name, questions in corpus.SAMPLED_FILES.items():
+    for name, questions in kind.files.items():
         path = layout.locate() / name
         shipped = read_cases(path) if path.is_file() else []
-        contents[name] = sampled.render(list(questions()), shipped, resample)
+        contents[name] = kind.render(list(questions()), shipped, afresh)
     return contents
 
 
@@ -86,15 +86,16 @@ def _entries(contents: Mapping[str, bytes]) -> list[dict[str, str]]:
 
 
 def generate(resample: bool = True) -> dict[str, bytes]:
-    """Every file of the corpus by name, computed afresh. The schema is copied, as are samples without `resample`."""
+    """Every file of the corpus by name, computed afresh.
+
+    The schema is copied. So are the answers of sampled and bounded cases, without `resample`.
+    """
     contents = {name: render(questions) for name, questions in corpus.questions().items()}
     contents[layout.SCHEMA] = files.read_bytes(layout.locate() / layout.SCHEMA)
-    sampled_contents = _sampled_files(resample)
-    header = {
-        "format": layout.MANIFEST_FORMAT,
-        "version": layout.VERSION,
-        "flags": FLAGS,
-        layout.SAMPLED_FILES: _entries(sampled_contents),
-    }
-    manifest = layout.document(header, "files", _entries(contents))
-    return contents | sampled_contents | {layout.MANIFEST: manifest}
+    exact_entries = _entries(contents)
+    header = {"format": layout.MANIFEST_FORMAT, "version": layout.VERSION, "flags": FLAGS}
+    for kind in inexact.KINDS:
+        of_kind = _inexact_files(kind, resample)
+        header[kind.key] = _entries(of_kind)
+        contents |= of_kind
+    return contents | {layout.MANIFEST: layout.document(header, "files", exact_entries)}

@@ -10,11 +10,13 @@ from icmref.formats import exact_json
 VERSION = 1
 CASES_FORMAT = "icmref-golden"
 SAMPLED_FORMAT = "icmref-golden-sampled"
+BOUNDED_FORMAT = "icmref-golden-bounded"
 MANIFEST_FORMAT = "icmref-golden-manifest"
 MANIFEST = "manifest.json"
 SCHEMA = "schema.json"
 # The manifest lists these apart from its `files`, whose readers may take every value for exact.
 SAMPLED_FILES = "sampled_files"
+BOUNDED_FILES = "bounded_files"
 
 
 def locate() -> Path:

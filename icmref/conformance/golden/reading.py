@@ -47,14 +47,20 @@ def read_manifest(folder: Path) -> dict[str, str]:
     return hashes
 
 
-def read_sampled_manifest(folder: Path) -> dict[str, str]:
-    """The same for the files of sampled cases, which an export need not have."""
+def read_inexact_manifest(folder: Path, key: str) -> dict[str, str]:
+    """The same for the files of sampled or of bounded cases, by their key. An export need not have any."""
     path = folder / layout.MANIFEST
-    entries = _read_items(path, layout.SAMPLED_FILES, ["name", "sha256"], may_be_absent=True)
+    entries = _read_items(path, key, ["name", "sha256"], may_be_absent=True)
     hashes = {entry["name"]: entry["sha256"] for entry in entries}
     if not all(map(_is_plain_name, hashes)):
         raise InputError(f"{files.label(path)}: it must list files of cases in its own folder")
     return hashes
+
+
+def read_all_hashes(folder: Path) -> dict[str, str]:
+    """The hash of every file that the manifest lists, under any key."""
+    sampled, bounded = (read_inexact_manifest(folder, key) for key in (layout.SAMPLED_FILES, layout.BOUNDED_FILES))
+    return read_manifest(folder) | sampled | bounded
 
 
 def read_cases(path: Path) -> list[Case]:
@@ -66,7 +72,7 @@ def read_cases(path: Path) -> list[Case]:
 
 
 def load(folder: Path | None = None) -> list[Case]:
-    """Every case of the shipped corpus, or of an export, but for the sampled ones."""
+    """Every case of the shipped corpus, or of an export, but for the sampled and the bounded ones."""
     root = folder or layout.locate()
     cases = []
     for name in read_manifest(root):
@@ -75,10 +81,15 @@ def load(folder: Path | None = None) -> list[Case]:
     return cases
 
 
+def _load_inexact(root: Path, key: str) -> list[Case]:
+    return [case for name in read_inexact_manifest(root, key) for case in read_cases(root / name)]
+
+
 def load_sampled(folder: Path | None = None) -> list[Case]:
     """The cases whose values are right only to their `error`."""
-    root = folder or layout.locate()
-    cases = []
-    for name in read_sampled_manifest(root):
-        cases += read_cases(root / name)
-    return cases
+    return _load_inexact(folder or layout.locate(), layout.SAMPLED_FILES)
+
+
+def load_bounded(folder: Path | None = None) -> list[Case]:
+    """The large fields, whose values are proven to be within their `relative_error`."""
+    return _load_inexact(folder or layout.locate(), layout.BOUNDED_FILES)

@@ -1,22 +1,16 @@
-"""The answers of sampled cases: how one is drawn and written, and when a fresh sample confirms a stored one.
+"""The answers of sampled cases: how one is drawn and written, and when a fresh sample confirms a stored one."""
 
-A sample's last digits depend on the platform's maths library. So a stored answer stays for as long as fresh samples
-confirm it, and the file keeps its bytes.
-"""
-
-from collections.abc import Sequence
 from decimal import ROUND_CEILING, Context, Decimal
 from typing import Any
 
 import numpy as np
 
-from icmref.conformance.golden import layout
 from icmref.conformance.golden.corpus.case import Case
 from icmref.model.fields import fields
 from icmref.protocol.messages import Result, as_float, flat
 from icmref.protocol.registry import operation_named
 from icmref.support.errors import InputError
-from icmref.support.progress import quietly, tracked
+from icmref.support.progress import quietly
 
 # Each key of a result that holds values, with the key of their error.
 _ERROR_KEYS = {"places": "error", "equities": "equity_error"}
@@ -36,7 +30,7 @@ def _written(values: Any, last_digit: Decimal) -> Any:
     return f"{Decimal(float(values)).quantize(last_digit).normalize():f}"
 
 
-def _drawn(question: Case) -> Result:
+def fresh_result(question: Case) -> Result:
     """A fresh answer, as it is stored."""
     if not isinstance(question["input"], dict):
         raise InputError(f"{question['id']} has no input")
@@ -63,7 +57,7 @@ def _intervals_overlap(stored: Result, fresh: Result, values_key: str) -> bool:
     return bool((gaps <= stored_error + fresh_error).all())
 
 
-def _confirms(fresh: Result, stored: object) -> bool:
+def confirms(fresh: Result, stored: object) -> bool:
     """Whether the stored result says what the fresh one does, but for the noise of sampling."""
     if not isinstance(stored, dict) or stored.keys() != fresh.keys():
         return False
@@ -74,18 +68,3 @@ def _confirms(fresh: Result, stored: object) -> bool:
         return all(_intervals_overlap(stored, fresh, key) for key in _ERROR_KEYS if key in fresh)
     except InputError:  # The stored values are malformed.
         return False
-
-
-def render(questions: Sequence[Case], stored: Sequence[Case], resample: bool = True) -> bytes:
-    """The file of these cases. Each keeps its `stored` result, unless it has none or a fresh sample refutes that."""
-    stored_results = {case["id"]: case.get("result") for case in stored}
-    cases = []
-    for question in tracked("Sampling golden cases", questions):
-        result = stored_results.get(question["id"])
-        if resample or result is None:
-            fresh = _drawn(question)
-            if not _confirms(fresh, result):
-                result = fresh
-        cases.append(question | {"result": result})
-    header = {"format": layout.SAMPLED_FORMAT, "version": layout.VERSION, "generator": "fem"}
-    return layout.document(header, "cases", cases)

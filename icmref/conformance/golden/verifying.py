@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 
-from icmref.conformance.golden import layout, sampled
+from icmref.conformance.golden import inexact, layout
 from icmref.conformance.golden.generating import generate, render
-from icmref.conformance.golden.reading import read_cases, read_manifest, read_sampled_manifest
+from icmref.conformance.golden.reading import read_all_hashes, read_cases, read_inexact_manifest
 from icmref.formats import files
 from icmref.support.errors import InputError
 from icmref.support.wording import printable
@@ -36,7 +36,7 @@ def _hash_problems(path: Path, listed_hash: str) -> Iterator[str]:
 def _shipped_problems(resample: bool) -> Iterator[str]:
     """The shipped files must be just what the corpus's questions generate."""
     folder = layout.locate()
-    for name, listed_hash in (read_manifest(folder) | read_sampled_manifest(folder)).items():
+    for name, listed_hash in read_all_hashes(folder).items():
         yield from _hash_problems(folder / name, listed_hash)
     for name, fresh in generate(resample).items():
         path = folder / name
@@ -46,8 +46,8 @@ def _shipped_problems(resample: bool) -> Iterator[str]:
 
 def _export_problems(folder: Path, resample: bool) -> Iterator[str]:
     """An export is regenerated from its own inputs, so that one from an earlier release still verifies."""
-    sampled_hashes = read_sampled_manifest(folder)
-    for name, listed_hash in (read_manifest(folder) | sampled_hashes).items():
+    kinds = {name: kind for kind in inexact.KINDS for name in read_inexact_manifest(folder, kind.key)}
+    for name, listed_hash in read_all_hashes(folder).items():
         path = folder / name
         yield from _hash_problems(path, listed_hash)
         if name == layout.SCHEMA or not path.is_file():
@@ -55,12 +55,12 @@ def _export_problems(folder: Path, resample: bool) -> Iterator[str]:
         stored = files.read_bytes(path)
         try:
             cases = read_cases(path)
-            fresh = sampled.render(cases, cases, resample) if name in sampled_hashes else render(cases)
+            fresh = kinds[name].render(cases, cases, resample) if name in kinds else render(cases)
             yield from _first_difference(name, stored, fresh)
         except InputError as error:
             yield f"{name} cannot be regenerated: {error}"
 
 
 def problems(folder: Path | None = None, resample: bool = True) -> Iterator[str]:
-    """What is wrong with the shipped corpus, or with an export. Without `resample`, samples are only hashed."""
+    """What is wrong with the shipped corpus, or with an export. Without `resample`, inexact files are only hashed."""
     return _shipped_problems(resample) if folder is None else _export_problems(folder, resample)

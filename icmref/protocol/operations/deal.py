@@ -64,8 +64,7 @@ class Deal(Operation[Terms]):
         return deals.icm_amounts(terms.table, terms.unit)
 
     def by_reference(self, terms: Terms) -> Answer[list[Fraction]]:
-        """The same answer: both sides round the exact equities, where those come quickly."""
-        return self.by_engine(terms)
+        return deals.icm_amounts(terms.table, terms.unit, by_reference=True)
 
     def result(self, found: Answer[list[Fraction]]) -> Result:
         return super().result(Answer(_written(found.values), found.method, found.accuracy, found.error))

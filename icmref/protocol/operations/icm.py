@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from icmref import reference
-from icmref.budgeted.tables import icm_of
+from icmref.budgeted.tables import proven_icm
 from icmref.engine.arrays import Floats, floats
 from icmref.engine.equities import equity
 from icmref.formats.documents import read_document
@@ -15,13 +15,12 @@ from icmref.model.answer import Answer
 from icmref.model.fields import fields
 from icmref.model.table import Table
 from icmref.protocol import drawing
-from icmref.protocol.grading import Attempt, Restated
-from icmref.protocol.messages import Input, Result
+from icmref.protocol.grading import Attempt, Grade, Restated
+from icmref.protocol.messages import Input, Result, as_float
 from icmref.protocol.operation import Operation
 from icmref.protocol.pools import prize_pool
 from icmref.protocol.simplifying import simpler_tables
 from icmref.protocol.table_flags import table_flags
-from icmref.support.errors import UnsupportedError
 
 if TYPE_CHECKING:
     from icmref.verify.case import Case
@@ -45,11 +44,7 @@ class Icm(Operation[Table]):
         return equity.answer(floats(table.stacks), floats(table.payouts_with_bounties), table.zero_stacks)
 
     def by_reference(self, table: Table) -> Answer[Any]:
-        """Fractions or, where the field is too large for those, decimals with a bound."""
-        try:
-            return Answer(icm_of(table), "subsets", "exact")
-        except UnsupportedError:
-            return reference.icm_digits(table.stacks, table.payouts_with_bounties, zero_stacks=table.zero_stacks)
+        return proven_icm(table)
 
     def notes(self, table: Table, answer: Answer[Any]) -> list[str]:
         return table.notes()
@@ -88,6 +83,13 @@ class Icm(Operation[Table]):
         from icmref.protocol import equity_conventions
 
         return equity_conventions.restated(self.parse(asked), expected, declared)
+
+    def grade(self, attempt: Attempt) -> Grade:
+        """Where the expected values are only bounded, a reply may be off by that bound as well."""
+        if "relative_error" not in attempt.expected:
+            return super().grade(attempt.allowing(as_float(attempt.expected.get("error", 0))))
+        relative = attempt.tolerance.relative + as_float(attempt.expected["relative_error"])
+        return super().grade(attempt._replace(tolerance=attempt.tolerance._replace(relative=relative)))
 
     def imitated(self, attempt: Attempt, claimed: "Claimed", true: Floats) -> Iterable["Cause"]:
         from icmref.verify import diagnosis

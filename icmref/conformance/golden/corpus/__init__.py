@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from icmref.conformance.golden.corpus import (
+    fields,
     icm,
     money,
     places,
@@ -30,6 +31,8 @@ FILES: dict[str, Callable[[], Iterable[Case]]] = {
 }
 # The same for the files whose answers are sampled.
 SAMPLED_FILES: dict[str, Callable[[], Iterable[Case]]] = {"ruin-sampled.json": ruin_sampled.cases}
+# And for those whose answers are doubles with a proven bound.
+BOUNDED_FILES: dict[str, Callable[[], Iterable[Case]]] = {"icm-fields.json": fields.cases}
 
 
 def questions() -> dict[str, list[Case]]:

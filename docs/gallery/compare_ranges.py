@@ -1,0 +1,20 @@
+"""Solve one hand under ICM and under gambler's ruin, and list the hands whose play changes."""
+
+from icmref import engine
+
+spot = {"stacks": [4000, 3000, 2000], "blinds": [100, 200], "payouts": [65, 35]}
+under_icm = engine.nash(spot)
+under_ruin = engine.nash(spot | {"model": "ruin"})
+
+
+def all_in(equilibrium, decision):
+    """The hands that go all in at least half the time."""
+    return {hand for hand, frequency in equilibrium.strategy[decision].items() if frequency >= 0.5}
+
+
+for decision in ("BTN", "BB vs BTN"):
+    before = all_in(under_icm, decision)
+    after = all_in(under_ruin, decision)
+    print(decision)
+    print("  only under ICM: ", *sorted(before - after))
+    print("  only under ruin:", *sorted(after - before))

@@ -1,4 +1,4 @@
-"""Adapters to start from, one for each language."""
+"""Adapters to start from, one for each language, and one for an HTTP endpoint."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -9,11 +9,12 @@ from icmref.support.errors import InputError
 
 
 class Template(NamedTuple):
-    """An adapter's file, the command that runs it, and the command that compiles it first, if any."""
+    """An adapter's file, the command that runs it, any command that compiles it first, and what its user must do."""
 
     file: str
     run: str
     build: str | None = None
+    task: str = "It passes as it is; put your own code in its icm, pushfold or nash function"
 
 
 LANGUAGES = {
@@ -22,6 +23,11 @@ LANGUAGES = {
     "java": Template("Adapter.java", build="javac Adapter.java", run="java Adapter"),
     "rust": Template("adapter.rs", build="rustc -O adapter.rs", run="./adapter"),
     "cpp": Template("adapter.cpp", build="c++ -O2 -std=c++17 -o adapter adapter.cpp", run="./adapter"),
+    "http": Template(
+        "http_adapter.py",
+        run="python3 http_adapter.py URL",
+        task="Fit its to_request and from_response functions to your API",
+    ),
 }
 
 
@@ -36,4 +42,4 @@ def write(language: str) -> str:
     steps = f"icmref check -- {template.run}"
     if template.build:
         steps = f"{template.build} && {steps}"
-    return f"Wrote {path}. It passes as it is; put your own code in its icm function, and run:\n  {steps}"
+    return f"Wrote {path}. {template.task}, and run:\n  {steps}"

@@ -52,7 +52,9 @@ def showdown_of(matchup: Matchup) -> Showdown:
 
 
 def showdown(ranges: Sequence[str], *, board: str = "", dead: str = "") -> Showdown:
-    """Exact pot shares and finishing orders for 2 to 6 hands or ranges.
+    """Exact pot shares and finishing orders for 2 to 6 hands or ranges, as a `Showdown`.
+
+    `board` is the cards that are dealt already, and `dead` those that are out of the deck.
 
     >>> showdown(["AcAs", "KhKd"], board="Ks 7d 2c 9h").orderings
     {(1, 2): 2, (2, 1): 42}
@@ -61,7 +63,9 @@ def showdown(ranges: Sequence[str], *, board: str = "", dead: str = "") -> Showd
 
 
 def push_fold(spot: Mapping[str, object] | Spot, hands: Sequence[str] | None = None) -> PushFold:
-    """The exact value of each action, for each hand (by default all 169) at the spot's decision.
+    """The exact value of each action at the spot's decision, as a `PushFold`, for `hands` (by default all 169).
+
+    It visits every board of every deal, so it needs narrow ranges. A job of over a day is refused.
 
     >>> spot = {"stacks": [1500] * 4, "blinds": [50, 100], "decision": "BB vs SB", "ranges": {"SB": "KhKd"}}
     >>> push_fold(spot, ["AcAs"]).hands["AcAs"].fold
@@ -112,10 +116,11 @@ def _by_every_deal(game: Spot, worth: Worth) -> Certificate:
 
 
 def exploitability(spot: Mapping[str, object] | Spot, strategy: Mapping[str, object] | None = None) -> Certificate:
-    """What each of two or three players gains by a best response, and their equities, as exact fractions.
+    """Audit a strategy for two or three seats exactly. The `Certificate` has each seat's gain from a best response.
 
-    `strategy` gives each decision a range or a frequency for each hand, or a table of action to either. By default it
-    is the spot's ranges. Three seats need narrow ranges, or a deck that is made small with `dead`.
+    `strategy` gives each decision the hands that push, as a range or as a frequency for each hand, or a table with
+    those for each action. By default it is the spot's ranges. Three seats need narrow ranges, or a deck that is made
+    small with the spot's `dead` cards.
     """
     game = with_strategy(spot, strategy, takes_dead_cards=True)
     seats = len(game.stacks)

@@ -160,10 +160,10 @@ def bubble_factors(
     bounties: Iterable[Number] | None = None,
     progressive: Number = 0,
 ) -> list[list[Fraction | None]]:
-    """What the row player risks over what they gain, all in against the column player with no blinds.
+    """Exact bubble factors, as [player][opponent]: the equity risked over the equity to gain, all in with no blinds.
 
-    An entry is None on the diagonal, for a player without chips, and where there is nothing to gain.
-    It takes 12 players with all paid, like `icm`, but values a table for each pair, so that many take minutes.
+    An entry is None on the diagonal, for a player without chips, and where there is nothing to gain. Like `icm`, it
+    takes 12 players with all paid, but that many take minutes, since it values a table for each pair.
     """
     return bubble_factors_of(Table.parse(stacks, payouts, "busted", bounties, progressive), patient=True)
 
@@ -182,7 +182,9 @@ def shared_weitzman_of(table: Table) -> list[Fraction]:
 
 
 def malmuth_weitzman(stacks: Iterable[Number], payouts: Iterable[Number], *, shared: bool = False) -> list[Fraction]:
-    """Exact equities if the next bust is drawn inversely to the stacks. If `shared`, the others split its chips.
+    """Exact equities under Malmuth-Weitzman, where the chance of busting next is proportional to 1 / stack.
+
+    With `shared`, the others split a busted player's chips equally.
 
     >>> malmuth_weitzman([2, 1, 1], [50, 30, 20], shared=True)
     [Fraction(38, 1), Fraction(31, 1), Fraction(31, 1)]

@@ -261,9 +261,11 @@ def score_results(
     pick: str | int | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Scores:
-    """How well each model predicts the prizes in a file with the columns event, chips, place and prize.
+    """Score how well each model predicts the prizes in a file with the columns event, chips, place and prize.
 
-    The keywords are the flags of `icmref compare --results`. `progress` is called with the share of the work done.
+    `model` scores just that one beside ICM, and `max_players` leaves out larger tables. `decimal`, `columns` and `pick`
+    say how to read the file. `progress` is called with the share of the work done. The result is a `Scores`, whose
+    fields docs/results.md lists.
 
     >>> scores = score_results("docs/examples/finishes.csv", model="chips")
     >>> scores.tables, list(scores.models)

@@ -55,7 +55,7 @@ def compare(
     zero_stacks: ZeroStacks = "busted",
     progress: Callable[[float], None] | None = None,
 ) -> Comparison:
-    """ICM beside gambler's ruin, for each place and for equity. The options are those of `solve`.
+    """A `Comparison` of ICM with gambler's ruin, for each place and for equity. The options are those of `solve`.
 
     >>> round(compare([25, 87, 88], [50, 30, 20]).equities[0].difference, 2)
     0.36

@@ -130,11 +130,12 @@ def _scan(spot: Spot, deepest: int) -> TournamentScan:
 def scan_tournament(
     spot: Mapping[str, object] | Spot, *, depth: int = DEPTH, progress: Callable[[float], None] | None = None
 ) -> TournamentScan:
-    """How far each model is from the solved push/fold tournament, over every way to share out the spot's chips.
+    """Measure each model against the solved push/fold tournament, over every way to share out the spot's chips.
 
-    The spot gives the players, the total of the chips, the posts, the `levels` and the prizes. Each state is valued
-    before a hand at the spot's own blinds. FGS is played at each depth from 1 to `depth`. `progress` is called with the
-    share that is done of each part of the work.
+    The spot gives the number of players, the total of the chips, the blinds and antes, the `levels` and the prizes.
+    Each set of stacks is valued before a hand at the spot's own blinds. Future game simulation (FGS) is tried at each
+    depth from 1 to `depth`. `progress` is called with the share that is done of each part of the work. The result is a
+    `TournamentScan`, whose fields docs/scans.md lists.
 
     >>> found = scan_tournament({"stacks": [5, 5], "blinds": [1, 2], "payouts": [65, 35]}, depth=1)
     >>> len(found.stacks), found.fit("fgs", 1).mean.size < found.fit("icm").mean.size

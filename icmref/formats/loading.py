@@ -29,10 +29,11 @@ def load(
     pick: str | int | None = None,
     decision: str | None = None,
 ) -> Table | Spot:
-    """The Spot in a file that has blinds, and otherwise its Table. It reads any file that the commands read.
+    """Read any file that the commands read. It gives a `Spot` if the file has blinds, and otherwise a `Table`.
 
-    The keywords are the commands' flags. `payouts` is a list or another file, and replaces those of this one.
-    In a hand history, `decision` may be `hero` or a player's name.
+    `payouts` is a list or another file, and replaces those of this one. `decimal` names the decimal mark, `columns`
+    names the columns of a file without a header, and `pick` chooses one hand of a history. There, `decision` may be
+    `hero` or a player's name.
 
     >>> table = load("docs/examples/final-table.csv")
     >>> table.names[0], int(table.stacks[0]), int(table.payouts[0])

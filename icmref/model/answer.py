@@ -20,8 +20,9 @@ def weakest(accuracies: Iterable[Accuracy]) -> Accuracy:
 class Answer(ShortRepr, Generic[Values_co]):
     """Values, the method that gave them, and how far they may be from the truth.
 
-    `error` is absolute and holds for every entry. `relative_error`, where given, holds for every entry too.
-    `accuracy` says whether those are proven bounds or estimates.
+    `error` is absolute, and holds for every entry of `values`. So does `relative_error`, unless it is None. `accuracy`
+    says what kind of error that is: `exact` (none), `bounded` (proven), `estimated` (not proven) or `sampled` (a 99.9%
+    confidence interval).
     """
 
     values: Values_co

@@ -60,7 +60,7 @@ class Claim:
 
 @dataclass(frozen=True)
 class Unjudged:
-    """Numbers that an input offers and that are not judged. `what` follows their count in a sentence."""
+    """A `count` of claims that were not judged. `what` is a phrase that says which, such as "in the push column"."""
 
     count: int
     what: str

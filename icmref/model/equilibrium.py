@@ -60,19 +60,25 @@ def rounded_ranges(actions: Strategy, decimals: int) -> dict[str, Range]:
 
 @dataclass(frozen=True, repr=False)
 class Equilibrium(ShortRepr, rows.Tabular):
-    """A strategy for the whole hand, with how far it is from an equilibrium.
+    """A strategy for a whole hand, from `engine.nash`, with how far it is from a true equilibrium.
 
-    `actions[decision][action][hand]` is how often the hand takes each action, the fold or the check included, and
-    `values[decision][action][hand]` is what that gains over the fold or the check. `strategy[decision][hand]` is the
-    chance of going all in, and `advantages[decision][hand]` is push minus fold. A value is None where the other seats
-    never bring that hand to that decision, and an advantage also where there is no push.
+    Values are in the payouts' unit, or in chips. `verify.strategy(spot, found.actions)` audits the strategy. It
+    iterates over tidy rows, so `pandas.DataFrame` takes it.
 
-    `gains[seat]` is what that seat gains by a best response, `reach[decision]` is how often the decision is met, and
-    `error` is absolute, on any equity or gain of this strategy. Values are in the payouts' unit, or in chips.
-    Where the deals are sampled, `interval` holds the exploitability with 99.9% confidence, and
-    `value_errors[decision]` is the error of the values there. `is_within_hand_bound` is false if some hand may give up
-    more than is allowed at a decision that is often met. Under the model `tournament`, `tournament_exploitability` is
-    the most that one player gains by any deviation, in this hand and all that follow.
+    - `actions[decision][action][hand]`: how often the hand takes each action, the fold or the check included.
+    - `values[decision][action][hand]`: what that gains over the fold or the check. It is None if the other seats never
+      bring that hand to that decision.
+    - `strategy[decision][hand]` and `advantages[decision][hand]`: the chance of going all in, and push minus fold. With
+      raises or calls they are only part of the play. An advantage is None where a value is, or without a push.
+    - `reach[decision]`: the share of hands that get to the decision.
+    - `equities[seat]` and `gains[seat]`: the seat's equity, and what it would gain by a best response.
+    - `tolerance` and `steps`: the exploitability that was aimed at, and how many strategies were tried.
+    - `error`: absolute, on any equity or gain. `method` and `accuracy` are as in an `Answer`.
+    - `interval` and `value_errors[decision]`: where deals are sampled, the exploitability's 99.9% interval (otherwise
+      None), and the error of the decision's values.
+    - `is_within_hand_bound`: false if, on sampled deals, some hand may give up too much at a frequent decision.
+    - `tournament_exploitability`: under the model `tournament`, the most that one player gains by any deviation, in
+      this hand and all that follow. Otherwise it is None.
     """
 
     strategy: Strategy
@@ -138,9 +144,10 @@ class Interrupted(KeyboardInterrupt):
 
 @dataclass(frozen=True, repr=False)
 class Chart(ShortRepr):
-    """Each hand's runs of stacks, as (least, most) big blinds, at which it pushes or calls at least half the time.
+    """The heads-up push/fold chart, from `engine.nash_chart`. All amounts are in big blinds.
 
-    `stacks` are those that were solved, and `exploitability` is the largest among them, in big blinds.
+    `push[hand]` and `call[hand]` list the intervals of stacks, as (least, most), in which the hand pushes or calls at
+    least half the time. `stacks` are those that were solved, and `exploitability` is the largest at any of them.
     """
 
     push: Mapping[str, Sequence[tuple[float, float]]]
@@ -151,7 +158,11 @@ class Chart(ShortRepr):
 
 @dataclass(frozen=True, repr=False)
 class Certificate(ShortRepr):
-    """Each seat's exact gain from a best response, and its exact equity."""
+    """An exact audit of a strategy, from `reference.exploitability`.
+
+    `equities[seat]` is what the seat is worth under the strategy, and `gains[seat]` what it would gain by changing to
+    its best response. Both are Fractions.
+    """
 
     gains: Sequence[Fraction]
     equities: Sequence[Fraction]

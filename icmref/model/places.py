@@ -12,7 +12,11 @@ from icmref.support.reprs import ShortRepr
 
 @dataclass(frozen=True, repr=False)
 class Places(ShortRepr, Tabular):
-    """ICM's `chances` as [player][place] and its `equities` as [player], or None for either if it was not asked for."""
+    """One table under ICM, from `engine.places`. It iterates over tidy rows, so `pandas.DataFrame` takes it.
+
+    `chances` is an `Answer` with values as [player][place], and `equities` one with values as [player]. Either is None
+    if it was not asked for.
+    """
 
     stacks: tuple[Fraction, ...]
     chances: Answer[Any] | None

@@ -27,11 +27,14 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Leaf(ShortRepr):
-    """One ending: who was still in, their places at the showdown, and every seat's stack and equity afterwards.
+    """One way for a hand to end, as listed in `PushFold.leaves`. Seats count from 0.
 
-    `action` is the decider's, and `push` says whether that is a push. `moves` are the later bets, and the later folds
-    of seats that had bet. Where more than three show their cards on sampled deals, those who win nothing share last
-    place.
+    - `action`: what the deciding seat did. `push` says whether that was an all-in.
+    - `moves`: the later bets, and the later folds of seats that had bet.
+    - `all_in` and `places`: the seats that were still in, and their places at the showdown. Where more than three show
+      their cards on sampled deals, those who win nothing share last place.
+    - `checked_down`: whether the hand reached a flop with chips behind.
+    - `stacks` and `equities`: every seat's, after the hand.
     """
 
     push: bool
@@ -50,10 +53,12 @@ class Leaf(ShortRepr):
 
 @dataclass(frozen=True, repr=False)
 class HandValue(ShortRepr):
-    """What one hand is worth after each action. `chances[i]` is that of leaf i, given its action.
+    """What one hand is worth after each action, as found in `PushFold.hands`.
 
-    `actions` holds every action by name. `fold` is the check's value where that is free, and `push` is NaN where the
-    decision lists none. `error` is absolute, on any value, and does not depend on which other hands were asked for.
+    `actions` maps every action's name to its value. `push` and `fold` repeat two of them: `fold` is the check's value
+    where checking is free, and `push` is NaN where the decision offers none. `chances[i]` is the chance of
+    `PushFold.leaves[i]`, given that leaf's action. `error` is absolute, on any value, and does not depend on which
+    other hands were asked for.
     """
 
     push: Fraction | float
@@ -88,9 +93,11 @@ class Sample:
 
 @dataclass(frozen=True, repr=False)
 class PushFold(ShortRepr):
-    """Values in the payouts' unit, or in chips. A hand that cannot occur at the decision maps to None.
+    """The value of each action at one decision, from `push_fold`. Values are in the payouts' unit, or in chips.
 
-    `error` is absolute, on all values at once. `sample` is None unless the chances are sampled.
+    `hands` maps each hand's name to a `HandValue`, or to None if it cannot occur at the decision. `leaves` lists the
+    ways that play can end, each a `Leaf`. `error` is absolute, on all values at once. `sample` is None unless deals
+    were sampled. It then has `deals`, the fewest behind any hand, and `leaf_error`, the error of any leaf's equity.
     """
 
     hands: Mapping[str, HandValue | None]

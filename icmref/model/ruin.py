@@ -21,11 +21,16 @@ Value: TypeAlias = Fraction | Decimal | float
 
 @dataclass(frozen=True, repr=False)
 class Solution(ShortRepr, Tabular):
-    """Gambler's ruin for one table.
+    """Gambler's ruin for one table, from `ruin.solve`.
 
-    `places` is [player][place]. `bet` is the chips that change hands in one flip, or None for the limit of small bets.
-    `orders` maps players, from the first out to the winner, to the chance of that order. `error` is absolute, on any
-    place or order, and `equity_error` on any equity. `stacks` label the rows, and are no part of the answer.
+    Values are Fractions from the method `exact`, Decimals where `digits` was given, and floats otherwise.
+
+    - `places[player][place]`: the chance of that place.
+    - `equities[player]`: the expected prize, if there are payouts.
+    - `orders`: if asked for, maps the players, from the first out to the winner, to the chance of that order.
+    - `bet`: the chips that change hands in one flip, or None for the limit of small bets.
+    - `error` and `equity_error`: absolute, on any place or order, and on any equity.
+    - `stacks`: the input, kept to label the rows.
     """
 
     places: list[list[Value]]
@@ -65,7 +70,10 @@ class Gap:
 
 @dataclass(frozen=True, repr=False)
 class Comparison(ShortRepr, Tabular):
-    """ICM beside gambler's ruin: `places[player][place]`, `equities[player]`, and how ruin was solved."""
+    """ICM beside gambler's ruin, from `ruin.compare`.
+
+    `places[player][place]` and `equities[player]` each hold a `Gap`. `solution` is ruin's own `Solution`.
+    """
 
     places: list[list[Gap]]
     equities: list[Gap]
@@ -77,9 +85,10 @@ class Comparison(ShortRepr, Tabular):
 
 @dataclass(frozen=True, repr=False)
 class Extreme(ShortRepr):
-    """The state at which the models differ most by one measure, with the first player's places and equity there.
+    """The stacks at which ICM and gambler's ruin differ most by one `measure`, and the `size` of that difference.
 
-    `error` is the half-width of the size's 99.9% interval. It is None for the one-chip walk, whose stacks are ints.
+    `places` and `equity` are the first player's there, as `Gap` objects. After a search, `error` is the half-width of
+    the size's 99.9% interval. Where every state was solved it is None, and the stacks are ints.
     """
 
     measure: str
@@ -109,10 +118,12 @@ class Search(ShortRepr):
 
 @dataclass(frozen=True, repr=False)
 class Scan(ShortRepr, Tabular):
-    """The first player's prospects at every state of a game, up to the order of the other stacks.
+    """The first player's chances under both models for every set of stacks in a game, from `ruin.scan`.
 
-    `stacks` is [state][player]. `icm` and `ruin` are [state][place]. `error` bounds the error of any chance.
-    With a `search`, the states are only those that it tried, and the errors are those of sampling.
+    A set of stacks is a state, and the order of the opponents does not matter. `stacks` is an array [state][player],
+    and `icm` and `ruin` are [state][place]. `error` bounds the error of any chance. `extremes` has an `Extreme` for
+    each measure. If `search` is not None, the states are only those that it tried, and the errors are those of
+    sampling.
     """
 
     stacks: NDArray[Any]

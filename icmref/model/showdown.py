@@ -83,10 +83,11 @@ class Matchup:
 
 @dataclass(frozen=True, repr=False)
 class Showdown(ShortRepr):
-    """Each player's share of the pot, and the deals × boards that end in each finishing order.
+    """The result of `showdown`: `equities[player]` is each player's share of the pot, as a Fraction.
 
-    A deal counts as the product of its hands' weights, so counts are whole unless the ranges are weighted. Orders that
-    never happen are left out.
+    `orderings` maps the players' places to the number of deals × boards that end so: `(1, 1, 3)` is a tie between the
+    first two. A deal counts as the product of its hands' weights, so counts are whole unless the ranges are weighted.
+    Orders that never happen are left out.
     """
 
     equities: list[Fraction]

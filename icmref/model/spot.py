@@ -67,9 +67,11 @@ def stand_in(decision: Decision) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Spot(ShortRepr):
-    """One hand. The fields are the keys of a spot's file, and may be given in the same forms.
+    """One hand before the flop: the stacks, blinds and payouts, a decision to look at, and the players' ranges.
 
-    Stacks are in acting order and before posting, the big blind last. Without payouts, values are chips.
+    The fields are the keys of a spot's file, which docs/pushfold.md lists, and may be given in the same forms. `names`
+    are the players'. Stacks are in acting order and before posting, the big blind last. Without payouts, values are
+    chips. `leaves_out_play`, `source_notes` and `reopens_betting` are no keys, but come from an export or a history.
     """
 
     stacks: tuple[Fraction, ...]

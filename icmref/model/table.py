@@ -65,9 +65,11 @@ def check_matrix_size(players: int) -> None:
 
 @dataclass(frozen=True, repr=False)
 class Table(ShortRepr):
-    """The stacks in seat order, and the payouts from first place down. `parse` builds one from any numbers.
+    """The players left in a tournament: `stacks` in seat order, and `payouts` from first place down, as Fractions.
 
-    `progressive` is the part of a bounty that goes onto the winner's head instead of being paid.
+    `Table.parse` builds one from any numbers. `progressive` is the share of a bounty that goes onto the winner's head
+    instead of being paid. `zero_stacks` says whether a player without chips has just `busted`, and takes a prize, or
+    has been `paid` already.
     """
 
     stacks: tuple[Fraction, ...]

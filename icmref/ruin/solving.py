@@ -97,17 +97,23 @@ def solve(
     zero_stacks: ZeroStacks = "busted",
     progress: Progress | None = None,
 ) -> Solution | list[Solution]:
-    """Each player's chance of each place when random pairs flip for one bet until one player has all the chips.
+    """Solve gambler's ruin, where random pairs flip for one bet until one player has all the chips.
 
-    Without `method`, the best of METHODS that fits is used. `bet` is the walk's unit (one chip by default). `digits`
-    asks `markov` or `conformal` for Decimals. `sampled` takes a `seed`, and goes on until every chance is within
-    `error` and every equity within `equity_error`: an amount, or a share of the pool such as "0.01%". `orders` adds
-    elimination orders, for up to 4 players. `progress` is called with the share of the work done.
+    The `Solution` has each player's chance of each place, and with `payouts` their equities.
+
+    - `method`: one of `METHODS`; by default the best that fits.
+    - `bet`: the chips at stake in a flip, by default one.
+    - `digits`: asks `markov` or `conformal` for Decimals of this many digits.
+    - `error`, `equity_error` and `seed`: `sampled` goes on until every chance is within `error`, and every equity
+      within `equity_error`, which is an amount or a share of the pool such as "0.01%".
+    - `orders`: adds the chance of each elimination order, for up to 4 players.
+    - `progress`: is called with the share of the work done.
 
     >>> solve([2, 1, 1]).places[0]
     [Fraction(1, 2), Fraction(5, 14), Fraction(1, 7)]
 
-    A list of tables gives a list of solutions, each as it would be alone. They may share one list of payouts.
+    A list of tables gives a list of solutions, each as it would be alone. They share one list of payouts, or have one
+    each. All are checked before any is solved.
 
     >>> [found.equities[0] for found in solve([[2, 1, 1], [3, 1]], payouts=[7, 7])]
     [Fraction(6, 1), Fraction(7, 1)]

@@ -73,10 +73,18 @@ def judge(
     samples: int | None = None,
     seed: int = 0,
 ) -> Verdict | Audit | PlayedVerdict:
-    """The verdict of `icmref verify` on a file, a Table, a Spot or a mapping of their keys.
+    """Judge a file, a `Table`, a `Spot` or a dict of their keys, as the command `icmref verify` does.
 
-    `claim` is a list for a table, its rows for a matrix, or maps hands to values. Without it, whatever the subject
-    itself claims is judged. The keywords are the command's flags.
+    `claim` is a list for a table, a list of rows for a matrix, or a dict of hands to values. Without it, whatever the
+    subject itself claims is judged. The keywords are the command's flags:
+
+    - `of`: what is claimed, such as `places`, `bubble-factors`, `push` or `fold`.
+    - `model`: the model that the claims are of. `method`, `bet`, `error` and `equity_error` are as in `ruin.solve`.
+    - `percent` and `unit`: the claims' unit.
+    - `tolerance`: an absolute margin, in place of the printed precision.
+    - `exact`: take the true values from the reference, or refuse.
+    - `strict`: be undecided unless every claim is judged.
+    - `samples` and `seed`: the most deals to sample, and which.
 
     >>> judge("docs/examples/final-table.csv").agrees
     True
@@ -179,10 +187,10 @@ def push_fold(
     samples: int | None = None,
     seed: int = 0,
 ) -> Verdict:
-    """Judge claimed values, by hand, `of` one of the decision's actions, such as `push`, `fold` or `200`.
+    """Judge claimed values of hands, such as {"AA": "44.30"}, at the spot's decision.
 
-    Where there are two actions, `of` may be their `difference`, and is by default the bet. A hand may also map to
-    several of those by name, and all are then judged.
+    `of` names the action that they are for: `push`, `fold`, or a total to raise to, such as `200`. With two actions it
+    is the bet by default, and may be their `difference`. A hand may also map to a dict of several, and all are judged.
 
     `unit` is money, percent, chips or bb. By default it is that of the spot, or percent for claims with a percent sign.
     `exact` takes the true values from the reference.
@@ -222,10 +230,11 @@ def strategy(
     tolerance: Number | None = None,
     exact: bool = False,
 ) -> Audit:
-    """Judge a strategy by what each seat gains from a best response to it, and never by equal ranges.
+    """Judge whether a strategy is an equilibrium, by what each seat would gain from a best response. See `Audit`.
 
     `claim` gives each decision a range, or a frequency for each hand; by default it is the spot's ranges. `tolerance`
-    is in `unit`, and by default 1e-4 of what is at stake. `exact` takes the gains from the reference.
+    is the gain that passes, in `unit`, and by default 1e-4 of the equity at stake. `exact` takes the gains from the
+    reference.
 
     >>> audit = strategy({"stacks": [10, 10], "blinds": [0.5, 1]}, {"SB": "22+,Tx+", "BB vs SB": "22+,Ax"})
     >>> audit.agrees, [round(gain, 3) for gain in audit.gains], audit.leaks[0].hand

@@ -36,8 +36,9 @@ class ActionVerdict:
 
 @dataclass(frozen=True, repr=False)
 class NodeVerdict(ShortRepr):
-    """One node's file. `decision` is None if it is no part of the tree, and `reach` is the share of hands that meet it.
+    """The verdict on one node of a HoldemResources export. A node is the file for one decision.
 
+    `decision` is None if the file is no part of the export's tree, and `reach` is the share of hands that get there.
     `evs` maps each hand to our values, `errors` to how far each may be off, and `claims` to the export's, all for the
     actions in `order`. `cost` is what is known to be lost, per hand dealt, by playing as the claims advise.
     """

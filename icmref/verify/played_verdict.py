@@ -10,7 +10,7 @@ from icmref.verify.verdict import Finding
 
 
 class Reason(Enum):
-    """Why a hand or a decision is not judged. Each value follows a count in a sentence."""
+    """Why a hand or a decision is not judged. Each value is a phrase, as in "3 that could not be read"."""
 
     BAD_HAND = "that could not be read"
     OTHER_GAME = "of another game, or with a straddle or unequal antes"
@@ -30,7 +30,10 @@ class Reason(Enum):
 
 @dataclass(frozen=True, repr=False)
 class PassedOver(ShortRepr):
-    """A decision that is not judged, or a whole hand. `hand` is None for a file that could not be read."""
+    """A decision or a whole hand of a history that is not judged, with its `Reason`.
+
+    `hand` is None for a file that could not be read.
+    """
 
     hand: str | None
     source: str

@@ -30,10 +30,11 @@ class Coverage:
 
 @dataclass(frozen=True, repr=False)
 class Check(ShortRepr):
-    """One claim beside the truth, which is known to within `error`. All three are in percent if `percent` is set.
+    """One `claimed` number beside the `true` one, which is known to within `error`.
 
-    `seat` is the claim's position, from 0. In a matrix it is the row, and `column` the place or the opponent. `unit` is
-    the worth of the claim's last digit, as it was printed.
+    All three are in percent if `percent` is set. `outcome` is a word such as `rounded` or `wrong`. `seat` is the
+    claim's position, from 0. In a matrix it is the row, and `column` the place or the opponent. For a hand's value,
+    `hand` and `of` name the hand and the action. `unit` is the worth of the claim's last digit, as it was printed.
     """
 
     seat: int
@@ -65,7 +66,10 @@ class Check(ShortRepr):
 
 @dataclass(frozen=True)
 class Cause:
-    """A convention or a known fault that reproduces every claim."""
+    """A known way of calculating that gives every one of the claims, and so may explain them.
+
+    Its `kind` is `convention` for a defensible choice that differs from ours, and `fault` for a bug.
+    """
 
     name: str
     kind: Literal["convention", "fault"]
@@ -113,7 +117,15 @@ class Finding(ShortRepr):
 
 @dataclass(frozen=True, repr=False)
 class Verdict(Finding):
-    """The checks of claimed numbers, and how the true values were obtained."""
+    """The result of judging claimed numbers. It is true if its `status` is `agrees`.
+
+    - `checks`: a `Check` for each claim.
+    - `causes`: each `Cause` that explains the wrong ones.
+    - `method`, `accuracy` and `error`: how the true values were found, as in an `Answer`.
+    - `surplus`: what a proposed deal pays beyond the money that is shared. It must be 0.
+    - `unjudged`: the claims that were not judged. With `strict`, any of those makes the verdict undecided.
+    - `nodes` and `audit`: for a HoldemResources export, a `NodeVerdict` for each node, and its strategy's `Audit`.
+    """
 
     checks: tuple[Check, ...]
     causes: tuple[Cause, ...]
@@ -142,7 +154,7 @@ class Verdict(Finding):
 
 @dataclass(frozen=True)
 class Mistake:
-    """A hand that a claimed range misplays. `loss` is what the range gives up.
+    """A hand that a claimed range misplays: it is `played` with this frequency, and so gives up `loss`.
 
     `difference` is the value of the range's action minus that of the best other one: in push/fold, push minus fold.
     """
@@ -155,9 +167,9 @@ class Mistake:
 
 @dataclass(frozen=True, repr=False)
 class RangeVerdict(Finding):
-    """The hands of a claimed range that lose more than the tolerance, worst first, and the best range.
+    """The result of `push_range`: the `mistakes` that lose more than the tolerance, worst first, and the `best` range.
 
-    The range's hands take `action`. The others take `versus` or, where that is None, their best other action.
+    Hands in the range take `action`. The others take `versus` or, where that is None, their best other action.
     """
 
     mistakes: tuple[Mistake, ...]
@@ -182,10 +194,11 @@ class RangeVerdict(Finding):
 
 @dataclass(frozen=True)
 class Leak:
-    """A hand that a strategy misplays, between `action`, which it takes so often, and `versus`, which bets less.
+    """A hand that a strategy misplays at a decision, in choosing between `action` and the smaller bet `versus`.
 
-    `difference` is the first's value minus the second's. `cost` is what the hand gives up each time that it meets the
-    decision, and `loss` is that times how often it does.
+    `played` is how often it takes `action`, and `difference` is that action's value minus the other's, to within
+    `error`. `cost` is what the hand gives up each time that it gets there, which is at least `least_cost`. `loss` is
+    the cost times how often it gets there.
     """
 
     decision: str
@@ -205,11 +218,11 @@ LEFT_OUT_OF_AN_AUDIT = "frequencies whose values depend on play that is left out
 
 @dataclass(frozen=True, repr=False)
 class Audit(Finding):
-    """What each seat gains by a best response to a strategy, and the hands that lose, worst first.
+    """The result of `strategy`: each seat's `gains` from a best response, and the `leaks` behind them, worst first.
 
     It disagrees if some seat is known to gain more than `tolerance`. `error` is absolute, on any gain or equity. Where
-    gains are sampled, or play is left out, `interval` holds a lower and an upper figure for the exploitability,
-    and the equities have an `equity_error` of their own.
+    gains are sampled, or an export leaves play out, `interval` holds a lower and an upper figure for the
+    exploitability, and the `equities` have an `equity_error` of their own.
     """
 
     gains: tuple[Fraction | float, ...]
@@ -261,7 +274,7 @@ class Audit(Finding):
 
 @dataclass(frozen=True)
 class Item:
-    """One case of a batch: its verdict, or what was wrong with it as input."""
+    """One case of a `batch`, by `name`: its `verdict`, or the `error` that says why it could not be read."""
 
     name: str
     verdict: "Verdict | RangeVerdict | Audit | PlayedVerdict | None"

@@ -19,11 +19,12 @@ _MAX_CHART_STACK = 200
 def nash(
     spot: Mapping[str, object] | Spot, *, tolerance: Number | None = None, steps: int = STEPS, seed: int = 0
 ) -> Equilibrium:
-    """An equilibrium of the whole hand, with the exploitability that was measured. The spot's `locks` are held.
+    """Solve every decision of a hand, and return the `Equilibrium`. Ranges in the spot's `locks` stay fixed.
 
-    The search ends at `tolerance`, in the values' unit, or after `steps`; see `converged`. A tolerance that any play
-    would meet gives way to the default. Ctrl-C raises `Interrupted`, which holds the best strategy so far. Where more
-    than three hands count at once, deals are sampled from `seed`.
+    The search ends when the exploitability is within `tolerance`, in the payouts' unit or chips, or else after `steps`,
+    so check `converged`. A tolerance that any strategy would meet is replaced by the default. Ctrl-C raises
+    `Interrupted`, which holds the best strategy so far. Where the cards of more than three players count at once, deals
+    are sampled from `seed`.
 
     >>> found = nash({"stacks": [10, 10], "blinds": [0.5, 1]})
     >>> round(found.equities[0] - 10, 7), found.strategy["BB vs SB"]["K9o"], found.exploitability < 1e-9
@@ -41,7 +42,7 @@ def nash(
 
 
 def nash_chart(blinds: Sequence[Number] = (1, 2), *, ante: Number = 0, bb_ante: Number = 0, top: Number = 20) -> Chart:
-    """The stacks, in big blinds up to `top`, at which each hand pushes or calls heads-up in chip EV.
+    """The heads-up push/fold `Chart` in chip EV: the stacks, up to `top` big blinds, at which each hand goes all in.
 
     >>> nash_chart(top=8).push["63s"]
     [(1.1, 2.3), (5.1, 5.2), (5.7, 5.7), (6.1, 7.1)]

@@ -21,9 +21,10 @@ _MOST_SAMPLES = 10_000_000
 def push_fold(
     spot: Mapping[str, object] | Spot, hands: Sequence[str] | None = None, *, samples: int = SAMPLES, seed: int = 0
 ) -> PushFold:
-    """The value of each action, for each hand (by default all 169) at the spot's decision.
+    """The value of each action at the spot's decision, as a `PushFold`, for `hands` (by default all 169).
 
-    `samples` (the deals that each hand meets) and `seed` matter only where more than three hands count.
+    Where the cards of more than three players count at once, the values are sampled: about `samples` deals for each
+    hand, drawn from `seed`.
 
     >>> spot = {"stacks": [1500] * 4, "blinds": [50, 100], "decision": "BB vs SB", "ranges": {"SB": "KhKd"}}
     >>> push_fold(spot, ["AcAs"]).hands["AcAs"].fold

@@ -79,9 +79,9 @@ def answer(stacks: Floats, payouts: Floats, shared: bool) -> Answer[Floats]:
 
 
 def malmuth_weitzman(stacks: Spots, payouts: Amounts, *, shared: bool = False) -> Floats:
-    """Each player's Malmuth-Weitzman equity. With `shared`, the others split a busted player's chips equally.
+    """Each player's equity under Malmuth-Weitzman, where the chance of busting next is proportional to 1 / stack.
 
-    Batches and zero stacks are as in `icm`.
+    With `shared`, the others split a busted player's chips equally. Batches and zero stacks are as in `icm`.
 
     >>> malmuth_weitzman([2, 1, 1], [50, 30, 20], shared=True).round(4)
     array([38., 31., 31.])

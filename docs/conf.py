@@ -21,6 +21,9 @@ exclude_patterns = ["_build"]
 # Headings get the anchors that GitHub gives them, and a link to a missing one is a warning.
 myst_heading_anchors = 4
 
+# Quotes and dashes stay as typed, since readers copy them into commands.
+smartquotes = False
+
 # A docstring's `name` is code, as it is in Markdown.
 default_role = "code"
 autodoc_default_options = {"members": True}

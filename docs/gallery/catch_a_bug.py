@@ -1,4 +1,4 @@
-"""What a failing test says. This function has a bug on purpose: it stops after the third prize."""
+"""A failing test. The bug is deliberate: `my_icm` stops after the third prize."""
 
 from pokerkit import calculate_icm
 

@@ -1,4 +1,4 @@
-"""Plot how far ICM is from gambler's ruin for one player, as their stack grows against two even opponents."""
+"""Plot ICM minus gambler's ruin as one stack grows against two even opponents."""
 
 from matplotlib.figure import Figure
 

@@ -1,4 +1,4 @@
-"""Solve one hand under ICM and under gambler's ruin, and list the hands whose play changes."""
+"""Solve a hand under ICM and under ruin, and list the hands whose play changes."""
 
 from icmref import engine
 
@@ -9,7 +9,8 @@ under_ruin = engine.nash(spot | {"model": "ruin"})
 
 def all_in(equilibrium, decision):
     """The hands that go all in at least half the time."""
-    return {hand for hand, frequency in equilibrium.strategy[decision].items() if frequency >= 0.5}
+    frequencies = equilibrium.strategy[decision]
+    return {hand for hand in frequencies if frequencies[hand] >= 0.5}
 
 
 for decision in ("BTN", "BB vs BTN"):

@@ -22,8 +22,11 @@ def my_icm(stacks, payouts):
     return equities
 
 
-# `my_icm` takes no empty stacks and does not check its input, so the cases with those flags are left out.
-@pytest.mark.parametrize("case", testing.golden_cases(skip=["zero-stack", "invalid"], max_players=5), ids=str)
+# `my_icm` takes no empty stacks and does not check its input, so skip those cases.
+CASES = testing.golden_cases(skip=["zero-stack", "invalid"], max_players=5)
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
 def test_golden_case(case):
     testing.assert_case(my_icm, case)
 

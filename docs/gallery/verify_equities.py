@@ -1,4 +1,4 @@
-"""Judge the ICM equities that another calculator gives. This one is pokerkit: pip install pokerkit"""
+"""Judge the ICM equities from another calculator, here pokerkit."""
 
 from pokerkit import calculate_icm
 
@@ -7,7 +7,7 @@ from icmref import verify
 PAYOUTS = [50, 30, 20]
 
 for stacks in ([5000, 3000, 2000], [7000, 3000]):
-    # Claims are judged to the digits that they show, so pass them as the calculator would print them.
+    # Claims are judged to the digits that they show, so pass them as text.
     claims = [f"{equity:.2f}" for equity in calculate_icm(PAYOUTS, stacks)]
     verdict = verify.icm(stacks, PAYOUTS, claims)
 

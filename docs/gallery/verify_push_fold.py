@@ -1,4 +1,4 @@
-"""Judge the values of pushing and folding aces in "How ICMIZER Makes Calculations", icmpoker.com."""
+"""Judge two values in "How ICMIZER Makes Calculations", icmpoker.com."""
 
 from icmref import verify
 
@@ -11,7 +11,7 @@ spot = {
     "ranges": {  # The hands that go all in at each later decision.
         "SB vs BTN": "TT+,AQs+,AKo",
         "BB vs BTN": "66+,A8s+,A9o+",
-        "BB vs BTN SB": "AA",  # The article omits this range; aces alone reproduce its figures.
+        "BB vs BTN SB": "AA",  # The article omits this range; aces alone fit.
         "SB": "none",  # Its first figure for a fold has the small blind fold too.
     },
 }
@@ -19,4 +19,5 @@ verdict = verify.push_fold(spot, {"AA": {"push": "44.30", "fold": "40.82"}})
 
 print(verdict.status, verdict.coverage)
 for check in verdict.checks:
-    print(f"{check.hand} {check.of}: claimed {float(check.claimed):.2f}, true {float(check.true):.4f}")
+    claimed, true = float(check.claimed), float(check.true)
+    print(f"{check.hand} {check.of}: claimed {claimed:.2f}, true {true:.4f}")

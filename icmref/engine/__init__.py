@@ -1,4 +1,4 @@
-"""The production code: as fast as the machine allows, and held to the reference by tests."""
+"""Fast ICM, showdowns, push/fold values and equilibria. Tests compare them with the reference."""
 
 from icmref.engine.equities.bubble import bubble_factors
 from icmref.engine.equities.equity import icm, icm_answer

@@ -1,7 +1,7 @@
 """The definitions: slow, exact and short enough to check by eye. They share no arithmetic with the engine.
 
-docs/reference.md says in which order to read them. They take parsed values, and know nothing of time or progress. The
-public functions below live in `icmref.budgeted`, which parses the input and refuses a hopeless job first.
+The public functions check their input and refuse a job that would take too long; their code is in `icmref.budgeted`.
+The modules of this package hold only the maths, and docs/reference.md says in which order to read them.
 """
 
 from typing import TYPE_CHECKING

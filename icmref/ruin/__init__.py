@@ -1,5 +1,6 @@
-"""Gambler's ruin, and the only door to fem/.
+"""Gambler's ruin: `solve` a table, `compare` it with ICM, or `scan` a game for the largest differences.
 
+For contributors: only this package calls `fem`.
 `choice` picks a method, `sampling` says how far to sample, `running` runs the method, and `rounding` gives its numbers
 their types. `solution` joins them for one table, and `solving` holds the public `solve`, for a table or a batch.
 `valuation` is ruin as a model of what stacks are worth after a hand.

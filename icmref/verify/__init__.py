@@ -1,4 +1,8 @@
-"""Judges a claimed number, and names the convention or known fault behind a wrong one. Start at judging.py."""
+"""Judges a claimed number, and names the convention or known fault behind a wrong one.
+
+`judge` takes whatever the command `icmref verify` does. The other functions each take one kind of claim. To read the
+code, start at judging.py.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -168,7 +168,7 @@ def showdown(
 ) -> Verdict:
     """Judge claimed pot shares, in the order of `ranges`. They are percent if any is above 1.
 
-    >>> showdown(["AcAs", "KhKd"], ["81.06"]).causes[0].name
+    >>> showdown(["AcAs", "KhKd"], ["81.06"]).causes[0].name  # A made-up claim.
     'ties-ignored'
     """
     matchup = Matchup.parse(ranges, board, dead)
@@ -196,7 +196,7 @@ def push_fold(
     `exact` takes the true values from the reference.
 
     >>> spot = {"stacks": [1000] * 4, "blinds": [50, 100], "payouts": [50, 30, 20], "decision": "BB vs SB"}
-    >>> push_fold(spot | {"ranges": {"SB": "AdKc"}}, {"AsKh": "19.167"}).causes[0].name
+    >>> push_fold(spot | {"ranges": {"SB": "AdKc"}}, {"AsKh": "19.167"}).causes[0].name  # A made-up claim.
     'tie-as-half-a-win'
     """
     options = {"of": of, "unit": unit, "tolerance": tolerance, "exact": exact, "strict": strict}

@@ -134,7 +134,10 @@ class Equilibrium(ShortRepr, rows.Tabular):
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a search. `best` is the best strategy so far, and `model` names the model that it is for."""
+    """The `KeyboardInterrupt` that Ctrl-C raises during `engine.nash`.
+
+    `best` is the best `Equilibrium` so far, and `model` names the model that it is for.
+    """
 
     def __init__(self, best: Equilibrium, model: str) -> None:
         super().__init__()

@@ -7,6 +7,8 @@ from typing import Any, TypeAlias, TypeGuard
 import numpy as np
 from numpy.typing import NDArray
 
+from icmref.engine import quick_input
+from icmref.engine.quick_input import REAL_KINDS
 from icmref.model import frames
 from icmref.model.numbers import Number, amount, amounts, check_count
 from icmref.support.errors import InputError
@@ -32,17 +34,15 @@ UNIT_ROUNDOFF = 2.0**-53
 INT64_LIMIT = 2**63
 
 _PLAIN_TYPES = frozenset((int, float))
-# numpy's letters for signed integers, unsigned integers and floats.
-_REAL_KINDS = "iuf"
 
 
-def is_plain(values: object) -> bool:
+def _is_plain(values: object) -> bool:
     """Whether this is a list or tuple of ints and floats alone. numpy would read True or "nan" as a number too."""
     return isinstance(values, list | tuple) and _PLAIN_TYPES.issuperset(map(type, values))
 
 
 def _has_plain_rows(values: object) -> bool:
-    return isinstance(values, list | tuple) and all(is_plain(row) for row in values)
+    return isinstance(values, list | tuple) and all(_is_plain(row) for row in values)
 
 
 def floats(values: Sequence[Fraction]) -> Floats:
@@ -53,18 +53,18 @@ def floats(values: Sequence[Fraction]) -> Floats:
 def _without_labels(values: Any) -> object:
     """A DataFrame or a Series as an array if it holds machine numbers, and otherwise as lists."""
     array = values.to_numpy()
-    return array if array.dtype.kind in _REAL_KINDS else frames.as_rows(values)
+    return array if array.dtype.kind in REAL_KINDS else frames.as_rows(values)
 
 
 def _as_doubles(values: object) -> Floats | None:
     """The values as doubles, if they are machine numbers in a regular shape. Others must be parsed one by one."""
     if isinstance(values, np.ndarray):
-        if np.any(getattr(values, "mask", False)):
+        if hasattr(values, "mask") and np.any(values.mask):
             raise InputError("an array has masked values; remove them")
-        if values.dtype.kind not in _REAL_KINDS or values.ndim == 0:
+        if values.dtype.kind not in REAL_KINDS or values.ndim == 0:
             return None
         return np.asarray(values, np.float64, order="C")
-    if is_plain(values) or _has_plain_rows(values):
+    if _is_plain(values) or _has_plain_rows(values):
         try:
             return np.array(values, np.float64)
         except (OverflowError, ValueError):  # An int is too large, or the rows differ in length.
@@ -87,13 +87,26 @@ def _check_range(values: Floats, noun: str) -> None:
     amount(float(values[index]), place)
 
 
+def _is_clearly_valid(values: Floats) -> bool:
+    """Whether each is zero or strictly within the limits. One that is on a limit may have been rounded onto it."""
+    return bool(((values == 0) | ((values > SMALLEST) & (values < LARGEST))).all())
+
+
+def _parse_vector(values: object, noun: str) -> Floats:
+    """`vector` for amounts whose errors must come from their exact values."""
+    array = quick_input.doubles(values)
+    if array is not None and _is_clearly_valid(array):
+        return np.abs(array)  # An exact zero has no sign.
+    return floats(amounts(values, noun))
+
+
 def vector(values: object, noun: str) -> Floats:
     """One list of valid amounts. An error calls each of them a `noun`."""
     if frames.is_pandas(values) and not frames.is_frame(values):
         values = _without_labels(values)
     array = _as_doubles(values)
     if array is None or array.ndim != 1:
-        return floats(amounts(values, noun))
+        return _parse_vector(values, noun)
     check_count(len(array), noun)
     _check_range(array, noun)
     return array
@@ -109,7 +122,10 @@ def _is_batch(stacks: object) -> TypeGuard[Iterable[object]]:
 
 
 def _parse_batch(batch: Iterable[object]) -> Floats:
-    """A batch's stacks, checked row by row."""
+    """A batch's stacks, checked all at once if they are valid, and otherwise row by row."""
+    array = quick_input.rows(batch)
+    if array is not None and _is_clearly_valid(array):
+        return array
     rows = [vector(row, f"spot {index}: stack") for index, row in enumerate(batch, 1)]
     for index, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):

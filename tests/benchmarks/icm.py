@@ -5,16 +5,20 @@ import os
 import subprocess
 import sys
 import tempfile
+from decimal import Decimal
+from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import numba
 import numpy as np
+import pandas as pd
 import pokerkit
 
-from icmref import engine
+from icmref import engine, reference
 from icmref.engine.equities import crowd, quadrature
 from icmref.formats.reading import read as read_table
-from tests.benchmarks.harness import cost, memory, seconds, speedup
+from tests.benchmarks.harness import Row, cost, duration, memory, seconds, speedup
 
 HERE = Path(__file__).parent
 EXAMPLE = HERE.parents[1] / "docs/examples/final-table.csv"
@@ -51,9 +55,19 @@ def field(players):
     return np.random.default_rng(1).lognormal(10, 0.8, players), 1e6 / np.arange(1, players * 15 // 100 + 1)
 
 
-def final_table():
+def nine_players():
     sheet = read_table(EXAMPLE)
-    stacks, payouts = list(map(int, sheet.stacks)), list(map(int, sheet.payouts))
+    return list(map(int, sheet.stacks)), list(map(int, sheet.payouts))
+
+
+def in_turns(ours, baseline, loops):
+    """The best times of two short calls. They take turns, so that a slow spell of the machine hits both."""
+    turns = [(seconds(ours, 1, loops), seconds(baseline, 1, loops)) for _ in range(20)]
+    return map(min, zip(*turns, strict=True))
+
+
+def final_table():
+    stacks, payouts = nine_players()
     np.testing.assert_allclose(engine.icm(stacks, payouts), pokerkit.calculate_icm(payouts, stacks), rtol=1e-9)
     peer = seconds(lambda: pokerkit.calculate_icm(payouts, stacks))
     yield speedup(
@@ -66,6 +80,42 @@ def final_table():
     batch = np.random.default_rng(1).integers(1, 10**8, (100_000, 9))
     each = seconds(lambda: engine.icm(batch, payouts)) / len(batch)
     yield speedup("the same, per spot of a batch of 100,000", each, "pokerkit", peer, 100_000)
+
+
+def kinds_of_input():
+    stacks, payouts = nine_players()
+    from_lists = partial(engine.icm, stacks, payouts)
+    kinds = {
+        "arrays of int64": (np.array, 1.5),
+        "arrays of float64": (partial(np.array, dtype=float), 1.5),
+        "lists of numpy's scalars": (lambda values: list(np.array(values)), 1.5),
+        "pandas Series": (pd.Series, 1.5),
+        "text": (lambda values: list(map(str, values)), 3),
+        "Decimals": (lambda values: list(map(Decimal, values)), 3),
+        "Fractions": (lambda values: list(map(Fraction, values)), 3),
+    }
+    for name, (convert, limit) in kinds.items():
+        call = partial(engine.icm, convert(stacks), convert(payouts))
+        np.testing.assert_array_equal(call(), from_lists())
+        ours, baseline = in_turns(call, from_lists, 200)
+        yield cost(f"9 players, from {name}", ours, "from lists", baseline, limit)
+    ours, baseline = in_turns(partial(engine.icm, [*stacks[:-1], 0], payouts), from_lists, 200)
+    yield cost("9 players, one of them busted", ours, "none busted", baseline, 2.5)
+    batch = np.random.default_rng(1).integers(1, 10**8, (2000, 9))
+    ours, baseline = in_turns(
+        partial(engine.icm, list(batch), payouts), partial(engine.icm, batch.tolist(), payouts), 1
+    )
+    yield cost("a batch of 2,000, from a list of arrays", ours, "from a list of lists", baseline, 1.5)
+
+
+def matrices():
+    stacks, payouts = nine_players()
+    ours, baseline = in_turns(
+        partial(engine.finish_probabilities, stacks), partial(engine.finish_probabilities, field(20)[0]), 20
+    )
+    yield cost("the place matrix of 9 players", ours, "of 20 players", baseline, 1.5)
+    ours, baseline = in_turns(partial(engine.bubble_factors, stacks, payouts), partial(engine.icm, stacks, payouts), 20)
+    yield cost("bubble factors of 9 players", ours, "their 72 all-ins one by one", 72 * baseline, 1.5)
 
 
 def twenty_players():
@@ -96,6 +146,16 @@ def large_fields():
     yield memory("1,000,000 players, all paid: peak memory", code, 1)
 
 
+def proven_field():
+    stacks, payouts = field(1000)
+    assert len(set(stacks)) == len(stacks)
+    np.testing.assert_allclose(engine.icm(stacks, payouts), reference.icm_bounded(stacks, payouts).values, rtol=1e-10)
+    proven = seconds(lambda: reference.icm_bounded(stacks, payouts), repeats=2)
+    quick = seconds(lambda: engine.icm(stacks, payouts))
+    work = "the proven reference: 1,000 distinct stacks, 150 paid"
+    yield Row(work, duration(proven), f"the engine, {duration(quick)}", f"{proven / quick:.0f}× the time", "none", True)
+
+
 def whole_process():
     def process(*command):
         return seconds(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True), repeats=20)
@@ -111,5 +171,5 @@ def whole_process():
 
 
 def rows():
-    for group in (final_table, twenty_players, large_fields, whole_process):
+    for group in (final_table, kinds_of_input, matrices, twenty_players, large_fields, proven_field, whole_process):
         yield from group()

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from icmref.engine import arrays
-from icmref.engine.arrays import Amounts, Floats
+from icmref.engine.arrays import Amounts, Floats, Integers
 from icmref.engine.equities import equity
 from icmref.model.answer import Answer
 from icmref.model.numbers import Number, listed
@@ -17,6 +17,8 @@ from icmref.support.errors import InputError, UnsupportedError
 MAX_SEATS = 24
 # A factor divides two differences of equities. It is withheld where their errors could move it by more than this.
 RESOLUTION = 1e-6
+# Stacks valued in one batch. A final table's all-ins fit in one, and a large field stays within a few megabytes.
+_CHUNK = 1 << 18
 
 
 def check_seats(count: int) -> None:
@@ -45,22 +47,23 @@ class _LiveField:
         """The live players' equities before any all-in."""
         return equity.answer(self._stacks, self._payouts, "busted", self._compiled)
 
-    def after_all_ins(self, winning_seat: int, losing_seats: list[int]) -> tuple[Floats, Floats]:
-        """The winner's equity and the loser's, after one seat wins an all-in against each of the others in turn."""
-        winner = self.position[winning_seat]
+    def after_all_ins(self, winning_seats: Integers, losing_seats: Integers) -> tuple[Floats, Floats]:
+        """The winner's equity and the loser's after each of some all-ins, every one from the present stacks."""
+        winners = self.position[winning_seats]
         losers = self.position[losing_seats]
         spots = np.arange(len(losers))
         # Subtracted exactly, since whether a loser keeps a chip or busts can hang on digits that a double has lost.
-        leads = [self._exact_stacks[seat] - self._exact_stacks[winning_seat] for seat in losing_seats]
+        exact = self._exact_stacks
+        leads = [exact[loser] - exact[winner] for winner, loser in zip(winning_seats, losing_seats, strict=True)]
         stacks = np.tile(self._stacks, (len(spots), 1))
-        stacks[spots, winner] += np.minimum(self._stacks[losers], self._stacks[winner])
+        stacks[spots, winners] += np.minimum(self._stacks[losers], self._stacks[winners])
         stacks[spots, losers] = [max(float(lead), 0.0) for lead in leads]
         values = equity.equities(stacks, self._payouts, compiled=self._compiled)
         # A knockout takes its cash from what all the chips play for, and gives it to the winner.
         paid = np.where(stacks[spots, losers] == 0, self.cash[losers], 0.0)
         values -= paid[:, None] * stacks / self._stacks.sum()
-        values[spots, winner] += paid
-        return values[spots, winner], values[spots, losers]
+        values[spots, winners] += paid
+        return values[spots, winners], values[spots, losers]
 
 
 def _resolved_ratio(risk: Floats, gain: Floats, error: Floats | float) -> Floats:
@@ -80,12 +83,16 @@ def of_table(table: Table, chosen: Sequence[int], compiled: bool = False) -> Flo
     # The row player's equity after winning, and after losing, against the column player.
     win = np.full((len(chosen), len(chosen)), np.nan)
     lose = np.full((len(chosen), len(chosen)), np.nan)
-    with_chips = [index for index, seat in enumerate(chosen) if table.stacks[seat] > 0]
-    for winner in with_chips:
-        losers = [index for index in with_chips if index != winner]
-        losing_seats = [chosen[index] for index in losers]
-        win[winner, losers], lose[losers, winner] = field.after_all_ins(chosen[winner], losing_seats)
-    before = now.values[field.position[list(chosen)], None]
+    seats = np.array(chosen, np.int64)
+    has_chips = np.array([table.stacks[seat] > 0 for seat in chosen], bool)
+    can_meet = np.outer(has_chips, has_chips) & ~np.eye(len(chosen), dtype=bool)
+    every_winner, every_loser = can_meet.nonzero()
+    step = max(1, _CHUNK // len(table.stacks))
+    for first in range(0, len(every_winner), step):
+        winners = every_winner[first : first + step]
+        losers = every_loser[first : first + step]
+        win[winners, losers], lose[losers, winners] = field.after_all_ins(seats[winners], seats[losers])
+    before = now.values[field.position[seats], None]
     error: Floats | float = now.error
     if now.relative_error is not None:
         error = now.relative_error * (np.fmax(before, win) + field.cash.max())

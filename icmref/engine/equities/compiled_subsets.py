@@ -30,14 +30,19 @@ _LOWEST = np.array([_lowest_member(members) for members in range(1 << MAX_PLAYER
 
 
 @kernel()
-def is_ordinary(stacks: Floats, payouts: Floats) -> bool:
-    """Whether every value is valid and no stack is zero."""
+def live_if_ordinary(stacks: Floats, payouts: Floats) -> int:
+    """How many stacks have chips, or 0 unless every value is zero or strictly within the limits.
+
+    A value that is on a limit may have been rounded onto it, so it is left to the full checks.
+    """
     valid = True
+    live = 0
     for stack in stacks:
-        valid &= SMALLEST <= stack <= LARGEST
+        valid &= stack == 0 or SMALLEST < stack < LARGEST
+        live += stack != 0
     for payout in payouts:
-        valid &= payout == 0 or SMALLEST <= payout <= LARGEST
-    return valid
+        valid &= payout == 0 or SMALLEST < payout < LARGEST
+    return live if valid else 0
 
 
 @inlined

@@ -7,13 +7,12 @@ from typing import cast
 
 import numpy as np
 
-from icmref.engine import arrays
+from icmref.engine import arrays, quick_input
 from icmref.engine.arrays import Amounts, Floats, Spots
 from icmref.engine.equities import numpy_subsets
 from icmref.model.answer import Answer
 from icmref.model.table import ZeroStacks, parse_zero_stacks
 from icmref.support.errors import InputError
-from icmref.support.limits import MAX_PLAYERS
 
 # An error estimate compares the answer with one on nodes this much closer together...
 CHECK_FINENESS = 1.3
@@ -43,10 +42,20 @@ def _live_equities(stacks: Floats, prizes: Floats, fineness: float, compiled: bo
         if len(by_spot) == 1:  # Spares a copy of what may be a million values.
             return cast(Floats, by_spot[0][None])
         return np.array(by_spot)
-    if compiled:
-        paying = np.trim_zeros(prizes, "b")
-        return cast(Floats, _kernels("compiled_subsets").many_spots(stacks, paying))
-    return numpy_subsets.place_chances(stacks) @ prizes
+    if not compiled:
+        return numpy_subsets.place_chances(stacks) @ prizes
+    (paid_places,) = prizes.nonzero()
+    paying = prizes[: paid_places[-1] + 1 if len(paid_places) else 0]
+    if len(stacks) == 1:
+        return _live_spot(stacks[0].copy(), paying)[None]
+    return cast(Floats, _kernels("compiled_subsets").many_spots(stacks, paying))
+
+
+def _busted_equity(prizes: Floats, live: int, zero_stacks: ZeroStacks) -> float:
+    """What each player without chips gets, from one prize for each place."""
+    if zero_stacks == "paid":
+        return 0.0
+    return float(prizes[live:].sum()) / (len(prizes) - live)
 
 
 def equities(
@@ -65,31 +74,39 @@ def equities(
     for live, busted, live_stacks in arrays.by_live_count(batch):
         count = live_stacks.shape[1]
         result[live] = _live_equities(live_stacks, prizes[:count], fineness, compiled).ravel()
-        if zero_stacks == "busted" and count < players:
-            result[busted] = prizes[count:].mean()
+        if count < players:
+            result[busted] = _busted_equity(prizes, count, zero_stacks)
     return result.reshape(stacks.shape)
 
 
-def _ordinary_spot(stacks: Spots, payouts: Amounts) -> Floats | None:
-    """Equities for plain lists of valid numbers with no bust among them, or None for any other input.
+def _live_spot(stacks: Floats, payouts: Floats) -> Floats:
+    """Equities for one spot of positive stacks, compiled."""
+    subsets = _kernels("compiled_subsets")
+    if len(stacks) <= subsets.MAX_PLAYERS:
+        return cast(Floats, subsets.one_spot(stacks, payouts))
+    return cast(Floats, _kernels("clock_integral").equities(stacks, arrays.padded(payouts, len(stacks))))
+
+
+def _ordinary_spot(stacks: Spots, payouts: Amounts, zero_stacks: ZeroStacks) -> Floats | None:
+    """Equities for one spot that is quick to read and clearly valid, or None for any other input.
 
     This is a short cut: the general checks cost more than a final table's whole sum.
     """
-    if not (arrays.is_plain(stacks) and arrays.is_plain(payouts)):
+    chips = quick_input.doubles(stacks)
+    if chips is None:
         return None
-    if not (0 < len(stacks) <= MAX_PLAYERS and 0 < len(payouts) <= MAX_PLAYERS):
+    prizes = quick_input.doubles(payouts)
+    if prizes is None:
         return None
-    try:
-        chips = np.array(stacks, np.float64)
-        prizes = np.array(payouts, np.float64)
-    except OverflowError:
+    live = _kernels("compiled_subsets").live_if_ordinary(chips, prizes)
+    if live == len(chips):
+        return _live_spot(chips, prizes)
+    if live == 0:
         return None
-    subsets = _kernels("compiled_subsets")
-    if not subsets.is_ordinary(chips, prizes):
-        return None
-    if len(chips) <= subsets.MAX_PLAYERS:
-        return cast(Floats, subsets.one_spot(chips, prizes))
-    return cast(Floats, _kernels("clock_integral").equities(chips, arrays.padded(prizes, len(chips))))
+    result = np.full(len(chips), _busted_equity(arrays.padded(prizes, len(chips)), live, zero_stacks))
+    has_chips = chips > 0
+    result[has_chips] = _live_spot(chips[has_chips], prizes)
+    return result
 
 
 def _bounty_values(stacks: Floats, bounties: Amounts) -> Floats:
@@ -115,7 +132,7 @@ def icm(
     convention = parse_zero_stacks(zero_stacks)
     if bounties is not None:
         return icm(stacks, payouts, zero_stacks=convention) + _bounty_values(arrays.spots(stacks), bounties)
-    result = _ordinary_spot(stacks, payouts)
+    result = _ordinary_spot(stacks, payouts, convention)
     if result is not None:
         return result
     return equities(arrays.spots(stacks), arrays.vector(payouts, "payout"), convention)

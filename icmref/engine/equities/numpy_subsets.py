@@ -11,6 +11,7 @@ too. Derived in docs/icm-methods.md, "Subsets".
 """
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +19,8 @@ from icmref.engine.arrays import UNIT_ROUNDOFF, Floats, Integers
 
 # The work doubles with each player, so larger fields go to the clock integral.
 MAX_PLAYERS = 14
-# Sets times spots held at once, which keeps a large batch within a few megabytes.
-_CHUNK = 1 << 18
+# Sets times spots held at once, which keeps a large batch's arrays in cache.
+_CHUNK = 1 << 16
 
 
 def relative_bound(players: int) -> float:
@@ -40,31 +41,43 @@ def chips_of_sets(stacks: Floats) -> Floats:
     return chips
 
 
+class _Place(NamedTuple):
+    """The steps by which one place is taken. A step is a player and a set of unplaced players that holds that one."""
+
+    sets: Integers  # The sets of players who may still be unplaced, rising.
+    step_sets: Integers  # Each step's position in `sets`, as [player][step].
+    arrivals: Integers  # The steps that leave each of the next place's sets, numbered row by row, as [arrival][set].
+
+
 @cache
-def _unplaced_sets(players: int) -> list[list[Integers]]:
-    """The sets of unplaced players from which a player can take a place, as [place][player][set]."""
-    sets = np.arange(1 << players)
-    sizes = np.bitwise_count(sets)
+def _places(players: int) -> list[_Place]:
+    """The steps of each place, from the first down."""
+    every_set = np.arange(1 << players)
+    sizes = np.bitwise_count(every_set)
+    player_bits = 1 << np.arange(players)[:, None]
     by_place = []
     for place in range(players):
-        unplaced = sets[sizes == players - place]
-        by_place.append([unplaced[(unplaced & (1 << player)) != 0] for player in range(players)])
+        sets = every_set[sizes == players - place]
+        _, holding = np.nonzero(sets & player_bits)
+        step_sets = holding.reshape(players, -1)
+        left = sets[step_sets] ^ player_bits
+        arrivals = np.argsort(left, axis=None, kind="stable").reshape(-1, place + 1)
+        by_place.append(_Place(sets, step_sets, arrivals.T.copy()))
     return by_place
 
 
 def _chunk_chances(stacks: Floats) -> Floats:
-    """`place_chances` for a few spots."""
+    """`place_chances` for a few spots, which run along the last axis."""
     spots, players = stacks.shape
-    everyone = (1 << players) - 1
     chips = chips_of_sets(stacks)
-    reach = np.zeros_like(chips)
-    reach[everyone] = 1.0
+    own_stacks = np.ascontiguousarray(stacks.T)[:, None]
+    reach = np.ones((1, spots))
     chances = np.empty((spots, players, players))
-    for place, by_player in enumerate(_unplaced_sets(players)):
-        for player, unplaced in enumerate(by_player):
-            step = reach[unplaced] * (stacks[:, player] / chips[unplaced])
-            reach[unplaced ^ (1 << player)] += step
-            chances[:, player, place] = step.sum(axis=0)
+    for index, place in enumerate(_places(players)):
+        steps = own_stacks / chips.take(place.sets, axis=0).take(place.step_sets, axis=0)
+        steps *= reach.take(place.step_sets, axis=0)
+        chances[:, :, index] = steps.sum(axis=1).T
+        reach = steps.reshape(-1, spots).take(place.arrivals, axis=0).sum(axis=0)
     return chances
 
 

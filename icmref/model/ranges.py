@@ -1,5 +1,6 @@
 """A range of starting hands: how often each combo is played."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -7,6 +8,8 @@ from functools import cached_property, lru_cache
 from math import lcm
 
 from icmref.model.cards import CLASS_COMBOS, COMBOS, Combo, cards_text
+
+_CLASS_NAMES = {combo: name for name, combos in CLASS_COMBOS.items() for combo in combos}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,7 +71,8 @@ class Range:
     @cached_property
     def has_whole_classes(self) -> bool:
         """Whether it plays the combos of each class alike."""
-        return all(len(set(map(self.weights.get, combos))) == 1 for combos in CLASS_COMBOS.values())
+        alike = Counter(zip(map(_CLASS_NAMES.__getitem__, self.weights), self.weights.values(), strict=True))
+        return all(count == len(CLASS_COMBOS[name]) for (name, _), count in alike.items())
 
     @cached_property
     def combos(self) -> Fraction:

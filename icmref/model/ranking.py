@@ -27,5 +27,7 @@ RANKING = tuple(_ORDER.split())
 def top_classes(share: Fraction) -> tuple[str, ...]:
     """The best classes, as many as come nearest to this share of all combos. Of two as near, the fewer."""
     sizes = [0, *accumulate(len(CLASS_COMBOS[name]) for name in RANKING)]
-    count = min(range(len(sizes)), key=lambda count: abs(sizes[count] - share * len(COMBOS)))
+    # Scaled to whole numbers: 170 steps in Fractions take longer than the showdown that they are for.
+    distances = [abs(size * share.denominator - share.numerator * len(COMBOS)) for size in sizes]
+    count = distances.index(min(distances))
     return RANKING[:count]

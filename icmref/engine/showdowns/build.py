@@ -48,12 +48,13 @@ def heads_up() -> Counts:
     def fill_row_and_column(first: int) -> None:
         own_combos = np.flatnonzero(first == COMBO_CLASSES)
         rival_combos = np.flatnonzero(first <= COMBO_CLASSES)
-        totals = np.zeros((CLASS_COUNT, 1, orders.code_count(2)), np.int64)
+        totals = np.zeros((CLASS_COUNT, 1, HEADS_UP_ORDERS), np.int64)
         for deals in enumeration.distinct([own_combos, rival_combos]):
             rival_classes = COMBO_CLASSES[deals.combos[:, 1]]
             weights = deals.copies[:, None]
-            known_hands.count(game, _NONE_GONE, COMBO_CARDS[deals.combos], rival_classes, weights, totals)
-        by_order = totals[first:, 0, orders.codes(2)]
+            cards = COMBO_CARDS[deals.combos]
+            known_hands.count(game, _NONE_GONE, cards, orders.codes(2), rival_classes, weights, totals)
+        by_order = totals[first:, 0]
         table[first, first:] = by_order
         table[first:, first] = by_order[:, orders.view(2, (1, 0))]
 
@@ -77,16 +78,16 @@ def _by_ranks() -> Integers:
     """The boards of one deal if flushes did not count, as [pair of ranks][pair][pair][order]."""
     game = runouts.runouts(()).without_flushes()
     triples, deals = _deals_by_ranks()
-    totals = np.zeros((len(deals), 1, orders.code_count(3)), np.int64)
+    totals = np.zeros((len(deals), 1, THREE_WAY_ORDERS), np.int64)
     pieces = np.array_split(np.arange(len(deals)), _PIECES)
 
     def count_piece(number: int) -> None:
         rows = pieces[number]
         weights = np.ones((len(rows), 1), np.int64)
-        known_hands.count(game, _NONE_GONE, deals[rows], rows, weights, totals)
+        known_hands.count(game, _NONE_GONE, deals[rows], orders.codes(3), rows, weights, totals)
 
     _in_parallel("Building the three-way table, once (ranks)", count_piece, [1] * _PIECES)
-    by_order = totals[:, 0, orders.codes(3)]
+    by_order = totals[:, 0]
     pairs = len(RANK_PAIRS)
     table = np.zeros((pairs, pairs, pairs, THREE_WAY_ORDERS), np.int64)
     for seating in permutations(range(3)):

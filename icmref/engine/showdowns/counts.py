@@ -1,5 +1,6 @@
 """Showdown counts by the cheaper route: a table where one applies, and otherwise enumeration. Both are exact."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -11,11 +12,11 @@ from numpy.typing import NDArray
 
 from icmref.engine.arrays import INT64_LIMIT, Floats, Integers
 from icmref.engine.showdowns import enumeration, orders, table_sums, tables
-from icmref.engine.showdowns.classes import class_totals, frequencies, whole_class_weights
+from icmref.engine.showdowns.classes import class_totals, evened, frequencies, whole_class_weights
 from icmref.engine.showdowns.deck import CLASS_SIZES
 from icmref.model.cards import class_of
 from icmref.model.ranges import Range
-from icmref.model.showdown import MAX_HANDS, NO_DEAL, Matchup, Places, Showdown
+from icmref.model.showdown import MAX_HANDS, NO_DEAL, Matchup, Showdown
 from icmref.support.cache import Stored
 from icmref.support.errors import InputError
 
@@ -24,6 +25,8 @@ _POT = lcm(*range(1, MAX_HANDS + 1))
 # A table serves later questions too, so it is built if doing without it once would take this share of the build's time.
 _WORTH_BUILDING = 0.25
 _TABLES = {2: tables.HEADS_UP, 3: tables.THREE_WAY}
+# By a table's name, the forecast seconds of the enumerations in this process that it would have spared.
+_spent_without: defaultdict[str, float] = defaultdict(float)
 
 
 def table_for(players: int) -> Stored | None:
@@ -36,15 +39,28 @@ def _all_known(matchup: Matchup) -> bool:
     return all(len(hands.weights) == 1 for hands in matchup.ranges)
 
 
-def _takes_table(matchup: Matchup) -> bool:
-    """Whether a table applies and is the cheaper route. It allows one range that tells suits apart."""
+def _uneven_count(ranges: Sequence[Range]) -> int:
+    """How many of the ranges tell suits apart."""
+    return sum(not hands.has_whole_classes for hands in ranges)
+
+
+def _table_that_applies(matchup: Matchup) -> Stored | None:
+    """The table that could answer, built or not. It allows one range that tells suits apart."""
     table = table_for(len(matchup.ranges))
-    if table is None or matchup.board or matchup.dead or _all_known(matchup):
-        return False
-    uneven = [hands for hands in matchup.ranges if not hands.has_whole_classes]
-    if len(uneven) > 1:
-        return False
-    return table.at_hand() or enumeration.seconds(matchup) > _WORTH_BUILDING * table.seconds
+    if table is None or matchup.board or matchup.dead:
+        return None
+    return table if _uneven_count(matchup.ranges) <= 1 else None
+
+
+def _is_worth_building(table: Stored, forecast: float) -> bool:
+    """Whether to build a table for a question that has this forecast without it. If not, the forecast counts as spent.
+
+    A loop of small questions thus takes at most about twice as long as it would with the better choice made at once.
+    """
+    if forecast > _WORTH_BUILDING * table.seconds or _spent_without[table.name] + forecast >= table.seconds:
+        return True
+    _spent_without[table.name] += forecast
+    return False
 
 
 def _of_range(hands: Range, by_class: NDArray[Any]) -> NDArray[Any]:
@@ -66,10 +82,15 @@ def _from_table(ranges: Sequence[Range]) -> NDArray[Any]:
 
 def counts(matchup: Matchup) -> tuple[NDArray[Any], str]:
     """Deals × boards for each order, not yet divided by the ranges' scales, and the method that gave them."""
-    if _takes_table(matchup):
+    if _all_known(matchup):
+        return enumeration.one_deal(matchup), "enumeration"
+    table = _table_that_applies(matchup)
+    if table is not None and table.at_hand():
         return _from_table(matchup.ranges), "table"
-    if not _all_known(matchup):
-        enumeration.admit(enumeration.seconds(matchup))
+    forecast = enumeration.seconds(matchup)
+    if table is not None and _is_worth_building(table, forecast):
+        return _from_table(matchup.ranges), "table"
+    enumeration.admit(forecast)
     return enumeration.counts(matchup), "enumeration"
 
 
@@ -86,12 +107,12 @@ def _pot_parts(players: int) -> Integers:
     return np.where(is_first, _POT // winners, 0)
 
 
-def _equities(tallies: list[int], pot_parts: Integers) -> list[Fraction]:
-    """Each player's share of the pot, from the counts of some orders and the rows of `_pot_parts` for them."""
-    total = sum(tallies) * _POT
+def _equities(tallies: NDArray[Any], total: int, pot_parts: Integers) -> list[Fraction]:
+    """Each player's share of the pot, from some orders' counts, their total, and their rows of `_pot_parts`."""
+    all_parts = total * _POT
     # Machine integers are much quicker, where they suffice.
-    won = np.array(tallies, np.int64 if total < INT64_LIMIT else object) @ pot_parts
-    return [Fraction(parts, total) for parts in won.tolist()]
+    won = tallies.astype(np.int64 if all_parts < INT64_LIMIT else object) @ pot_parts
+    return [Fraction(parts, all_parts) for parts in won.tolist()]
 
 
 def solve(matchup: Matchup) -> Showdown:
@@ -101,13 +122,15 @@ def solve(matchup: Matchup) -> Showdown:
     (reached,) = by_order.nonzero()
     if len(reached) == 0:
         raise InputError(NO_DEAL)
-    reached_counts = by_order[reached].tolist()
-    every_order = orders.orders(players)
+    tallies = by_order[reached]
+    reached_counts = tallies.tolist()
+    equities = _equities(tallies, sum(reached_counts), _pot_parts(players).take(reached, axis=0))
     scale = _scale(matchup.ranges)
-    orderings: dict[Places, int | Fraction] = {}
-    for order, count in zip(reached.tolist(), reached_counts, strict=True):
-        orderings[every_order[order]] = count if scale == 1 else Fraction(count, scale)
-    return Showdown(_equities(reached_counts, _pot_parts(players)[reached]), orderings, method)
+    if scale > 1:
+        reached_counts = [Fraction(count, scale) for count in reached_counts]
+    every_order = orders.orders(players)
+    reached_orders = [every_order[order] for order in reached.tolist()]
+    return Showdown(equities, dict(zip(reached_orders, reached_counts, strict=True)), method)
 
 
 @lru_cache(maxsize=512)
@@ -135,12 +158,19 @@ def in_doubles(ranges: tuple[Range, ...], dead: tuple[int, ...]) -> Floats:
     return np.array(found / _scale(ranges), np.float64)
 
 
+def _may_be_evened(hands: Sequence[Range], others: Sequence[Range], dead: tuple[int, ...]) -> bool:
+    """Whether one of the others tells suits apart, and nothing else does."""
+    return _uneven_count(others) == 1 and _by_classes_alone(hands, dead)
+
+
 def by_hand(hands: Sequence[Range], others: tuple[Range, ...], dead: tuple[int, ...]) -> Floats:
     """`in_doubles` with each of `hands` as the first player, as [hand][order].
 
     A hand lies within one class, and has no weights.
     """
     table = table_for(1 + len(others))
+    if table is not None and _may_be_evened(hands, others, dead) and table.at_hand():
+        others = tuple(map(evened, others))
     if table is not None and _by_classes_alone(others, dead) and (table.at_hand() or len(hands) > 1):
         classes = [class_of(next(iter(hand.weights))) for hand in hands]
         share_of_class = np.array([len(hand.weights) for hand in hands]) / CLASS_SIZES[classes]

@@ -31,13 +31,17 @@ _LIMB_BITS = 26
 _LIMB_MASK = (1 << _LIMB_BITS) - 1
 # A small job reports no progress, and so needs no forecast of its size.
 _CHUNKS_A_REPORT = 4
+# The limbs of one deal that counts once.
+_UNWEIGHTED = np.ones((1, 1), np.int64)
 
 # For forecasts, on the machine of docs/benchmarks.md. Seconds for one hand of one deal, by the cards on the board...
-_SECONDS_A_HAND = (1e-4, 2.5e-5, 6e-6, 1.2e-6, 4e-7, 3e-7)
+_SECONDS_A_HAND = (6e-5, 1.4e-5, 3.7e-6, 9e-7, 4e-7, 3e-7)
 # ...of which dead cards shorten only a part: for each second of that part, this much stays the same...
 _FIXED_WORK = 0.3
-# ...and seconds for each code of a finishing order.
-_SECONDS_A_CODE = 5e-10
+# ...seconds for each finishing order of each deal...
+_SECONDS_AN_ORDER = 1e-9
+# ...and seconds to find the symmetries and list the deals, however few they are.
+_SECONDS_TO_START = 3e-4
 # The share of deals that clash is judged from this many.
 _SAMPLES = 1 << 13
 
@@ -161,8 +165,8 @@ def seconds(matchup: Matchup) -> float:
     share_of_boards = comb(CARD_COUNT - len(matchup.dead), BOARD_CARDS) / comb(CARD_COUNT, BOARD_CARDS)
     share_of_work = (share_of_boards + _FIXED_WORK) / (1 + _FIXED_WORK)
     for_hands = players * _SECONDS_A_HAND[len(matchup.board)] * share_of_work
-    for_codes = orders.code_count(players) * _SECONDS_A_CODE
-    return _deal_count(matchup) * (for_hands + for_codes)
+    for_orders = len(orders.orders(players)) * _SECONDS_AN_ORDER
+    return _SECONDS_TO_START + _deal_count(matchup) * (for_hands + for_orders)
 
 
 def admit(forecast: float) -> None:
@@ -182,14 +186,30 @@ def _weight_limbs(deals: Deals, range_weights: Sequence[NDArray[Any]], bound: in
     return np.column_stack(limbs).astype(np.int64, copy=False)
 
 
-def _chunk_counts(matchup: Matchup, deals: Deals, limbs: Integers) -> NDArray[Any]:
-    """`counts` for one chunk of deals, with these weights."""
-    players = len(matchup.ranges)
+def _boards_by_limb(matchup: Matchup, cards: Integers, limbs: Integers) -> Integers:
+    """The weighted boards of some deals, as [limb][order], from cards[deal][player][card] and limbs[deal][limb]."""
+    codes = orders.codes(len(matchup.ranges))
     gone = _mask(matchup.board + matchup.dead)
     one_bin = np.zeros(len(limbs), np.int64)
-    totals = np.zeros((1, limbs.shape[1], orders.code_count(players)), np.int64)
-    known_hands.count(runouts.runouts(matchup.board), gone, COMBO_CARDS[deals.combos], one_bin, limbs, totals)
-    by_limb = totals[0][:, orders.codes(players)].astype(object)
+    totals = np.zeros((1, limbs.shape[1], len(codes)), np.int64)
+    known_hands.count(runouts.runouts(matchup.board), gone, cards, codes, one_bin, limbs, totals)
+    return np.asarray(totals[0])
+
+
+def one_deal(matchup: Matchup) -> NDArray[Any]:
+    """`counts` where every range is a single combo. Listing the deals would cost more than counting this one."""
+    hands = [combo for held in matchup.ranges for combo in held.weights]
+    weight = prod(weight for held in matchup.ranges for weight in held.weights.values())
+    cards = sum(hands, matchup.board + matchup.dead)
+    if len(set(cards)) < len(cards):
+        return np.zeros(len(orders.orders(len(hands))), np.int64)
+    boards: Integers = _boards_by_limb(matchup, np.array([hands]), _UNWEIGHTED)[0]
+    return boards if weight == 1 else boards.astype(object) * weight
+
+
+def _chunk_counts(matchup: Matchup, deals: Deals, limbs: Integers) -> NDArray[Any]:
+    """`counts` for one chunk of deals, with these weights."""
+    by_limb = _boards_by_limb(matchup, COMBO_CARDS[deals.combos], limbs).astype(object)
     found: NDArray[Any] = by_limb[0]
     for limb in range(1, len(by_limb)):
         found += by_limb[limb] << (limb * _LIMB_BITS)

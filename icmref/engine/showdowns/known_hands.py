@@ -1,21 +1,38 @@
 """Finishing orders of known hands, without visiting every board. Only one suit can make a flush on a board, so
 
-    count(order) = count by ranks alone + Σ over suits (with flushes - by ranks alone, on boards with 3+ of that suit).
+    count(order) = Σ over suits (boards on which that suit makes a flush) + all other boards, by ranks alone.
 
-The first term runs over multisets of ranks, and the second over the ranks in the suit and the multiset of the rest,
+The first term runs over the ranks in the suit and the multiset of the rest, and the second over multisets of ranks,
 each weighted by the ways to draw it. `runouts` lists both. Derived in docs/showdown-methods.md, "Known hands".
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from icmref.engine.arrays import Integers
 from icmref.engine.jit import inlined, kernel
 from icmref.engine.showdowns.deck import CARD_COUNT, FLUSH_CARDS, RANK_COUNT, SUIT_COUNT
-from icmref.engine.showdowns.runouts import Runouts
+from icmref.engine.showdowns.runouts import Draws, Runouts
 from icmref.engine.showdowns.strength import PAIR_INDEX, RANK_PAIRS, Strengths
+from icmref.model.showdown import MAX_HANDS
 
+# The types are as narrow as their values allow, so that more of them fit a vector register and the cache.
+# A count of one deal's boards, of which there are under 2 million.
+Ways = NDArray[np.int32]
+# Finishing orders as in `orders.codes`. Those of six players are under 6 ** 6.
+Codes = NDArray[np.uint16]
+
+# n ** k, as [n][k]. Read from here, and not worked out, the values keep a loop's arithmetic in 16 bits.
+_DIGIT_VALUES = np.vander(np.arange(MAX_HANDS + 1), MAX_HANDS, increasing=True).astype(np.uint16)
+# Flush boards are listed and counted in blocks of up to this many kinds, which stay in the first-level cache.
+_BLOCK = 1024
+# With so few codes, each addition to a tally would wait for the one before, and a pass for each code is quicker.
+_FEW_CODES = 4
+# The cards left of every rank are packed into one word, in fields of this many bits.
+_BITS_A_RANK = 4
+_RANK_FIELD = (1 << _BITS_A_RANK) - 1
 # Beside three or more cards of a suit, a board has at most two others. One list holds the multisets of no rank, of one
 # and of two, in the order of `strength.multisets`. Those of n ranks start at _OFF_SUIT_START[n].
 _OFF_SUIT_CHOICES = 1 + RANK_COUNT + len(RANK_PAIRS)
@@ -29,15 +46,15 @@ class _Deal(NamedTuple):
     most_held: Integers  # For each suit, the most cards of it in one hand.
     blocked: Integers  # For each suit, a mask of its ranks that are out of the deck.
     left: Integers  # For each rank, how many of its cards are in the deck.
-    off_suit_ways: Integers  # The ways to draw some ranks from outside a suit, as [suit][multiset].
+    off_suit_ways: Ways  # The ways to draw some ranks from outside a suit, as [suit][multiset].
 
 
 class _Boards(NamedTuple):
     """Kinds of board, on each of which the hands of one deal finish in one order."""
 
     strengths: Strengths  # As [player][kind].
-    ways: Integers  # How many boards are of each kind.
-    codes: Integers  # Each kind's finishing order, as in `orders.codes`.
+    ways: Ways  # How many boards are of each kind.
+    codes: Codes  # Each kind's finishing order.
 
 
 @inlined
@@ -47,13 +64,13 @@ def _empty_deal(players: int) -> _Deal:
         most_held=np.empty(SUIT_COUNT, np.int64),
         blocked=np.empty(SUIT_COUNT, np.int64),
         left=np.empty(RANK_COUNT, np.int64),
-        off_suit_ways=np.empty((SUIT_COUNT, _OFF_SUIT_CHOICES), np.int64),
+        off_suit_ways=np.empty((SUIT_COUNT, _OFF_SUIT_CHOICES), np.int32),
     )
 
 
 @inlined
 def _empty_boards(players: int, kinds: int) -> _Boards:
-    return _Boards(np.empty((players, kinds), np.int16), np.empty(kinds, np.int64), np.empty(kinds, np.int64))
+    return _Boards(np.empty((players, kinds), np.int16), np.empty(kinds, np.int32), np.empty(kinds, np.uint16))
 
 
 @inlined
@@ -74,8 +91,8 @@ def _read_hands(hands: Integers, deal: _Deal) -> int:
     return held
 
 
-@kernel()
-def _count_off_suit(left: Integers, blocked: int, ways: Integers) -> None:
+@kernel(allocates=False)
+def _count_off_suit(left: Integers, blocked: int, ways: Ways) -> None:
     """Fill in the ways to draw each multiset of up to two ranks from outside a suit, which has these ranks blocked."""
     ways[_OFF_SUIT_START[0]] = 1
     one_rank = _OFF_SUIT_START[1]
@@ -104,24 +121,25 @@ def _read_deck(used: int, deal: _Deal) -> None:
         _count_off_suit(deal.left, deal.blocked[suit], deal.off_suit_ways[suit])
 
 
-@kernel()
-def _find_orders(strengths: Strengths, kinds: int, codes: Integers) -> None:
+@kernel(allocates=False)
+def _find_orders(strengths: Strengths, kinds: int, codes: Codes) -> None:
     """code = Σ_p (the players stronger than p) * n ** (n - 1 - p), for the first so many kinds of board."""
     players = len(strengths)
-    codes[:kinds] = 0
+    for kind in range(kinds):
+        codes[kind] = 0
     for player in range(players):
-        digit_value = players ** (players - 1 - player)
         ours = strengths[player]
-        for rival in range(players):
-            if rival != player:
-                theirs = strengths[rival]
-                for kind in range(kinds):
-                    codes[kind] += digit_value if theirs[kind] > ours[kind] else 0
+        our_digit = _DIGIT_VALUES[players, players - 1 - player]
+        for rival in range(player):
+            theirs = strengths[rival]
+            their_digit = _DIGIT_VALUES[players, players - 1 - rival]
+            for kind in range(kinds):
+                codes[kind] += our_digit * (theirs[kind] > ours[kind]) + their_digit * (ours[kind] > theirs[kind])
 
 
-@inlined
-def _tally_by_ranks(game: Runouts, hands: Integers, deal: _Deal, plain: _Boards, tally: Integers) -> None:
-    """Add the first term, with a kind of board in `plain` for each draw.
+@kernel(allocates=False)
+def _list_by_ranks(game: Runouts, hands: Integers, deal: _Deal, plain: _Boards) -> None:
+    """Fill in a kind of board for each draw, as if flushes did not count.
 
     A draw can come in Π over its ranks of C(cards left, cards drawn) ways: a falling product over its arrangements.
     """
@@ -131,75 +149,105 @@ def _tally_by_ranks(game: Runouts, hands: Integers, deal: _Deal, plain: _Boards,
         strengths = game.plain[pair]
         for draw in range(draws):
             plain.strengths[player, draw] = strengths[draw]
-    _find_orders(plain.strengths, draws, plain.codes)
-    plain.ways[:] = 1
-    for card in range(len(game.ranks)):
-        for draw in range(draws):
-            plain.ways[draw] *= deal.left[np.uint64(game.ranks[card, draw])] - game.repeats[card, draw]
+    # Packed, since a shift runs in vector registers and a look-up does not.
+    packed_left = 0
+    for rank in range(RANK_COUNT):
+        packed_left |= deal.left[rank] << (_BITS_A_RANK * rank)
     for draw in range(draws):
-        # Division is quicker in 32 bits.
-        tally[np.uint64(plain.codes[draw])] += np.uint32(plain.ways[draw]) // np.uint32(game.arrangements[draw])
+        plain.ways[draw] = 1
+    for card in range(len(game.ranks)):
+        ranks = game.ranks[card]
+        repeats = game.repeats[card]
+        for draw in range(draws):
+            left = (packed_left >> (_BITS_A_RANK * ranks[draw])) & _RANK_FIELD
+            plain.ways[draw] *= left - repeats[draw]
+    for draw in range(draws):
+        # The quotient is whole and small, so it is exact in floats, whose division runs in vector registers.
+        plain.ways[draw] = np.int32(np.float32(plain.ways[draw]) / np.float32(game.arrangements[draw]))
 
 
-@inlined
-def _list_flush_boards(game: Runouts, deal: _Deal, plain: _Boards, flushing: _Boards, draws: Integers) -> int:
-    """List the kinds of board that give someone a flush, with each one's draw, and return how many there are."""
+@kernel(allocates=False)
+def _tally(boards: _Boards, kinds: int, tally: Ways) -> None:
+    """Add the first so many kinds of board to the tally, by the codes of their orders."""
+    _find_orders(boards.strengths, kinds, boards.codes)
+    if len(tally) > _FEW_CODES:
+        for kind in range(kinds):
+            tally[boards.codes[kind]] += boards.ways[kind]
+        return
+    for code in range(len(tally)):
+        total = np.int32(0)
+        for kind in range(kinds):
+            total = np.int32(total + boards.ways[kind] * (boards.codes[kind] == np.uint16(code)))
+        tally[code] += total
+
+
+@kernel(allocates=False)
+def _tally_flush_block(plain: _Boards, flushing: _Boards, draws: Draws, kinds: int, tally: Ways) -> None:
+    """Tally a block whose strengths hold only the flushes so far, and take its boards away from their draws."""
+    for player in range(len(plain.strengths)):
+        by_ranks = plain.strengths[player]
+        strengths = flushing.strengths[player]
+        for kind in range(kinds):
+            strengths[kind] = max(strengths[kind], by_ranks[draws[kind]])
+    for kind in range(kinds):
+        plain.ways[draws[kind]] -= flushing.ways[kind]
+    _tally(flushing, kinds, tally)
+
+
+@kernel(allocates=False)
+def _tally_flushes(game: Runouts, deal: _Deal, plain: _Boards, flushing: _Boards, draws: Draws, tally: Ways) -> None:
+    """Move the boards that give someone a flush out of `plain` and into the tally. The other arrays are scratch."""
     kinds = 0
     for suited in game.suited_sets:
         suit = suited["suit"]
         if suited["coming"] & deal.blocked[suit] or suited["suited_cards"] + deal.most_held[suit] < FLUSH_CARDS:
             continue
-        first_kind = kinds
-        link = suited["first_link"]
-        off_suit_cards = suited["off_suit_cards"]
-        for choice in range(_OFF_SUIT_START[off_suit_cards], _OFF_SUIT_START[off_suit_cards + 1]):
-            ways = deal.off_suit_ways[suit, choice]
-            draws[kinds] = game.links[link]
-            flushing.ways[kinds] = ways
-            link += 1
-            if ways > 0:  # Otherwise the next kind overwrites this one.
-                kinds += 1
+        first_choice = _OFF_SUIT_START[suited["off_suit_cards"]]
+        choices = _OFF_SUIT_START[suited["off_suit_cards"] + 1] - first_choice
+        if kinds + choices > _BLOCK:
+            _tally_flush_block(plain, flushing, draws, kinds, tally)
+            kinds = 0
+        first_link = suited["first_link"]
+        for choice in range(choices):
+            kind = np.uint64(kinds + choice)
+            draws[kind] = game.links[np.uint64(first_link + choice)]
+            flushing.ways[kind] = deal.off_suit_ways[suit, np.uint64(first_choice + choice)]
+        shown = suited["coming"] | game.on_board[suit]
         for player in range(len(plain.strengths)):
-            flush = game.flush[suited["shown"] | deal.in_suit[suit, player]]
-            for kind in range(first_kind, kinds):
-                by_ranks = plain.strengths[player, np.uint64(draws[np.uint64(kind)])]
-                flushing.strengths[player, np.uint64(kind)] = max(flush, by_ranks)
-    return kinds
-
-
-@inlined
-def _correct_for_flushes(plain: _Boards, flushing: _Boards, draws: Integers, kinds: int, tally: Integers) -> None:
-    """Add the second term: move each flush board from its order by ranks alone to its true order."""
-    _find_orders(flushing.strengths, kinds, flushing.codes)
-    for kind in range(kinds):
-        by_ranks = plain.codes[np.uint64(draws[kind])]
-        with_flushes = flushing.codes[kind]
-        if by_ranks != with_flushes:
-            tally[np.uint64(by_ranks)] -= flushing.ways[kind]
-            tally[np.uint64(with_flushes)] += flushing.ways[kind]
+            flush = game.flush[shown | deal.in_suit[suit, player]]
+            for choice in range(choices):
+                flushing.strengths[player, np.uint64(kinds + choice)] = flush
+        kinds += choices
+    _tally_flush_block(plain, flushing, draws, kinds, tally)
 
 
 @kernel()
-def count(game: Runouts, gone: int, deals: Integers, bins: Integers, weights: Integers, totals: Integers) -> None:
-    """totals[bins[deal], limb, code] += weights[deal, limb] * (the deal's boards that end in the order of that code).
+def count(
+    game: Runouts, gone: int, deals: Integers, codes: Integers, bins: Integers, weights: Integers, totals: Integers
+) -> None:
+    """totals[bins[deal], limb, order] += weights[deal, limb] * (the deal's boards that end in that order).
 
-    `deals` is [deal][player][card], and `gone` is a mask of the board and the dead cards. A weight that is too long for
-    a machine word comes in several parts, which are its limbs.
+    `deals` is [deal][player][card], `gone` is a mask of the board and the dead cards, and `codes` is `orders.codes`.
+    A weight that is too long for a machine word comes in several parts, which are its limbs.
     """
     players = deals.shape[1]
+    draws = len(game.arrangements)
     deal = _empty_deal(players)
-    plain = _empty_boards(players, len(game.arrangements))
-    flushing = _empty_boards(players, len(game.links))
-    flushing_draws = np.empty(len(game.links), np.int64)
-    tally = np.empty(totals.shape[2], np.int64)
+    plain = _empty_boards(players, draws)
+    flushing = _empty_boards(players, _BLOCK)
+    flushing_draws = np.empty(_BLOCK, np.uint16)
+    tally = np.empty(players**players, np.int32)
     for index in range(len(deals)):
         hands = deals[index]
         held = _read_hands(hands, deal)
         _read_deck(gone | held, deal)
-        tally[:] = 0
-        _tally_by_ranks(game, hands, deal, plain, tally)
-        kinds = _list_flush_boards(game, deal, plain, flushing, flushing_draws)
-        _correct_for_flushes(plain, flushing, flushing_draws, kinds, tally)
+        for code in codes:
+            tally[np.uint64(code)] = 0
+        _list_by_ranks(game, hands, deal, plain)
+        _tally_flushes(game, deal, plain, flushing, flushing_draws, tally)
+        _tally(plain, draws, tally)
         for limb in range(weights.shape[1]):
-            for code in range(len(tally)):
-                totals[bins[index], limb, code] += weights[index, limb] * tally[code]
+            weight = weights[index, limb]
+            by_order = totals[bins[index], limb]
+            for order in range(len(codes)):
+                by_order[order] += weight * tally[np.uint64(codes[order])]

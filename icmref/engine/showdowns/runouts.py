@@ -16,14 +16,17 @@ from icmref.engine.showdowns import strength
 from icmref.engine.showdowns.deck import BOARD_CARDS, FLUSH_BOARD_CARDS, RANK_COUNT, SUIT_COUNT
 from icmref.engine.showdowns.strength import Strengths
 
+# Positions among the draws, of which there are at most 6,188.
+Draws = NDArray[np.uint16]
+Bytes = NDArray[np.uint8]
+
 _SUITED_SET = np.dtype(
     [
-        ("suit", np.int64),
-        ("coming", np.int64),  # A mask of the suit's ranks that are still to come.
-        ("shown", np.int64),  # A mask of all the suit's ranks on the whole board.
-        ("suited_cards", np.int64),  # How many those are.
-        ("off_suit_cards", np.int64),  # How many cards of other suits are still to come.
-        ("first_link", np.int64),  # Where its part of `Runouts.links` starts.
+        ("suit", np.uint8),
+        ("coming", np.uint16),  # A mask of the suit's ranks that are still to come.
+        ("suited_cards", np.uint8),  # How many cards of the suit the whole board has.
+        ("off_suit_cards", np.uint8),  # How many cards of other suits are still to come.
+        ("first_link", np.uint32),  # Where its part of `Runouts.links` starts.
     ]
 )
 
@@ -31,13 +34,14 @@ _SUITED_SET = np.dtype(
 class Runouts(NamedTuple):
     """The ways to complete one board, whichever cards the players hold."""
 
-    ranks: Integers  # Each draw's ranks, as [card to come][draw].
-    repeats: Integers  # How many earlier cards of the draw have that rank, as [card to come][draw].
-    arrangements: Integers  # For each draw, the number of orders in which its equal ranks could have come.
+    ranks: Bytes  # Each draw's ranks, as [card to come][draw].
+    repeats: Bytes  # How many earlier cards of the draw have that rank, as [card to come][draw].
+    arrangements: Bytes  # For each draw, the number of orders in which its equal ranks could have come.
     plain: Strengths  # Without a flush, as [pair of ranks in the hand][draw].
     flush: Strengths  # As in `strength.Tables`.
+    on_board: Integers  # For each suit, a mask of its ranks on the board so far.
     suited_sets: NDArray[np.void]  # Records of _SUITED_SET.
-    links: Integers  # Set after set, the draw that it makes with each multiset of off-suit ranks.
+    links: Draws  # Set after set, the draw that it makes with each multiset of off-suit ranks.
 
     def without_flushes(self) -> "Runouts":
         """The same boards, in a game where flushes do not count."""
@@ -55,46 +59,64 @@ def suited_draws(suited: int, off_suit: int) -> tuple[Integers, Integers]:
     return (1 << sets).sum(axis=1), strength.position(ranks)
 
 
-def _suited_sets(board: tuple[int, ...]) -> tuple[NDArray[np.void], Integers]:
-    """`Runouts.suited_sets` and `Runouts.links` for this board."""
-    to_come = BOARD_CARDS - len(board)
+@cache
+def _suited_sets(cards_by_suit: tuple[int, ...]) -> tuple[NDArray[np.void], Draws]:
+    """`Runouts.suited_sets` and `Runouts.links` for any board that has so many cards of each suit so far."""
+    to_come = BOARD_CARDS - sum(cards_by_suit)
     # The lists open with an empty array, since a board may allow no flush at all.
     groups = [np.empty(0, _SUITED_SET)]
     links = [np.empty(0, np.int64)]
     link_count = 0
-    for suit in range(SUIT_COUNT):
-        on_board = sum(1 << (card // SUIT_COUNT) for card in board if card % SUIT_COUNT == suit)
-        needed = max(0, FLUSH_BOARD_CARDS - on_board.bit_count())
+    for suit, on_board in enumerate(cards_by_suit):
+        needed = max(0, FLUSH_BOARD_CARDS - on_board)
         for coming in range(needed, to_come + 1):
             masks, draws = suited_draws(coming, to_come - coming)
             group = np.empty(len(masks), _SUITED_SET)
             group["suit"] = suit
             group["coming"] = masks
-            group["shown"] = masks | on_board
-            group["suited_cards"] = coming + on_board.bit_count()
+            group["suited_cards"] = coming + on_board
             group["off_suit_cards"] = to_come - coming
             group["first_link"] = link_count + draws.shape[1] * np.arange(len(masks))
             groups.append(group)
             links.append(draws.ravel())
             link_count += draws.size
-    return np.concatenate(groups), np.concatenate(links)
+    return np.concatenate(groups), np.concatenate(links).astype(np.uint16)
+
+
+@cache
+def _draws(to_come: int) -> tuple[Bytes, Bytes, Bytes]:
+    """`Runouts.ranks`, `Runouts.repeats` and `Runouts.arrangements` for so many cards to come."""
+    draws = strength.multisets(to_come)
+    repeats = strength.repeats(draws)
+    arrangements = (repeats + 1).prod(axis=1)
+    return draws.T.astype(np.uint8, order="C"), repeats.T.astype(np.uint8, order="C"), arrangements.astype(np.uint8)
+
+
+def _plain_strengths(board: tuple[int, ...]) -> Strengths:
+    """`Runouts.plain` for this board."""
+    draws = strength.multisets(BOARD_CARDS - len(board))
+    whole_boards = np.empty((len(draws), BOARD_CARDS), np.int64)
+    whole_boards[:, : len(board)] = [card // SUIT_COUNT for card in board]
+    whole_boards[:, len(board) :] = draws
+    return strength.tables().plain.take(strength.position(whole_boards), axis=1)
 
 
 @lru_cache(maxsize=4)
 def runouts(board: tuple[int, ...]) -> Runouts:
-    """The ways to complete a board that has these cards so far."""
-    draws = strength.multisets(BOARD_CARDS - len(board))
-    repeats = strength.repeats(draws)
-    board_ranks = np.array([card // SUIT_COUNT for card in board], np.int64)
-    whole_boards = np.column_stack([draws, np.tile(board_ranks, (len(draws), 1))])
-    strengths = strength.tables()
-    suited_sets, links = _suited_sets(board)
+    """The ways to complete a board that has these cards so far. Most of them are shared between boards."""
+    on_board = [0] * SUIT_COUNT
+    for card in board:
+        rank, suit = divmod(card, SUIT_COUNT)
+        on_board[suit] |= 1 << rank
+    ranks, repeats, arrangements = _draws(BOARD_CARDS - len(board))
+    suited_sets, links = _suited_sets(tuple(mask.bit_count() for mask in on_board))
     return Runouts(
-        ranks=draws.T.copy(),
-        repeats=repeats.T.copy(),
-        arrangements=(repeats + 1).prod(axis=1),
-        plain=np.ascontiguousarray(strengths.plain[:, strength.position(whole_boards)]),
-        flush=strengths.flush,
+        ranks=ranks,
+        repeats=repeats,
+        arrangements=arrangements,
+        plain=_plain_strengths(board),
+        flush=strength.tables().flush,
+        on_board=np.array(on_board, np.int64),
         suited_sets=suited_sets,
         links=links,
     )

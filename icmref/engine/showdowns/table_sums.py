@@ -87,6 +87,16 @@ def _add_row(weight: int, row: Counts, total: Integers) -> None:
 
 
 @kernel()
+def _against_one(rows: Counts, weights: Integers) -> Integers:
+    """The sum of the rows, for one limb of the opponent's weights."""
+    total = np.zeros(rows.shape[1], np.int64)
+    for row in range(CLASS_COUNT):
+        if weights[row]:
+            _add_row(weights[row], rows[row], total)
+    return total
+
+
+@kernel()
 def _against_two(rows: Counts, second: Integers, third: Integers) -> Integers:
     """The straight and the swapped sum of the flat rows, for one limb of each opponent's weights."""
     sums = np.zeros((2, rows.shape[1]), np.int64)
@@ -108,9 +118,11 @@ def _limbs(weights: Sequence[int]) -> Iterator[tuple[int, Integers]]:
 
 def _parts_against_one(weights: Sequence[int]) -> Iterator[tuple[int, Integers]]:
     """For each limb of the opponent's weights: its shift, and its counts as [class][order]."""
-    table = tables.HEADS_UP.counts()
+    # The rows have the opponent first.
+    rows = tables.HEADS_UP.counts().reshape(CLASS_COUNT, -1)
+    swap = orders.view(2, (1, 0))
     for shift, limb in _limbs(weights):
-        yield shift, np.einsum("cjo,j->co", table, limb)
+        yield shift, _against_one(rows, limb).reshape(CLASS_COUNT, -1)[:, swap]
 
 
 def _parts_against_two(second: Sequence[int], third: Sequence[int]) -> Iterator[tuple[int, Integers]]:

@@ -8,6 +8,7 @@ import click
 from icmref.cli.options import Command, json_option, output_path
 from icmref.cli.progress import progress
 from icmref.conformance.checker import checking, templates
+from icmref.conformance.checker.editions import LATEST
 from icmref.conformance.checker.options import DEFAULT_TIMEOUT, Options
 from icmref.conformance.checker.settings import DEFAULT_CASES, convention_names
 from icmref.formats import exact_json
@@ -25,10 +26,13 @@ _CASE_COUNT = click.IntRange(0, 100_000)
 @click.argument("program", nargs=-1, metavar="[-- COMMAND ARGS...]")
 @click.option("--python", metavar="MODULE:FUNCTION", help="Check a Python function, in a process of its own.")
 @click.option("--args", metavar="NAMES", help="The inputs that it takes, in order (default stacks,payouts).")
+@click.option("--interpreter", metavar="PYTHON", help="The Python to run it in, such as .venv/bin/python.")
 @click.option("--export", type=output_path, help="Write the questions as JSON Lines, or as CSV for a .csv name.")
 @click.option("--answers", metavar="FILE", help="Judge a file of answers to those questions.")
 @click.option("--init", type=click.Choice(list(templates.LANGUAGES)), help="Write an adapter to fill in.")
 @click.option("--op", multiple=True, metavar="OP", help=f"Only these operations: {', '.join(OPERATIONS)}.")
+@click.option("--hero", is_flag=True, help="The reply is the first seat's value alone.")
+@click.option("--sampled", is_flag=True, help="The code samples: measure its noise, and test it for bias.")
 @click.option("--tolerance", metavar="X", help="Also allow this much; with a % sign, this share of the pool.")
 @click.option(
     "--relative-tolerance", metavar="X", help=f"Allow this share of each value (default {RELATIVE_TOLERANCE:g})."
@@ -44,6 +48,9 @@ _CASE_COUNT = click.IntRange(0, 100_000)
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="For the random cases (default 0).")
 @click.option("--case", metavar="ID|JSON", help="Run one golden case, or one request.")
+@click.option(
+    "--corpus", type=int, default=LATEST, metavar="N", help=f"Ask only the cases of this edition (default {LATEST})."
+)
 @click.option("--known-failures", type=click.Path(dir_okay=False, path_type=Path), help="Failures to live with.")
 @click.option("--update", is_flag=True, help="Write the present failures to that file.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark in a CSV of answers.")

@@ -7,13 +7,14 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from icmref.conformance.checker import functions
+from icmref.conformance.checker import editions, functions
 from icmref.conformance.checker.judging import Finding
+from icmref.conformance.checker.options import parse_tolerance
 from icmref.conformance.checker.questions import Question, fresh, golden_questions
 from icmref.conformance.checker.runner import Runner
 from icmref.conformance.checker.settings import Settings
 from icmref.model import frames
-from icmref.protocol.grading import RELATIVE_TOLERANCE, Tolerance
+from icmref.protocol.grading import RELATIVE_TOLERANCE
 from icmref.protocol.messages import brief
 from icmref.protocol.operations.icm import ICM_OP
 from icmref.protocol.registry import OPERATIONS
@@ -41,15 +42,23 @@ def payouts(min_places: int = 1, max_places: int = 7) -> st.SearchStrategy[list[
 
 
 def golden_cases(
-    op: str = "icm", *, skip: Collection[str] = (), max_players: int | None = None, bounties: bool = False
+    op: str = "icm",
+    *,
+    skip: Collection[str] = (),
+    max_players: int | None = None,
+    bounties: bool = False,
+    corpus: int = editions.LATEST,
 ) -> list[Question]:
-    """The golden cases of one operation, without those that have a flag in `skip`. `str` of a case is its id."""
+    """The golden cases of one operation, without those that have a flag in `skip`. `str` of a case is its id.
+
+    With `corpus`, they are those of that edition, in every later release too.
+    """
     skipped = {skip} if isinstance(skip, str) else set(skip)
     # A function of stacks and payouts alone cannot answer a case with bounties, so those must be asked for.
     if not bounties:
         skipped.add("bounties")
-    settings = Settings([op], skip=frozenset(skipped), max_players=max_players).checked()
-    return [case for case in golden_questions() if settings.wants(case)]
+    settings = Settings([op], skip=frozenset(skipped), max_players=max_players, corpus=corpus).checked()
+    return [case for case in settings.pinned(golden_questions()) if settings.wants(case)]
 
 
 def _failure_message(finding: Finding) -> str:
@@ -63,18 +72,25 @@ def _failure_message(finding: Finding) -> str:
     return "\n".join(lines)
 
 
+def _as_a_flag(tolerance: float | str) -> str:
+    """A number is written with an exponent, so that its point cannot be read as a mark between thousands."""
+    return tolerance if isinstance(tolerance, str) else f"{float(tolerance):.17e}"
+
+
 def assert_case(
     function: Callable[..., Any],
     case: Question,
     args: Sequence[str] | None = None,
     *,
-    tolerance: float = 0.0,
-    relative_tolerance: float = RELATIVE_TOLERANCE,
+    tolerance: float | str = 0.0,
+    relative_tolerance: float | str = RELATIVE_TOLERANCE,
+    hero: bool = False,
 ) -> None:
     """Call the function on a case, and raise AssertionError, with the likely cause, unless it is right.
 
     `args` names the input's keys in the order that the function takes them. It must refuse an invalid case with
-    ValueError.
+    ValueError. A tolerance is an amount, or text as the flag takes it, such as "0.5%". With `hero`, the function
+    returns the first seat's value alone.
     """
     __tracebackhide__ = True
     raised: Exception | None = None
@@ -88,7 +104,7 @@ def assert_case(
             raised = error
             raise
 
-    settings = Settings([case.op], Tolerance(relative=relative_tolerance, absolute=tolerance))
+    settings = Settings([case.op], parse_tolerance(_as_a_flag(tolerance), _as_a_flag(relative_tolerance)), hero=hero)
     finding = Runner(lambda question: functions.call(watched, question, args), settings).put(case)
     if finding.kind != "right":
         raise AssertionError(_failure_message(finding)) from raised
@@ -99,8 +115,9 @@ def assert_icm(
     stacks: Sequence[int | float],
     payouts: Sequence[int | float],
     *,
-    tolerance: float = 0.0,
-    relative_tolerance: float = RELATIVE_TOLERANCE,
+    tolerance: float | str = 0.0,
+    relative_tolerance: float | str = RELATIVE_TOLERANCE,
+    hero: bool = False,
 ) -> None:
     """Hold `function(stacks, payouts)` to the exact reference, as `assert_case` does."""
     __tracebackhide__ = True
@@ -112,4 +129,4 @@ def assert_icm(
         if not isinstance(amount, Real) or not math.isfinite(amount):
             raise InputError("stacks and payouts must be finite numbers")
     case = fresh(ICM_OP.name, asked)
-    assert_case(function, case, tolerance=tolerance, relative_tolerance=relative_tolerance)
+    assert_case(function, case, tolerance=tolerance, relative_tolerance=relative_tolerance, hero=hero)

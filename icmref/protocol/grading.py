@@ -16,6 +16,12 @@ RELATIVE_TOLERANCE = 1e-9
 ROUNDING_FLOOR = 1e-12
 # The most that a sampled result's own error excuses, as a share of the pool. Without a limit it could excuse anything.
 WIDEST_ERROR = 0.01
+# Code that sums over subsets or orders gives up at about this size.
+LARGEST_SMALL_FIELD = 12
+# In a larger field, a tolerance that suits one table may be more than any player has. So however wide it is, one value
+# may be off by only this share of its size, and all values together by this share of their sizes.
+MOST_OF_ONE_VALUE = 0.5
+MOST_OF_ALL_VALUES = 0.1
 
 
 def is_sampled(result: Result) -> bool:
@@ -48,6 +54,13 @@ class Restated(NamedTuple):
     pool: float | None = None
 
 
+class Numbers(NamedTuple):
+    """The numbers of a result and the true ones, as flat arrays in the same order."""
+
+    found: Floats
+    true: Floats
+
+
 class Attempt(NamedTuple):
     """Another implementation's `result` for a valid input, with what it is held to."""
 
@@ -59,17 +72,35 @@ class Attempt(NamedTuple):
     pool: float
     # Whether a declared convention has put the values in a unit other than the input's own.
     in_declared_unit: bool
+    players: int = 0
+    # Whether the result holds the first seat's value alone.
+    hero: bool = False
+    # What each value may be off by besides, because the result is a mean of answers whose noise was measured.
+    noise: Floats | float = 0.0
 
     def allowing(self, error: float) -> "Attempt":
         """The same attempt, with this amount added to its tolerance."""
         return self._replace(tolerance=self.tolerance._replace(absolute=self.tolerance.absolute + error))
 
+    def _sizes(self, values: Floats) -> Floats:
+        """Each value, or the mean player's if that is more."""
+        return np.maximum(np.abs(values), self.pool / self.players)
 
-class Numbers(NamedTuple):
-    """The numbers of a result and the true ones, as flat arrays in the same order."""
+    def margins(self, values: Floats) -> Floats:
+        """How far off each of these values may be."""
+        allowed = self.tolerance.margins(values, self.pool)
+        if self.players > LARGEST_SMALL_FIELD:
+            allowed = np.minimum(allowed, MOST_OF_ONE_VALUE * self._sizes(values))
+        return allowed + self.noise
 
-    found: Floats
-    true: Floats
+    def admits(self, numbers: Numbers) -> bool:
+        """Whether these numbers are near enough to the true ones."""
+        gaps = np.abs(numbers.found - numbers.true)
+        if (gaps > self.margins(numbers.true)).any():
+            return False
+        if self.players <= LARGEST_SMALL_FIELD:
+            return True
+        return bool((gaps - self.noise).clip(min=0).sum() <= MOST_OF_ALL_VALUES * self._sizes(numbers.true).sum())
 
 
 class Grade(NamedTuple):

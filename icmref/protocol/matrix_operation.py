@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from icmref.engine.arrays import Floats
+from icmref.protocol import changes
 from icmref.protocol.grading import Attempt, Restated
 from icmref.protocol.messages import Input, Result
 from icmref.protocol.operation import Operation, Parsed
@@ -21,11 +22,15 @@ class MatrixOperation(Operation[Parsed]):
 
     values_key = "places"
     arguments = ("stacks",)
+    is_by_seat = True
     # Whether the model is gambler's ruin, whose known faults are not those of ICM.
     is_ruin: bool
 
     def simpler(self, asked: Input) -> Iterable[Input]:
         return simpler_tables(asked)
+
+    def without(self, feature: str, asked: Input) -> Input | None:
+        return changes.of_table(feature, asked)
 
     def conventions(self) -> Iterable["Cause"]:
         from icmref.verify import place_faults

@@ -1,6 +1,7 @@
 """The parts of a request and of a reply, and the numbers in a reply from outside."""
 
 import math
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -73,3 +74,20 @@ def flat(value: object, like: object) -> list[float]:
     if isinstance(like, dict):
         return _flat_object(value, like)
     return [as_float(value)]
+
+
+def shaped(numbers: Iterator[float], like: object) -> Any:
+    """The reverse of `flat`: the next numbers, in the shape of `like`."""
+    if isinstance(like, list):
+        return [shaped(numbers, item) for item in like]
+    if isinstance(like, dict):
+        return {key: None if item is None else shaped(numbers, item) for key, item in like.items()}
+    return next(numbers)
+
+
+def of_first_seat(value: object, like: object) -> object:
+    """The first seat's entry, which is a number or a row as `like` is. `value` is that entry, or a list of entries."""
+    if not isinstance(value, list) or not value:
+        return value
+    is_one_row = isinstance(like, list) and not isinstance(value[0], list)
+    return value if is_one_row else value[0]

@@ -20,7 +20,7 @@ import numpy as np
 from icmref.engine.arrays import Floats
 from icmref.model.answer import Answer
 from icmref.protocol.grading import Attempt, Grade, Numbers, Restated
-from icmref.protocol.messages import Input, Result, flat
+from icmref.protocol.messages import Input, Result, flat, of_first_seat
 from icmref.support import remembering
 from icmref.support.errors import InputError, UnsupportedError
 
@@ -73,6 +73,10 @@ class Operation(ABC, Generic[Parsed]):
     drawn_flags: frozenset[str] = frozenset()
     # Whether a reply that a declared convention reproduces is right, as is the default answer. If not, see `restated`.
     accepts_conventions = False
+    # Whether the values have one entry for each seat, so that a reply may hold the first seat's alone.
+    is_by_seat = False
+    # Whether the mean of several sound answers is a sound answer, as it is where code samples.
+    can_be_averaged = True
     # For an operation that is newer than adapters in use: the id of the golden case that shows whether one takes it.
     trial: str | None = None
     # The same for an extension: keys of the input that are newer than adapters which know the operation.
@@ -168,12 +172,24 @@ class Operation(ABC, Generic[Parsed]):
         """The flags of a valid input that is no golden case. `inherited` are those of what it was made from."""
         return inherited
 
+    def features(self, asked: Input, flags: frozenset[str]) -> frozenset[str]:
+        """What a valid input with these flags has that may cause a failure: its flags, and perhaps more."""
+        return flags
+
+    def without(self, feature: str, asked: Input) -> Input | None:
+        """The valid input, changed so that it lacks this feature, or None if no such change is known."""
+        return None
+
     def players(self, asked: Input) -> int:
         """The size of the field. The input may be invalid."""
         return len(asked.get("stacks") or ())
 
     def pool(self, asked: Input) -> float:
         """What a whole is worth in the unit of the values: 1, where they are chances or shares."""
+        return 1.0
+
+    def most_at_stake(self, asked: Input) -> float:
+        """The most that one game or deal can give one value, as a share of the pool."""
         return 1.0
 
     # Judging
@@ -188,7 +204,7 @@ class Operation(ABC, Generic[Parsed]):
 
     def grade(self, attempt: Attempt) -> Grade:
         """The verdict on a result, with the causes of a wrong one. Raises InputError for a malformed one."""
-        numbers = self.numbers(attempt.result, attempt.expected)
+        numbers = self.judged_numbers(attempt)
         if not np.isfinite(numbers.found).all():
             return Grade("not a number")
         largest_gap = np.abs(numbers.found - numbers.true).max(initial=0)
@@ -197,8 +213,17 @@ class Operation(ABC, Generic[Parsed]):
             return Grade("right", error=error)
         return Grade("wrong", error=error, causes=self.causes(attempt, numbers))
 
+    def judged_numbers(self, attempt: Attempt) -> Numbers:
+        """All of the attempt's numbers, or those of the first seat."""
+        if not attempt.hero:
+            return self.numbers(attempt.result, attempt.expected)
+        key = self.values_key
+        first = attempt.expected[key][0]
+        given = {key: of_first_seat(attempt.result[key], like=first)} if key in attempt.result else {}
+        return self.numbers(given, {key: first})
+
     def numbers(self, result: Result, expected: Result) -> Numbers:
-        """The numbers that are judged."""
+        """The numbers of a result, beside the true ones."""
         if self.values_key not in result:
             raise InputError(f'the result has no "{self.values_key}"')
         true = expected[self.values_key]
@@ -207,8 +232,7 @@ class Operation(ABC, Generic[Parsed]):
 
     def agrees(self, attempt: Attempt, numbers: Numbers) -> bool:
         """Whether every number is within the tolerance."""
-        gaps = np.abs(numbers.found - numbers.true)
-        return bool((gaps <= attempt.tolerance.margins(numbers.true, attempt.pool)).all())
+        return attempt.admits(numbers)
 
     def causes(self, attempt: Attempt, numbers: Numbers) -> tuple["Cause", ...]:
         """Every cause that gives these wrong numbers, within the tolerance."""
@@ -217,8 +241,10 @@ class Operation(ABC, Generic[Parsed]):
         causes = tuple(roundings(numbers))
         if attempt.in_declared_unit:  # The imitations are in the input's own unit.
             return causes
+        values = attempt.expected[self.values_key]
+        of_every_seat = np.array(flat(values, like=values)) if attempt.hero else numbers.true
         with suppress(InputError):  # An imitation may be past a limit that the question itself is within.
-            causes += tuple(self.imitated(attempt, as_claims(attempt, numbers), numbers.true))
+            causes += tuple(self.imitated(attempt, as_claims(attempt, numbers), of_every_seat))
         return causes
 
     def imitated(self, attempt: Attempt, claimed: "Claimed", true: Floats) -> Iterable["Cause"]:

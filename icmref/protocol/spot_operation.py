@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from icmref.protocol import changes
 from icmref.protocol.messages import Input
 from icmref.protocol.operation import Operation, Parsed
 from icmref.protocol.pools import prize_pool
@@ -20,6 +21,9 @@ class SpotOperation(Operation[Parsed]):
 
     def simpler(self, asked: Input) -> Iterable[Input]:
         return simpler_spots(asked)
+
+    def without(self, feature: str, asked: Input) -> Input | None:
+        return changes.of_spot(feature, asked)
 
     def players(self, asked: Input) -> int:
         return super().players(asked) + len(asked.get("other_stacks") or ())

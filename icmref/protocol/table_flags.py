@@ -3,13 +3,12 @@
 from fractions import Fraction
 from itertools import pairwise
 
+from icmref.protocol.grading import LARGEST_SMALL_FIELD
 from icmref.protocol.messages import Input
 
-# Code that sums over subsets or orders gives up at about this size.
-_LARGEST_SMALL_FIELD = 12
 # Players who fit the bits of the smaller machine word.
-_WORD_BITS = 32
-_SIGNED_32_BIT_LIMIT = 2**31
+WORD_BITS = 32
+SIGNED_32_BIT_LIMIT = 2**31
 # From this many players on, a rule with a few hundred nodes misses the integrand's step.
 _QUADRATURE_PLAYERS = 500
 # A stack that is this many times smaller than another loses six digits in a subtraction from their total.
@@ -36,10 +35,10 @@ def table_flags(asked: Input) -> frozenset[str]:
         "fewer-prizes": 0 < len(prizes) < len(stacks),
         "rising-prizes": any(lower > upper for upper, lower in pairwise(prizes)),
         "satellite": len(prizes) > 1 and len(set(prizes)) == 1,
-        "large-field": len(stacks) > _LARGEST_SMALL_FIELD,
-        "bit-mask": len(stacks) > _WORD_BITS,
+        "large-field": len(stacks) > LARGEST_SMALL_FIELD,
+        "bit-mask": len(stacks) > WORD_BITS,
         "quadrature": len(stacks) >= _QUADRATURE_PLAYERS,
-        "overflow": sum(stacks) >= _SIGNED_32_BIT_LIMIT,
+        "overflow": sum(stacks) >= SIGNED_32_BIT_LIMIT,
         "cancellation": live[0] * _FAR_SMALLER <= live[-1],
         "underflow": len(live) > 2 and live[1] * _FAR_SMALLER < sum(live),
         "chip-unit": any(stack.denominator > 1 for stack in live),

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from icmref.conformance.checker.editions import LATEST
 from icmref.conformance.checker.grouping import Group
 from icmref.conformance.checker.judging import Finding, Kind
+from icmref.conformance.checker.questions import Question
 from icmref.conformance.checker.summary import Problem, Summary
 from icmref.formats.exact_json import Numeral
 from icmref.protocol.messages import Result, as_float, brief
@@ -19,7 +21,12 @@ _IDS_SHOWN = 5
 # One past what the default tolerance judges.
 _DIGITS_SHOWN = 10
 # How a cause is introduced, by the basis on which it is named.
-_INTRODUCTIONS = {"reproduced": "reproduced by", "likely": "likely cause", "unknown": "cause"}
+_INTRODUCTIONS = {
+    "reproduced": "reproduced by",
+    "likely": "likely cause",
+    "untested": "untested guess",
+    "unknown": "cause",
+}
 
 
 def _with_short_numbers(value: Any) -> Any:
@@ -45,6 +52,8 @@ def _comparison(finding: Finding) -> list[str]:
     keys = OPERATIONS[question.op].shown_keys(result)
     expected = _values(question.expected, keys) if question.expected else "a refusal"
     got = finding.detail or _values(result, keys)
+    if finding.answers > 1:
+        got += f", the mean of {finding.answers} answers"
     return [f"input     {brief(question.input)}", f"expected  {expected}", f"got       {got}"]
 
 
@@ -52,15 +61,20 @@ def _explanation(group: Group) -> str:
     return f"{group.name}: {group.description}"
 
 
-def _problem_lines(problem: Problem) -> list[str]:
+def _way_back(question: Question, summary: Summary) -> str:
+    """The line that leads back to a question: the command that puts it again, or else its id."""
+    replay = summary.replay(question)
+    return f"replay    {printable(replay)}" if replay else f"case      {question.id}"
+
+
+def _problem_lines(problem: Problem, summary: Summary) -> list[str]:
     group = problem.group
     example = problem.example
     heading = f"{example.question.op}: {example.kind}, {counted(len(group.findings), 'case')}"
     details = [f"{_INTRODUCTIONS[group.basis]} {_explanation(group)}", *_comparison(example)]
-    if problem.replay:
-        details.append(f"replay    {printable(problem.replay)}")
-    else:
-        details.append(f"case      {example.question.id}")
+    if problem.cure:
+        details.append(f"not with  {brief(problem.cure.input)}")
+    details.append(_way_back(example.question, summary))
     return [heading, *(f"  {line}" for line in details)]
 
 
@@ -76,6 +90,10 @@ def _counts_table(summary: Summary) -> str:
 
 
 def _facts(summary: Summary) -> Iterator[str]:
+    if summary.corpus < LATEST:
+        yield f"Corpus {summary.corpus}, as pinned. Corpus {LATEST} has more cases."
+    else:
+        yield f"Corpus {LATEST}. With --corpus {LATEST}, a later icmref asks the same cases."
     for reason, count in Counter(each.detail for each in summary.skipped).items():
         yield f"Skipped {count:,}: {reason}."
     if worst := summary.worst:
@@ -83,6 +101,10 @@ def _facts(summary: Summary) -> Iterator[str]:
         yield f"Largest field answered rightly: {summary.largest_field:,} players."
     if known := summary.still_failing:
         yield f"Known failures: {len(known):,}."
+    if grown := summary.grown:
+        first = grown[0]
+        growth = f"from {summary.known[first.question.id].error:.3g} to {first.error:.3g} of the pool"
+        yield f"Known failures that have grown: {len(grown):,}, such as {first.question.id}, {growth}."
     if passing := summary.now_passing:
         named = ", ".join(passing[:_IDS_SHOWN])
         if len(passing) > _IDS_SHOWN:
@@ -106,14 +128,14 @@ def _conclusion(summary: Summary) -> str:
 def readable(summary: Summary) -> str:
     """Each problem, then the counts and the notes, and last the conclusion."""
     return text.paragraphs(
-        *map(_problem_lines, summary.problems),
+        *(_problem_lines(problem, summary) for problem in summary.problems),
         _counts_table(summary),
         [*_facts(summary), *text.notes(summary.notes)],
         _conclusion(summary),
     )
 
 
-def _problem_json(problem: Problem) -> dict[str, Any]:
+def _problem_json(problem: Problem, summary: Summary) -> dict[str, Any]:
     group = problem.group
     example = problem.example
     return {
@@ -124,7 +146,8 @@ def _problem_json(problem: Problem) -> dict[str, Any]:
         "input": example.question.input,
         "expected": example.question.expected,
         "got": example.detail or example.result,
-        "replay": problem.replay,
+        "not_with": problem.cure and problem.cure.input,
+        "replay": summary.replay(example.question),
     }
 
 
@@ -133,22 +156,24 @@ def as_json(summary: Summary) -> dict[str, Any]:
     worst = summary.worst
     return {
         "passed": summary.passed,
+        "corpus": summary.corpus,
         "counts": {op: dict(summary.counts(op)) for op in summary.ops},
-        "problems": [_problem_json(problem) for problem in summary.problems],
+        "problems": [_problem_json(problem, summary) for problem in summary.problems],
         "worst_error": None if worst is None else {"of_pool": worst.error or 0, "case": worst.question.id},
         "largest_field": summary.largest_field,
         "known_failures": summary.still_failing,
+        "grown": [each.question.id for each in summary.grown],
         "now_passing": summary.now_passing,
         "notes": summary.notes,
     }
 
 
-def _test_case(finding: Finding, group: Group | None) -> Element:
+def _test_case(finding: Finding, group: Group | None, summary: Summary) -> Element:
     """One question's element. `group` is that of a new failure. Anything else but a right answer is skipped."""
     case = Element("testcase", classname=f"icmref.{finding.question.op}", name=finding.question.id)
     if group is not None:
         failure = SubElement(case, "failure", type=finding.kind, message=_explanation(group))
-        failure.text = "\n".join(_comparison(finding))
+        failure.text = "\n".join([*_comparison(finding), _way_back(finding.question, summary)])
     elif finding.kind != "right":
         reason = "known failure" if finding.failed else finding.detail
         SubElement(case, "skipped", message=f"{finding.kind}: {reason}")
@@ -179,6 +204,7 @@ def junit(summary: Summary) -> bytes:
     root = Element("testsuites")
     for op in summary.ops:
         findings = [each for each in summary.findings if each.question.op == op]
-        root.append(_test_suite(op, [_test_case(each, group_of.get(each.question.id)) for each in findings]))
+        cases = [_test_case(each, group_of.get(each.question.id), summary) for each in findings]
+        root.append(_test_suite(op, cases))
     root.append(_test_suite("check", [_overall_case(summary)]))
     return bytes(tostring(root, encoding="utf-8", xml_declaration=True))

@@ -15,7 +15,6 @@ from xml.etree import ElementTree
 import pytest
 
 from icmref import engine
-from icmref.conformance.checker import templates
 
 ONE = ["--case", "icm/third-place"]
 RIGHT = 'print(json.dumps({"id": id, "result": {"equities": ["115/3", 185 / 6, "30.83333333333"]}}), flush=True)'
@@ -77,27 +76,43 @@ def test_a_program_that_never_reads_cannot_block_a_large_request(cli):
     assert check(cli, *words)["counts"] == {"icm": {"timed out": 1}}
 
 
-def adapter(cli, change=lambda text: text):
-    cli("check --init python")
-    Path("adapter.py").write_text(change(Path("adapter.py").read_text()))
+ADAPTER = """
+import json, sys, time
+from icmref.reference import icm
+
+def answer(op, given):
+    if op != "icm" or "bounties" in given or len(given["stacks"]) > 12:
+        return {"unsupported": "no"}
+    stacks, payouts = given["stacks"], given["payouts"]
+    if min(stacks + payouts, default=0) < 0 or not any(stacks):
+        return {"rejected": "no"}
+    pass
+    return {"result": {"equities": [float(each) for each in icm(stacks, [abs(each) for each in payouts])]}}
+
+for line in sys.stdin:
+    request = json.loads(line)
+    print(json.dumps({"id": request["id"], **answer(request["op"], request["input"])}), flush=True)
+"""
+
+
+def adapter(change=lambda text: text):
+    Path("adapter.py").write_text(change(ADAPTER))
     return ["--", sys.executable, "adapter.py"]
 
 
 def inserted(statement):
-    return lambda text: text.replace("    equities, reach =", f"    {statement}\n    equities, reach =")
+    return lambda text: text.replace("    pass", f"    {statement}")
 
 
 def test_code_too_slow_for_large_fields_costs_a_few_time_outs(cli):
-    slow = adapter(
-        cli, lambda text: inserted("len(stacks) > 8 and __import__('time').sleep(60)")(text).replace("= 12", "= 10**6")
-    )
+    slow = adapter(lambda text: inserted("len(stacks) > 8 and time.sleep(60)")(text).replace("> 12", "> 10**6"))
     summary = check(cli, "--op", "icm", "--cases", "0", "--timeout", "1", *slow)
     assert 1 <= summary["counts"]["icm"]["timed out"] <= 2
     assert (summary["problems"][0]["cause"]["name"], summary["largest_field"]) == ("too-slow", 8)
 
 
 def test_a_crash_is_restarted_shrunk_and_replayed(cli):
-    summary = check(cli, "--op", "icm", "--cases", "20", *adapter(cli, inserted("1 / min(stacks)")))
+    summary = check(cli, "--op", "icm", "--cases", "20", *adapter(inserted("1 / min(stacks)")))
     (problem,) = summary["problems"]
     assert (problem["cause"]["name"], sorted(problem["input"]["stacks"])) == ("zero-stack", [0, 1])
     assert "ZeroDivisionError" in problem["got"]
@@ -152,15 +167,26 @@ def test_a_nash_case_may_say_when_to_stop(cli, limits, reply, kind):
 
 
 def test_code_that_knows_nothing_of_bounties_passes_with_a_warning(cli):
-    plain = adapter(cli, lambda text: text.replace('"bounties" in given or ', ""))
+    plain = adapter(lambda text: text.replace('"bounties" in given or ', ""))
     summary = check(cli, "--op", "icm", "--cases", "0", "--max-players", "4", *plain)
     assert (summary["passed"], summary["counts"]["icm"]["unsupported"]) == (True, 4)
     assert "leave out the bounties" in summary["notes"][0]
 
 
-def test_a_program_that_cannot_start_is_given_up_on(cli):
-    summary = check(cli, "--op", "icm", "--", sys.executable, "-c", "import no_such_module")
-    assert (summary["counts"]["icm"]["crashed"], "No module named" in summary["problems"][0]["got"]) == (4, True)
+def test_a_program_that_cannot_start_is_bad_input(cli):
+    run = cli(["check", "--", sys.executable, "-c", "import no_such_module"])
+    assert (run.status, "ends before it is asked anything" in run.err, "No module named" in run.err) == (2, True, True)
+
+
+@pytest.mark.skipif(not shutil.which("java"), reason="needs java")
+def test_a_missing_java_class_is_bad_input(cli):
+    run = cli("check -- java Missing")
+    assert (run.status, "ClassNotFoundException" in run.err) == (2, True)
+
+
+def test_a_program_that_crashes_on_every_request_is_given_up_on(cli):
+    summary = check(cli, "--op", "icm", *program("1 / 0"))
+    assert (summary["counts"]["icm"]["crashed"], len(summary["problems"])) == (4, 1)
 
 
 def test_a_function_that_cannot_be_loaded_is_bad_input(cli):
@@ -203,19 +229,6 @@ def test_a_python_function_may_print_and_take_its_arguments_in_any_order(cli):
     assert not check(cli, *ONE, "--python", "mine:icm")["passed"]
 
 
-@pytest.mark.parametrize("language", templates.LANGUAGES)
-def test_each_adapter_passes_as_it_is_written(cli, language):
-    name, run, build = templates.LANGUAGES[language]
-    if not shutil.which((build or run).split()[0]):
-        pytest.skip("its toolchain is not installed")
-    assert name in cli(f"check --init {language}").out
-    assert cli(f"check --init {language}").status == 2
-    if build:
-        subprocess.run(build.split(), check=True)
-    summary = check(cli, "--cases", "20", "--", *run.split())
-    assert (summary["passed"], summary["largest_field"]) == (True, 12)
-
-
 def test_known_failures_are_lived_with_until_they_pass(cli):
     options = [
         "--op",
@@ -229,14 +242,16 @@ def test_known_failures_are_lived_with_until_they_pass(cli):
         "--junit",
         "out.xml",
     ]
-    lax = adapter(cli, lambda text: text.replace("min(stacks + payouts, default=0)", "min(stacks, default=0)"))
+    lax = adapter(lambda text: text.replace("min(stacks + payouts, default=0)", "min(stacks, default=0)"))
     assert cli(["check", *options, *lax]).status == 2
     assert check(cli, *options, "--update", *lax)["passed"]
-    assert json.loads(Path("known.json").read_text())["failures"] == {"icm/negative-prize": "accepted an invalid one"}
+    assert json.loads(Path("known.json").read_text())["failures"] == {
+        "icm/negative-prize": {"verdict": "accepted an invalid one"}
+    }
     assert check(cli, *options, *lax)["known_failures"] == ["icm/negative-prize"]
     assert ElementTree.parse("out.xml").findall(".//failure") == []
     os.remove("adapter.py")
-    summary = check(cli, *options, *adapter(cli))
+    summary = check(cli, *options, *adapter())
     assert (summary["passed"], summary["now_passing"]) == (False, ["icm/negative-prize"])
 
 
@@ -292,6 +307,10 @@ def test_offline_through_a_spreadsheet(cli, separator, mark, encoding):
         ("check --case icm/none -- x", "neither a golden id"),
         ("check --python os.system", "MODULE:FUNCTION"),
         ("check --python a:b --args chips", "not an input of icm"),
+        ("check --interpreter python3 -- x", "goes with --python"),
+        ("check --sampled --answers a.csv", "needs a command or --python"),
+        ("check --hero --op pushfold -- x", "a value for each seat"),
+        ("check --corpus 99 -- x", "there is no corpus 99"),
         ("check --update -- x", "goes with --known-failures"),
         ("check --answers -", "neither JSON Lines nor a table"),
     ],

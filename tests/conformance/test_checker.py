@@ -9,6 +9,7 @@ from hypothesis import given
 from icmref import engine
 from icmref.conformance import golden, testing
 from icmref.conformance.checker import functions
+from icmref.conformance.checker.experiments import Experiments
 from icmref.conformance.checker.grouping import groups
 from icmref.conformance.checker.questions import golden_questions
 from icmref.conformance.checker.runner import Runner
@@ -26,8 +27,10 @@ def runner(op, function, **settings):
 
 
 def problems(op, function, **settings):
-    findings = runner(op, function, **settings).run(GOLDEN)
-    found = groups([finding for finding in findings if finding.failed], findings)
+    asker = runner(op, function, **settings)
+    findings = asker.run(GOLDEN)
+    experiments = Experiments(asker.put, Settings([op], **settings).wants)
+    found = groups([finding for finding in findings if finding.failed], findings, experiments)
     return sorted(found, key=lambda group: -len(group.findings))
 
 

@@ -1,27 +1,29 @@
 """The whole of `icmref check`: ask and judge, group the new failures, shrink an example of each, and sum up."""
 
+import sys
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 
-from icmref.conformance.checker import functions, offline, templates
+from icmref.conformance.checker import functions, notes, offline, templates
 from icmref.conformance.checker.child import Child
+from icmref.conformance.checker.experiments import Experiments
+from icmref.conformance.checker.generated import most_generated
 from icmref.conformance.checker.grouping import Group, groups
 from icmref.conformance.checker.judging import Finding
 from icmref.conformance.checker.known_failures import Known, is_known, read_known, update_known
 from icmref.conformance.checker.options import Options
 from icmref.conformance.checker.process import unwinding_on_signals
-from icmref.conformance.checker.questions import Question, fresh, golden_questions, is_generated
-from icmref.conformance.checker.runner import Runner, ignores_bounties
+from icmref.conformance.checker.questions import Question, fresh, golden_questions
+from icmref.conformance.checker.runner import Runner
 from icmref.conformance.checker.shrinking import shrink
 from icmref.conformance.checker.summary import Problem, Summary
 from icmref.formats import exact_json, files
 from icmref.model.fields import fields
 from icmref.model.notes import WarningNote
-from icmref.protocol.grading import WIDEST_ERROR, is_sampled
-from icmref.protocol.messages import as_float
 from icmref.protocol.registry import OPERATIONS
 from icmref.support.errors import InputError
-from icmref.support.wording import counted, quote
+from icmref.support.wording import quote
 
 # A program gets this many time-outs' worth of further seconds to start, as for a compiler or a virtual machine.
 _TIMEOUTS_TO_START = 6
@@ -51,86 +53,49 @@ def _listed_failures(options: Options) -> Known:
     return read_known(path)
 
 
-def _notes_on_replay(example: Finding, runner: Runner, child: Child) -> Iterator[str]:
+def _notes_on_replay(problem: Problem, runner: Runner, child: Child) -> Iterator[str]:
     """Restart the program and put the example again, to warn if its replay would not show the failure."""
-    if example.kind not in _MAY_NEED_EARLIER_REQUESTS:
+    example = problem.example
+    if example.kind not in _MAY_NEED_EARLIER_REQUESTS or problem.group.is_noisy or example.answers > 1:
         return
     child.stop()
     if not runner.put(example.question).failed:
         yield WarningNote(f"{example.question.id} passes in a fresh process, so earlier requests matter")
 
 
-def _notes_on_strays(child: Child) -> Iterator[str]:
-    if child.stray_lines:
-        yield f"{child.stray_lines:,} stray lines were ignored, the first being: {child.first_stray}"
-
-
-def _notes_on_samples(findings: Sequence[Finding]) -> Iterator[str]:
-    """How far the cases whose own answers are sampled could be judged."""
-    our_errors = []
-    declared = 0
-    for finding in findings:
-        expected = finding.question.expected
-        if expected and finding.result and is_sampled(expected):
-            our_errors.append(as_float(expected["error"]))
-            declared += is_sampled(finding.result)
-    if our_errors:
-        cases = counted(len(our_errors), "case")
-        widest = f"at most {max(our_errors):.2g} in a chance"
-        yield f"our answer is sampled in {cases}, judged only to our interval: {widest}"
-    if declared:
-        allowance = f"its own error as well, up to {WIDEST_ERROR:.0%} of the pool"
-        yield f"the reply was sampled in {declared:,} of those, and each was allowed {allowance}"
-
-
-def _notes_on_findings(findings: Sequence[Finding]) -> Iterator[str]:
-    yield from _notes_on_samples(findings)
-    for op, operation in OPERATIONS.items():
-        yield from operation.remarks([each.result for each in findings if each.question.op == op and each.result])
-    if any(map(ignores_bounties, findings)):
-        yield WarningNote("the answers leave out the bounties, so the cases with bounties count as unsupported")
-
-
-def _notes_on_trials(runner: Runner) -> Iterator[str]:
-    """Why an operation or an extension counts as unsupported, where the implementation has not said so itself."""
-    for finding in runner.lost_trials:
-        if finding.kind != "unsupported":
-            op = finding.question.op
-            trial = f"{finding.question.id} got no answer of the right shape ({finding.kind})"
-            yield f"{trial}, so the op {op} counts as unsupported; pass --op {op} to have it judged"
-    for finding in runner.lost_extensions:
-        extension = OPERATIONS[finding.question.op].extension
-        if extension and finding.kind != "unsupported":
-            trial = f"{extension.trial} got no answer of the right shape ({finding.kind}: {finding.detail})"
-            yield f"{trial}, so {extension.name} count as unsupported, and are not judged"
-
-
 class _Check:
     """One run. Creating it reads every flag and file that the ways in share."""
 
     def __init__(self, options: Options) -> None:
-        self.golden = golden_questions()
-        self.golden_ids = {question.id for question in self.golden}
-        self.one_case = _one_case(options.case, self.golden) if options.case else None
+        of_every_edition = golden_questions()
+        self.golden_ids = {question.id for question in of_every_edition}
+        self.one_case = _one_case(options.case, of_every_edition) if options.case else None
         self.options = options if self.one_case is None else replace(options, op=[self.one_case.op])
         self.settings = self.options.settings()
+        self.golden = self.settings.pinned(of_every_edition)
         self.known = _listed_failures(options)
         self.timeout = options.seconds_for_a_reply()
 
-    def _new_failures(self, findings: Sequence[Finding]) -> Iterator[Group]:
+    def _new_failures(self, findings: Sequence[Finding], experiments: Experiments | None = None) -> list[Group]:
         """The failures that are not known ones, in groups. With `--update`, they all become known first."""
         if self.options.update and self.options.known_failures:
             self.known = update_known(self.options.known_failures, self.known, findings)
         failures = [each for each in findings if each.failed and not is_known(each, self.known)]
-        return groups(failures, findings)
+        return list(groups(failures, findings, experiments, self.settings.hero))
 
-    def _notes_on_known(self) -> Iterator[str]:
-        strangers = [name for name in self.known if name not in self.golden_ids and not is_generated(name)]
-        if strangers:
-            yield WarningNote(f"the known failure {quote(min(strangers))} is no golden case")
+    def _summary(
+        self, findings: Sequence[Finding], problems: Sequence[Problem], runner: Runner, remarks: Sequence[str] = ()
+    ) -> Summary:
+        every_note = [
+            *remarks,
+            *notes.on_known(self.known, self.golden_ids, findings),
+            *notes.on_findings(findings, self.settings),
+            *notes.on_trials(runner),
+        ]
+        return Summary(findings, problems, self.known, every_note, self.settings.corpus, self.options.replay)
 
     def of_answers(self, source: str) -> Summary:
-        """Judge a file of answers. Nothing more can be asked, so nothing is shrunk or replayed."""
+        """Judge a file of answers. Nothing more can be asked, so nothing is tested, shrunk or replayed."""
         replies = offline.read_answers(source, self.golden_ids, self.options.decimal)
         if self.one_case is None:
             answered_ops = {question.op for question in self.golden if question.id in replies}
@@ -142,36 +107,53 @@ class _Check:
         findings: list[Finding] = []
         for op in dict.fromkeys(question.op for question in questions):
             findings += runner.of_one_op(op, [question for question in questions if question.op == op])
-        problems = [Problem(group, group.example, replay=None) for group in self._new_failures(findings)]
-        notes = [*self._notes_on_known(), *_notes_on_findings(findings), *_notes_on_trials(runner)]
-        return Summary(findings, problems, self.known, notes)
+        problems = [Problem(group, group.example) for group in self._new_failures(findings)]
+        return self._summary(findings, problems, runner)
 
-    def _of_child(self, child: Child) -> Summary:
-        runner = Runner(lambda question: child.ask(question.op, question.input), self.settings)
+    def _shrunk(self, group: Group, others: Sequence[Group], runner: Runner, experiments: Experiments) -> Problem:
+        """The group with a small example, which has not taken on the cause of another group."""
+        original = group.example
+        of_others = {each.name for each in others if each.example.question.op == original.question.op}
+        avoided = of_others - original.question.features
+
+        def wanted(question: Question) -> bool:
+            return self.settings.wants(question) and avoided.isdisjoint(question.features)
+
+        example = shrink(group, runner.put, wanted)
+        if not group.cured:
+            return Problem(group, example)
+        if cure := experiments.cure(group.name, example):
+            return Problem(group, example, cure)
+        return Problem(group, original, experiments.cure(group.name, original))
+
+    def _of_child(self, child: Child, remarks: list[str]) -> Summary:
+        most_cases = len(self.golden) + most_generated(self.settings.ops, self.settings.count)
+        runner = Runner(lambda question: child.ask(question.op, question.input), self.settings, most_cases)
         findings = runner.run(self.golden) if self.one_case is None else [runner.put(self.one_case)]
-        problems = []
-        notes: list[str] = []
-        for group in self._new_failures(findings):
-            example = group.example
-            if self.one_case is None:
-                example = shrink(group, runner.put, self.settings.wants)
-                notes += _notes_on_replay(example, runner, child)
-            problems.append(Problem(group, example, self.options.replay(example.question)))
-        notes += self._notes_on_known()
-        notes += _notes_on_strays(child)
-        notes += _notes_on_findings(findings)
-        notes += _notes_on_trials(runner)
-        return Summary(findings, problems, self.known, notes)
+        if runner.sampler:
+            remarks += runner.sampler.notes()
+        experiments = Experiments(runner.put, self.settings.wants)
+        found = self._new_failures(findings, experiments)
+        if self.one_case is None:
+            problems = [self._shrunk(group, found, runner, experiments) for group in found]
+            for problem in problems:
+                remarks += _notes_on_replay(problem, runner, child)
+        else:
+            problems = [Problem(group, group.example) for group in found]
+        return self._summary(findings, problems, runner, [*remarks, *notes.on_strays(child)])
 
     def of_program(self) -> Summary:
         """Put the questions to the command, or to the Python function in a process of its own."""
-        command = self.options.program
-        if self.options.python:
-            command = functions.adapter_command(self.options.python, self.options.args, self.settings.ops)
-        with unwinding_on_signals(), Child(command, self.timeout, _TIMEOUTS_TO_START * self.timeout) as child:
-            if self.options.python:
-                functions.check_loads(child)
-            return self._of_child(child)
+        with unwinding_on_signals(), ExitStack() as children:
+
+            def start(command: Sequence[str]) -> Child:
+                return children.enter_context(Child(command, self.timeout, _TIMEOUTS_TO_START * self.timeout))
+
+            if not self.options.python:
+                return self._of_child(start(self.options.program), [])
+            child, interpreter = functions.served(self.options, self.settings.ops, start)
+            was_found = interpreter not in (self.options.interpreter, sys.executable)
+            return self._of_child(child, [f"the function ran in {quote(interpreter)}"] if was_found else [])
 
 
 def check(options: Options) -> Summary:
@@ -186,7 +168,7 @@ def write_file(options: Options) -> str:
         return templates.write(options.init)
     assert options.export
     settings = options.settings()
-    questions = [question for question in golden_questions() if settings.wants(question)]
+    questions = [question for question in settings.pinned(golden_questions()) if settings.wants(question)]
     # A program that stops at an operation or a key which is newer than itself has then answered all the others.
     questions.sort(key=lambda question: OPERATIONS[question.op].uses_extension(question.input))
     questions.sort(key=lambda question: OPERATIONS[question.op].trial is not None)

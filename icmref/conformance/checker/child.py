@@ -9,10 +9,23 @@ from icmref.conformance.checker.process import Process
 from icmref.conformance.checker.replies import NoReplyError, is_reply, parse_reply
 from icmref.formats import exact_json, files
 from icmref.protocol.messages import brief
+from icmref.support.errors import InputError
+from icmref.support.wording import quote
 
 # All that a program may print for one request. The largest golden answer is under a fortieth of this.
 _MAX_OUTPUT_MEGABYTES = 16
 _MAX_OUTPUT = _MAX_OUTPUT_MEGABYTES * 2**20
+# A program that ended on its first request is started again, and watched for this many times as long, and a bit.
+_SLOWER_START = 2
+_SECONDS_TO_END = 0.3
+
+
+class NotStartedError(InputError):
+    """The program ends by itself, which is a mistake in the command."""
+
+    def __init__(self, program: str, last_words: str) -> None:
+        super().__init__(f"{quote(program)} ends before it is asked anything: {last_words}")
+        self.last_words = last_words
 
 
 class Child:
@@ -28,6 +41,7 @@ class Child:
         self._process: Process | None = None
         self._unread = bytearray()
         self._requests = 0
+        self._can_start = False
         # The lines that were neither blank nor replies.
         self.stray_lines = 0
         self.first_stray = ""
@@ -73,6 +87,16 @@ class Child:
                 self.first_stray = self.first_stray or brief(files.decode_output(line).strip())
         raise NoReplyError("malformed reply", f"it printed over {_MAX_OUTPUT_MEGABYTES} MB without a reply")
 
+    def _check_starts(self, seconds: float) -> None:
+        """Refuse a program that ends within so many seconds though it is asked nothing. No case is to blame."""
+        process = Process(self._command)
+        try:
+            if process.ends_within(seconds):
+                raise NotStartedError(self._command[0], process.last_words())
+        finally:
+            process.stop()
+        self._can_start = True
+
     def _exchange(self, request: bytes) -> bytes:
         """Send a request, and return the line of its reply."""
         seconds = self._timeout
@@ -81,16 +105,23 @@ class Child:
             self._process = Process(self._command)
         process = self._process
         strays_before = self.stray_lines
-        deadline = time.monotonic() + seconds
+        start = time.monotonic()
+        deadline = start + seconds
         try:
             with process.ended_after(seconds):
                 process.write(request, deadline)
-                return self._reply_line(process, deadline)
+                line = self._reply_line(process, deadline)
+                self._can_start = True
+                return line
         except (OSError, EOFError) as error:
             # A pipe that breaks after the deadline was broken by the timer.
             timed_out = isinstance(error, TimeoutError) or time.monotonic() >= deadline
         if not timed_out:
-            raise NoReplyError("crashed", process.last_words())
+            lifetime = time.monotonic() - start
+            last_words = process.last_words()
+            if not self._can_start:
+                self._check_starts(_SLOWER_START * lifetime + _SECONDS_TO_END)
+            raise NoReplyError("crashed", last_words)
         waited = f"no reply in {seconds:g} s"
         if self.stray_lines > strays_before or self._unread:
             waited += ", though it printed something else"

@@ -2,11 +2,15 @@
 
 It runs as a script in a process of its own, and imports nothing of icmref, so the function meets a clean interpreter.
 All that it knows of the operation comes in SIGNATURE, which holds the fields of a `Signature` as a JSON object.
+That interpreter may be the project's own, so this file keeps to what Python 3.8 has.
 """
+
+from __future__ import annotations
 
 import json
 import os
 import sys
+import traceback
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from importlib import import_module
@@ -41,7 +45,7 @@ def _plain(value: Any) -> Any:
     """Arrays, generators, Fractions and the like as what `json` can write."""
     if isinstance(value, Mapping):
         return {_plain_key(key): _plain(item) for key, item in value.items()}
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, (str, int, float)):
         return value
     if isinstance(value, Fraction) or not hasattr(value, "__iter__"):
         return float(value)
@@ -61,6 +65,12 @@ def _argument(name: str, signature: Signature, asked: Mapping[str, Any]) -> obje
     return asked.get(name, signature.defaults.get(name))
 
 
+def _place(error: Exception) -> str:
+    """Where the error was raised, if that is in other code than this file. It tells one crash from another."""
+    raised = traceback.extract_tb(error.__traceback__)[-1]
+    return "" if raised.filename == __file__ else f" at {os.path.basename(raised.filename)}:{raised.lineno}"
+
+
 def answer(function: Callable[..., Any], signature: Signature, request: Mapping[str, Any]) -> dict[str, Any]:
     """The reply, without its id. The function may return the values alone, or a whole result."""
     if request["op"] != signature.op:
@@ -77,7 +87,7 @@ def answer(function: Callable[..., Any], signature: Signature, request: Mapping[
     except ValueError as error:
         return {"rejected": f"{type(error).__name__}: {error}"}
     except Exception as error:
-        return {"crashed": f"{type(error).__name__}: {error}"}
+        return {"crashed": f"{type(error).__name__}{_place(error)}: {error}".rstrip(": ")}
     if isinstance(returned, dict) and signature.values_key in returned:
         return {"result": returned}
     return {"result": {signature.values_key: returned}}

@@ -1,6 +1,7 @@
 """Seeded questions beyond the golden corpus: random ones, and golden ones transformed."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 from random import Random
 
 from icmref.conformance.checker.questions import Question, fresh
@@ -15,6 +16,11 @@ def _can_transform(question: Question) -> bool:
     if question.expected is None or question.players > MAX_DRAWN_PLAYERS:
         return False
     return OPERATIONS[question.op].can_transform(question.input)
+
+
+def most_generated(ops: Sequence[str], count: int) -> int:
+    """No more questions than this are generated for these operations."""
+    return sum(2 * ceil(count * OPERATIONS[op].draw_share) for op in ops)
 
 
 def generated(op: str, golden: Sequence[Question], count: int, seed: int) -> Iterator[Question]:

@@ -1,60 +1,80 @@
-"""Failures, grouped by what best explains them."""
+"""Failures, grouped by what is shown to explain them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from typing import Literal, NamedTuple
 
-from icmref.conformance.checker.judging import Finding, Kind
+from icmref.conformance.checker.experiments import Experiments, can_be_changed
+from icmref.conformance.checker.judging import Finding, attempt_at
 from icmref.conformance.checker.patience import LARGE_FIELD
 from icmref.conformance.golden.flags import FLAGS
+from icmref.protocol.causes import ROUNDINGS, has_decimals
+from icmref.protocol.changes import ALL_PLACES_PAID, FIELD_SIZE
+from icmref.protocol.grading import Tolerance
+from icmref.protocol.registry import OPERATIONS
 
+_FEATURES = FLAGS | {ALL_PLACES_PAID: "there is a prize for every player"}
 # Flags that describe a case without suggesting a fault.
-_UNTELLING_FLAGS = {"published", "misprint", "one-chip-walk", "small-bets"}
-# A flag is a likely cause only if its cases fail more than this many times as often as the others.
+_UNTELLING_FLAGS = {"published", "misprint", "one-chip-walk", "small-bets", "real-field", "not-chip-share"}
+# A feature is a suspect only if its cases fail more than this many times as often as the others.
 _TELLING_RATIO = 2
 # Smaller fields are nearly all of the cases, and larger ones have flags of their own.
 _TELLING_SIZES = range(4, 13)
 # Errors under this share of the pool, spread over all kinds of case, look like rounding or sampling.
 _SMALL_ERROR = 0.01
-# Added to a reproduced cause's score, so that it beats a likely one that covers as many failures.
+# Added to a reproduced cause's score, so that it beats a feature that covers as many failures.
 _FOR_REPRODUCING = 0.5
+# Where the evidence is weak, an explanation must account for this share of the failures that are left.
+_MOST = 0.5
 
 
 @dataclass(frozen=True)
 class Group:
-    """Failures of one operation and kind, with one explanation.
+    """Failures of one operation that fail in one manner, with one explanation.
 
-    A `reproduced` cause gives their very numbers. A `likely` one only fits the pattern of what fails.
+    A `reproduced` cause gives their very numbers. A `likely` one was shown by further questions. An `untested` one
+    only fits the pattern of what fails.
     """
 
     findings: Sequence[Finding]
     name: str
-    basis: Literal["reproduced", "likely", "unknown"]
+    basis: Literal["reproduced", "likely", "untested", "unknown"]
     description: str
+    # Where the cause is a feature of the input: the failures that went away without it.
+    cured: Sequence[Finding] = ()
+    # Whether the answers vary, so that one failure says little.
+    is_noisy: bool = False
 
     @property
     def example(self) -> Finding:
-        """The one with the fewest players, and of those the first. A case without any comes last."""
-        return min(self.findings, key=lambda finding: finding.question.players or inf)
+        """The one with the fewest players, and of those the first. Invalid inputs and lone players come last."""
+
+        def rank(finding: Finding) -> tuple[bool, bool, int]:
+            question = finding.question
+            return question.expected is None, question.players < 2, question.players
+
+        return min(self.cured or self.findings, key=rank)
 
     def holds(self, finding: Finding) -> bool:
         """Whether another finding is a failure of the same sort."""
-        if finding.kind != self.findings[0].kind:
+        if finding.manner != self.example.manner:
             return False
         if self.basis == "reproduced":
             return any(cause.name == self.name for cause in finding.causes)
-        if self.name in FLAGS:
-            return self.name in finding.question.flags
-        return not finding.causes
+        if self.name in _FEATURES:
+            return self.name in finding.question.features
+        return set(finding.causes) <= {*self.example.causes, *ROUNDINGS}
 
 
-class _Candidate(NamedTuple):
+class _Suspect(NamedTuple):
     """An explanation, and about how many failures it accounts for."""
 
     group: Group
     score: float
+    # The failures on which to test it, if it is a feature of the input.
+    probes: Sequence[Finding] = ()
 
 
 def _too_slow(failures: Sequence[Finding]) -> Group | None:
@@ -65,73 +85,147 @@ def _too_slow(failures: Sequence[Finding]) -> Group | None:
     return Group(slow, "too-slow", "likely", f"too slow at {players:,} players; see --max-players and --timeout")
 
 
-def _by_cause(failures: Sequence[Finding]) -> Iterator[_Candidate]:
-    """Each cause that reproduces some of the failures."""
-    counts = Counter(cause for each in failures for cause in each.causes)
-    for cause, count in counts.items():
-        reproduced = [each for each in failures if cause in each.causes]
-        yield _Candidate(Group(reproduced, cause.name, "reproduced", cause.description), count + _FOR_REPRODUCING)
+def _is_worth_a_guess(suspect: _Suspect, failures: Sequence[Finding]) -> bool:
+    """Whether most cases with an untested feature fail, and most failures have it. A guess never splits a crash."""
+    having = len(suspect.group.findings)
+    share = _MOST if failures[0].kind == "wrong" else 1
+    return suspect.score >= _MOST * having and having >= share * len(failures)
 
 
-def _by_flag(failures: Sequence[Finding], passes: Sequence[Finding]) -> Iterator[_Candidate]:
-    """Each flag whose cases fail far more often than the rest."""
-    failing = Counter(flag for each in failures for flag in each.question.flags - _UNTELLING_FLAGS)
-    passing = Counter(flag for each in passes for flag in each.question.flags)
-    for flag in sorted(failing):
-        other_failures = len(failures) - failing[flag]
-        other_passes = len(passes) - passing[flag]
-        # Where nothing else passes, a flag singles nothing out. But an invalid input explains its own failure.
-        if not other_passes and flag != "invalid":
-            continue
-        rate = failing[flag] / (failing[flag] + passing[flag])
-        rate_elsewhere = other_failures / max(1, other_failures + other_passes)
-        if rate > _TELLING_RATIO * rate_elsewhere:
-            flagged = [each for each in failures if flag in each.question.flags]
-            yield _Candidate(Group(flagged, flag, "likely", FLAGS[flag]), failing[flag] * rate)
+def _always_rounds(answered: Sequence[Finding], decimals: int, hero: bool) -> bool:
+    """Whether no answer has more decimals. If one has, the code does not round, and a tolerance would hide a fault."""
+    for finding in answered:
+        assert finding.result is not None
+        operation = OPERATIONS[finding.question.op]
+        values = {operation.values_key: finding.result[operation.values_key]}
+        found = operation.judged_numbers(attempt_at(finding.question, values, Tolerance(), hero)).found
+        if not has_decimals(found, decimals):
+            return False
+    return True
 
 
-def _by_field_size(failures: Sequence[Finding], passes: Sequence[Finding]) -> Iterator[_Candidate]:
-    """The size from which on nothing passes, if there is one."""
-    least = min(each.question.players for each in failures)
-    if least in _TELLING_SIZES and all(each.question.players < least for each in passes):
-        group = Group(failures, "field-size", "likely", f"everything from {least} players on fails")
-        yield _Candidate(group, len(failures))
+class _Explaining:
+    """Explains the failures of one operation. `findings` are all of that operation's, which show what passes."""
 
+    def __init__(self, findings: Sequence[Finding], experiments: Experiments | None, hero: bool) -> None:
+        self._answered = [each for each in findings if each.is_answered]
+        self._passes = [each for each in self._answered if each.kind == "right"]
+        self._passing = Counter(feature for each in self._passes for feature in each.question.features)
+        self._experiments = experiments
+        self._hero = hero
 
-def _by_small_errors(failures: Sequence[Finding], passes: Sequence[Finding]) -> Iterator[_Candidate]:
-    """Rounding or sampling, if most cases fail, all by little, and most for no known cause."""
-    worst = max(each.error or 1 for each in failures)  # A failure without numbers is no small one.
-    reproduced = [each for each in failures if each.causes]
-    if worst < _SMALL_ERROR and len(failures) > len(passes) and len(reproduced) < len(failures) / 2:
-        advice = f"no error is over {worst:.1e} of the pool, as in code that rounds or samples; see --tolerance"
-        yield _Candidate(Group(failures, "rounded-or-sampled", "likely", advice), len(failures))
+    def _by_cause(self, failures: Sequence[Finding]) -> Iterator[_Suspect]:
+        """Each cause that reproduces some of the failures. Within a sampler's noise, a few fit any by chance."""
+        counts = Counter(cause for each in failures for cause in each.causes)
+        fewest = _MOST * len(failures) if failures[0].answers > 1 else 1
+        for cause, count in counts.items():
+            if cause in ROUNDINGS and not _always_rounds(self._answered, ROUNDINGS[cause], self._hero):
+                continue
+            if count >= fewest:
+                reproduced = [each for each in failures if cause in each.causes]
+                yield _Suspect(Group(reproduced, cause.name, "reproduced", cause.description), count + _FOR_REPRODUCING)
 
+    def _by_feature(self, failures: Sequence[Finding]) -> Iterator[_Suspect]:
+        """Each feature whose cases fail far more often than the rest."""
+        failing = Counter(feature for each in failures for feature in each.question.features - _UNTELLING_FLAGS)
+        for feature in sorted(failing):
+            other_failures = len(failures) - failing[feature]
+            other_passes = len(self._passes) - self._passing[feature]
+            if not other_passes:  # Where nothing else passes, a feature singles nothing out.
+                continue
+            rate = failing[feature] / (failing[feature] + self._passing[feature])
+            if rate > _TELLING_RATIO * other_failures / (other_failures + other_passes):
+                having = [each for each in failures if feature in each.question.features]
+                yield _Suspect(Group(having, feature, "untested", _FEATURES[feature]), len(having) * rate, having)
 
-def _best(failures: Sequence[Finding], passes: Sequence[Finding]) -> Group:
-    """The group that accounts for the most of these failures. On a tie, the earlier explanation wins."""
-    too_slow = _too_slow(failures)
-    if too_slow is not None:
-        return too_slow
-    candidates = [
-        *_by_cause(failures),
-        *_by_flag(failures, passes),
-        *_by_field_size(failures, passes),
-        *_by_small_errors(failures, passes),
-    ]
-    if not candidates:
-        return Group(failures, "unexplained", "unknown", "no known fault or kind of case explains it")
-    return max(candidates, key=lambda candidate: candidate.score).group
+    def _by_field_size(self, failures: Sequence[Finding]) -> Iterator[_Suspect]:
+        """The size from which on nothing passes, if there is one."""
+        least = min(each.question.players for each in failures)
+        if least in _TELLING_SIZES and self._passes and all(each.question.players < least for each in self._passes):
+            group = Group(failures, FIELD_SIZE, "untested", f"everything from {least} players on fails")
+            yield _Suspect(group, len(failures), [each for each in failures if each.question.players == least])
 
+    def _by_small_errors(self, failures: Sequence[Finding]) -> Iterator[_Suspect]:
+        """A slight inexactness, if most cases fail, all by little, and most for no known cause."""
+        worst = max(each.error or 1 for each in failures)  # A failure without numbers is no small one.
+        reproduced = [each for each in failures if each.causes]
+        if worst < _SMALL_ERROR and len(failures) > len(self._passes) and len(reproduced) < len(failures) / 2:
+            guesses = "rounding, single precision, a sampler with a fixed seed, or a fault that touches most cases"
+            description = f"no error is over {worst:.1e} of the pool, which may be {guesses}"
+            yield _Suspect(Group(failures, "rounded-or-sampled", "untested", description), len(failures))
 
-def groups(failures: Sequence[Finding], findings: Sequence[Finding]) -> Iterator[Group]:
-    """Every one of `failures` in exactly one group. `findings` are all of the run's, which show what passes."""
-    by_op_and_kind: dict[tuple[str, Kind], list[Finding]] = {}
-    for failure in failures:
-        by_op_and_kind.setdefault((failure.question.op, failure.kind), []).append(failure)
-    for (op, _), left in by_op_and_kind.items():
-        passes = [each for each in findings if each.question.op == op and each.kind == "right"]
-        while left:
-            group = _best(left, passes)
+    def _best(self, failures: Sequence[Finding]) -> Group:
+        """The explanation of the most failures that stands its test, or else one that cannot be tested."""
+        suspects = list(self._by_cause(failures))
+        if failures[0].answers > 1:  # A slight bias passes in some cases by chance, so a change would show nothing.
+            description = "the mean of its answers is further off than their noise allows"
+            suspects.append(_Suspect(Group(failures, "biased", "likely", description, is_noisy=True), score=0))
+        else:
+            suspects += [*self._by_feature(failures), *self._by_field_size(failures), *self._by_small_errors(failures)]
+        untested = []
+        for suspect in sorted(suspects, key=lambda suspect: -suspect.score):
+            group, _, probes = suspect
+            if not probes:
+                return group
+            if self._experiments is None or not can_be_changed(group.name, probes):
+                if _is_worth_a_guess(suspect, failures):
+                    untested.append(group)
+                continue
+            trial = self._experiments.trial(group.name, probes)
+            if trial.confirms:
+                survivors = {each.question.id for each in trial.tested} - {each.question.id for each in trial.cured}
+                members = [each for each in group.findings if each.question.id not in survivors]
+                return replace(group, findings=members, basis="likely", cured=trial.cured)
+        if untested:
+            return untested[0]
+        return Group(failures, "unexplained", "unknown", "no known fault or feature of the input explains it")
+
+    def _noisy(self, failures: Sequence[Finding]) -> Group | None:
+        """The wrong answers that noise accounts for, if asking twice shows any."""
+        first = failures[0]
+        can_tell = first.kind == "wrong" and first.answers == 1 and OPERATIONS[first.question.op].can_be_averaged
+        if self._experiments is None or not can_tell:
+            return None
+        noise = self._experiments.noise(failures)
+        within = [each for each in failures if noise and (each.error or 0) <= noise]
+        if not within:
+            return None
+        description = (
+            "asked twice, it gives two answers; pass --sampled to test it for bias, and for faults behind that"
+        )
+        return Group(within, "sampled", "likely", description, is_noisy=True)
+
+    def _of_valid_cases(self, failures: Sequence[Finding]) -> Iterator[Group]:
+        group = self._noisy(failures) or _too_slow(failures)
+        while failures:
+            group = group or self._best(failures)
             yield group
             taken = {each.question.id for each in group.findings}
-            left = [each for each in left if each.question.id not in taken]
+            failures = [each for each in failures if each.question.id not in taken]
+            group = None
+
+    def groups(self, failures: Sequence[Finding]) -> list[Group]:
+        """These failures of one manner, in groups. Invalid inputs that fail as valid ones do go with those."""
+        valid = [each for each in failures if each.question.expected is not None]
+        invalid = [each for each in failures if each.question.expected is None]
+        if not valid:
+            return [Group(invalid, "invalid", "likely", FLAGS["invalid"])]
+        first, *others = self._of_valid_cases(valid)
+        return [replace(first, findings=[*first.findings, *invalid]), *others]
+
+
+def groups(
+    failures: Sequence[Finding], findings: Sequence[Finding], experiments: Experiments | None = None, hero: bool = False
+) -> Iterator[Group]:
+    """Every one of `failures` in exactly one group. `findings` are all of the run's.
+
+    Without `experiments`, as for a file of answers, no feature can be tested.
+    """
+    for op in dict.fromkeys(each.question.op for each in failures):
+        explaining = _Explaining([each for each in findings if each.question.op == op], experiments, hero)
+        by_manner: dict[str, list[Finding]] = {}
+        for failure in failures:
+            if failure.question.op == op:
+                by_manner.setdefault(failure.manner, []).append(failure)
+        for alike in by_manner.values():
+            yield from explaining.groups(alike)

@@ -1,8 +1,11 @@
 """One reply, judged. The numbers in a result are graded by the operation's record."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
+
+import numpy as np
 
 from icmref.conformance.checker.questions import Question
 from icmref.protocol.grading import Attempt, Tolerance
@@ -25,8 +28,25 @@ Kind = Literal[
 ]
 _PASSING: tuple[Kind, ...] = ("right", "unsupported", "skipped")
 
-# A reply has exactly one of these. Only icmref's own Python adapter says `crashed`, since it outlives an exception.
+# A reply has exactly one of these. An adapter that outlives an exception says `crashed`, which spares a restart.
 REPLY_KEYS = ("result", "rejected", "unsupported", "crashed")
+
+# The failures whose own words tell one fault from another.
+_WORDED: tuple[Kind, ...] = ("crashed", "malformed reply", "refused a valid case")
+# What differs between two messages from one fault: quoted data, and numbers other than a line of a source file.
+_PARTICULARS = re.compile(
+    r"""
+    (?P<line> \.[a-z]+:\d+ )                    # as in main.rs:12, which is kept
+    | [\[{] .*                                  # a list or an object, which may be cut short
+    | \b0x[0-9a-f]+                             # an address
+    | [-+]? \d [\d,]* (?:[./]\d+)? (?:e[-+]?\d+)?  # a number
+    """,
+    re.VERBOSE,
+)
+
+ONE_SEAT = Cause("one-seat", "convention", "the reply is the first seat's value alone; pass --hero")
+# A lone value is taken for the first seat's if it is within this share of the pool, as a sampler's would be.
+_NEAR_THE_FIRST_SEAT = Tolerance(of_pool=0.02)
 
 
 @dataclass(frozen=True)
@@ -39,6 +59,21 @@ class Finding:
     result: Result | None = None
     error: float | None = None
     causes: tuple[Cause, ...] = ()
+    # Where a sampler's result is wrong: how many answers it is the mean of, and how much of `error` may be noise.
+    answers: int = 1
+    noise: float = 0.0
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether it is a valid case that got finite numbers."""
+        return self.question.expected is not None and self.kind in ("right", "wrong")
+
+    @property
+    def manner(self) -> str:
+        """How it fails: its kind and, for a crash or the like, its words without the particulars of the case."""
+        if self.kind not in _WORDED:
+            return self.kind
+        return f"{self.kind}: " + _PARTICULARS.sub(lambda match: match["line"] or "_", self.detail)
 
     @property
     def failed(self) -> bool:
@@ -46,28 +81,47 @@ class Finding:
         return self.kind not in _PASSING
 
 
-def _judge_result(question: Question, result: object, tolerance: Tolerance) -> Finding:
-    if not isinstance(result, dict):
-        return Finding(question, "malformed reply", f"the result is not an object: {brief(result)}")
-    if question.expected is None:
-        return Finding(question, "accepted an invalid one", result=result)
+def attempt_at(question: Question, result: Result, tolerance: Tolerance, hero: bool = False) -> Attempt:
+    """A result for a valid question, with what it is held to. `hero` counts only where the values go by seat."""
+    assert question.expected is not None
     operation = OPERATIONS[question.op]
-    attempt = Attempt(
+    return Attempt(
         asked=question.input,
         expected=question.expected,
         result=result,
         tolerance=tolerance,
         pool=operation.pool(question.input) if question.pool is None else question.pool,
         in_declared_unit=question.pool is not None,
+        players=question.players,
+        hero=hero and operation.is_by_seat,
     )
+
+
+def _is_of_one_seat(question: Question, attempt: Attempt) -> bool:
+    """Whether a result of the wrong shape is the first seat's value."""
+    operation = OPERATIONS[question.op]
+    alone = attempt_at(question, attempt.result, _NEAR_THE_FIRST_SEAT, hero=True)
+    if not alone.hero:
+        return False
     try:
-        grade = operation.grade(attempt)
+        numbers = operation.judged_numbers(alone)
+    except InputError:
+        return False
+    has_no_more = np.size(np.array(attempt.result[operation.values_key], dtype=object)) == len(numbers.found)
+    return has_no_more and alone.admits(numbers)
+
+
+def judge_attempt(question: Question, attempt: Attempt) -> Finding:
+    """The verdict on a result for a valid question."""
+    try:
+        grade = OPERATIONS[question.op].grade(attempt)
     except InputError as error:
-        return Finding(question, "malformed reply", str(error))
-    return Finding(question, grade.kind, grade.detail, result, grade.error, grade.causes)
+        causes = (ONE_SEAT,) if _is_of_one_seat(question, attempt) else ()
+        return Finding(question, "malformed reply", str(error), causes=causes)
+    return Finding(question, grade.kind, grade.detail, attempt.result, grade.error, grade.causes)
 
 
-def judge_reply(question: Question, reply: Mapping[str, Any], tolerance: Tolerance) -> Finding:
+def judge_reply(question: Question, reply: Mapping[str, Any], tolerance: Tolerance, hero: bool = False) -> Finding:
     """The verdict on a reply, with the causes that reproduce a wrong one."""
     if sum(key in reply for key in REPLY_KEYS) != 1:
         detail = f"a reply has one of result, rejected and unsupported: {brief(reply)}"
@@ -79,4 +133,9 @@ def judge_reply(question: Question, reply: Mapping[str, Any], tolerance: Toleran
         return Finding(question, "unsupported", brief(reply["unsupported"]))
     if "crashed" in reply:
         return Finding(question, "crashed", brief(reply["crashed"]))
-    return _judge_result(question, reply["result"], tolerance)
+    result = reply["result"]
+    if not isinstance(result, dict):
+        return Finding(question, "malformed reply", f"the result is not an object: {brief(result)}")
+    if question.expected is None:
+        return Finding(question, "accepted an invalid one", result=result)
+    return judge_attempt(question, attempt_at(question, result, tolerance, hero))

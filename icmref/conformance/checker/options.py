@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from icmref.conformance.checker import editions
 from icmref.conformance.checker.questions import Question, is_generated
 from icmref.conformance.checker.settings import DEFAULT_CASES, Settings
 from icmref.formats import exact_json, lists
@@ -34,6 +35,15 @@ def _number(text: str, place: str) -> float:
     return number / 100 if "%" in text else number
 
 
+def parse_tolerance(tolerance: str | None, relative: str | None) -> Tolerance:
+    """What `--tolerance` and `--relative-tolerance` allow."""
+    share = _number(relative, "the relative tolerance") if relative else RELATIVE_TOLERANCE
+    if not tolerance:
+        return Tolerance(share)
+    allowed = _number(tolerance, "the tolerance")
+    return Tolerance(share, of_pool=allowed) if "%" in tolerance else Tolerance(share, absolute=allowed)
+
+
 @dataclass(frozen=True)
 class Options:
     """Each field is the flag of that name, which docs/check.md explains. `program` is the command after `--`."""
@@ -51,14 +61,18 @@ class Options:
     cases: int = DEFAULT_CASES
     seed: int = 0
     case: str | None = None
+    corpus: int = editions.LATEST
     # How it is asked, and how the answers are read.
     args: str | None = None
+    interpreter: str | None = None
+    hero: bool = False
     timeout: float | None = None
     decimal: Mark | None = None
     # What is accepted.
     tolerance: str | None = None
     relative_tolerance: str | None = None
     convention: Sequence[str] = ()
+    sampled: bool = False
     known_failures: Path | None = None
     update: bool = False
     # How it is reported.
@@ -74,6 +88,10 @@ class Options:
             raise InputError("--update goes with --known-failures")
         if self.args and not self.python:
             raise InputError("--args goes with --python")
+        if self.interpreter and not self.python:
+            raise InputError("--interpreter goes with --python")
+        if self.sampled and not (self.program or self.python):
+            raise InputError("--sampled asks each case several times, so it needs a command or --python")
         if self.only_writes_a_file and (self.as_json or self.junit):
             raise InputError("--json and --junit report a check, and --init and --export only write a file")
 
@@ -90,16 +108,6 @@ class Options:
             raise InputError("--timeout is not a number")
         return self.timeout
 
-    def _tolerance(self) -> Tolerance:
-        given = self.tolerance or "0"
-        allowed = _number(given, "the tolerance")
-        relative = RELATIVE_TOLERANCE
-        if self.relative_tolerance:
-            relative = _number(self.relative_tolerance, "the relative tolerance")
-        if "%" in given:
-            return Tolerance(relative, of_pool=allowed)
-        return Tolerance(relative, absolute=allowed)
-
     def _ops(self) -> list[str]:
         if self.op:
             return _names(self.op)
@@ -110,13 +118,16 @@ class Options:
         """What the flags declare."""
         return Settings(
             ops=self._ops(),
-            tolerance=self._tolerance(),
+            tolerance=parse_tolerance(self.tolerance, self.relative_tolerance),
             conventions=frozenset(_names(self.convention)),
             skip=frozenset(_names(self.skip)),
             max_players=self.max_players,
             count=self.cases,
             seed=self.seed,
             names_its_ops=bool(self.op),
+            hero=self.hero,
+            sampled=self.sampled,
+            corpus=self.corpus,
         ).checked()
 
     def _repeated_words(self) -> Iterator[str]:
@@ -124,6 +135,7 @@ class Options:
         given = {
             "--python": self.python,
             "--args": self.args,
+            "--interpreter": self.interpreter,
             "--tolerance": self.tolerance,
             "--relative-tolerance": self.relative_tolerance,
             "--timeout": self.timeout,
@@ -131,13 +143,16 @@ class Options:
         for flag, value in given.items():
             if value is not None:
                 yield from (flag, str(value))
+        yield from (flag for flag, is_set in (("--hero", self.hero), ("--sampled", self.sampled)) if is_set)
         for names in self.convention:
             yield from ("--convention", names)
         if self.program:
             yield from ("--", *self.program)
 
-    def replay(self, question: Question) -> str:
-        """The command line that puts this one question again."""
+    def replay(self, question: Question) -> str | None:
+        """The command line that puts this one question again, if there is a program to put it to."""
+        if self.answers:
+            return None
         case = exact_json.dumps({"op": question.op, "input": question.input})
         # As a request, a sampled case would be held to a new and rougher sample.
         needs_its_id = question.is_sampled or len(case) >= _LONGEST_REPLAYED_REQUEST

@@ -113,6 +113,12 @@ class Process:
         self._stdin.close()
         self._stdout.close()
 
+    def ends_within(self, seconds: float) -> bool:
+        """Whether it exits by itself in this time."""
+        with suppress(subprocess.TimeoutExpired):
+            self._popen.wait(seconds)
+        return self._popen.returncode is not None
+
     def last_words(self) -> str:
         """Stop a program that has broken off, and say how it ended, with its most telling line of standard error."""
         try:

@@ -11,6 +11,7 @@ from icmref.formats import exact_json
 from icmref.protocol.grading import is_sampled
 from icmref.protocol.messages import Input, Result
 from icmref.protocol.registry import OPERATIONS
+from icmref.support import jobs
 from icmref.support.errors import InputError, UnsupportedError
 from icmref.support.reprs import ShortRepr
 
@@ -18,6 +19,8 @@ from icmref.support.reprs import ShortRepr
 _GENERATED = "generated"
 # Hexadecimal digits of the input's hash in such an id: too many for two of a run's questions to share them.
 _ID_DIGITS = 12
+# The forecast for the reference up to which a question may stand in for another.
+_SECONDS_FOR_A_STAND_IN = 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +42,11 @@ class Question(ShortRepr):
     def players(self) -> int:
         """The size of the field."""
         return OPERATIONS[self.op].players(self.input)
+
+    @property
+    def features(self) -> frozenset[str]:
+        """What the input has that may cause a failure."""
+        return self.flags if self.expected is None else OPERATIONS[self.op].features(self.input, self.flags)
 
     @property
     def is_sampled(self) -> bool:
@@ -94,3 +102,21 @@ def fresh(op: str, asked: Input, flags: frozenset[str] = frozenset()) -> Questio
     expected = _expected(op, asked)
     flags = frozenset(["invalid"]) if expected is None else OPERATIONS[op].flags(asked, flags)
     return Question(f"{op}/{_GENERATED}-{digest[:_ID_DIGITS]}", op, asked, flags, expected)
+
+
+def in_place_of(question: Question, asked: Input, flags: frozenset[str]) -> Question | None:
+    """The question with this other input, or None if it would be another sort of case, or slow to answer."""
+    # An empty list, or a lone player, would bring in a fault of its own.
+    if [] in asked.values():
+        return None
+    try:
+        with jobs.within(_SECONDS_FOR_A_STAND_IN):
+            other = fresh(question.op, asked, flags)
+    except UnsupportedError:
+        return None
+    if other.players < min(2, question.players):
+        return None
+    # An invalid input stays invalid, and a valid one stays valid.
+    if (other.expected is None) != (question.expected is None):
+        return None
+    return other

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from icmref.conformance.checker import editions
 from icmref.conformance.checker.generated import generated
 from icmref.conformance.checker.judging import Finding, judge_reply
 from icmref.conformance.checker.patience import Patience, asking_order
 from icmref.conformance.checker.questions import Question
 from icmref.conformance.checker.replies import NoReplyError
+from icmref.conformance.checker.sampling import Sampler
 from icmref.conformance.checker.settings import Settings
 from icmref.protocol.grading import Restated
 from icmref.protocol.registry import OPERATIONS
@@ -28,12 +30,13 @@ def ignores_bounties(finding: Finding) -> bool:
 
 
 class Runner:
-    """One implementation under test."""
+    """One implementation under test. It is put at most `cases` questions, which share a sampler's false alarms."""
 
-    def __init__(self, ask: Ask, settings: Settings) -> None:
+    def __init__(self, ask: Ask, settings: Settings, cases: int = 1) -> None:
         self._ask = ask
         self._settings = settings
         self._patience = Patience()
+        self.sampler = Sampler(settings.tolerance, settings.hero, cases) if settings.sampled else None
         # By the question's id. A finding holds its question as restated, and that question may be put again.
         self._restatements: dict[str, Restated] = {}
         # What became of each trial that did not show that the implementation takes its operation.
@@ -62,19 +65,27 @@ class Runner:
             return Finding(question, "right", f"by the convention {declared[0].name}", wrong.result)
         return replace(wrong, causes=tuple(cause for cause in wrong.causes if cause not in declared))
 
+    def _reply(self, question: Question) -> Mapping[str, Any]:
+        reply = self._ask(question)
+        if reply is None:
+            raise NoReplyError("skipped", "not answered")
+        self._patience.has_replied = True
+        return reply
+
+    def _judged(self, question: Question) -> Finding:
+        if self.sampler and question.expected and OPERATIONS[question.op].can_be_averaged:
+            return self.sampler.judge(question, lambda: self._reply(question))
+        return judge_reply(question, self._reply(question), self._settings.tolerance, self._settings.hero)
+
     def put(self, question: Question) -> Finding:
         """Ask, judge and explain one question, whatever has gone before."""
         question = self._restated(question)
         try:
-            reply = self._ask(question)
+            finding = self._judged(question)
         except NoReplyError as error:
-            stop = Finding(question, error.kind, str(error))
-            self._patience.stops.append(stop)
-            return stop
-        if reply is None:
-            return Finding(question, "skipped", "not answered")
-        self._patience.has_replied = True
-        finding = judge_reply(question, reply, self._settings.tolerance)
+            finding = Finding(question, error.kind, str(error))
+            if finding.failed:
+                self._patience.stops.append(finding)
         return self._with_allowances(finding) if finding.kind == "wrong" else finding
 
     def _excuse(self, question: Question) -> str | None:
@@ -143,6 +154,8 @@ class Runner:
             progress.advance(f"Checking {op}", len(findings) / len(fixed))
         # The reference does not work out new questions for a program that has answered none of the fixed ones.
         if fixed and all(finding.result is None for finding in findings):
+            return findings
+        if not fixed and self._settings.corpus < editions.LATEST:  # The operation is newer than the pinned corpus.
             return findings
         questions = generated(op, golden, self._settings.count, self._settings.seed)
         distinct = {question.id: question for question in questions}

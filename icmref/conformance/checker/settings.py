@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from icmref.conformance.checker import editions
 from icmref.conformance.checker.questions import Question
 from icmref.conformance.golden.flags import FLAGS
 from icmref.protocol.grading import Tolerance
@@ -42,13 +43,24 @@ class Settings:
     count: int = DEFAULT_CASES
     seed: int = 0
     names_its_ops: bool = True
+    hero: bool = False
+    sampled: bool = False
+    corpus: int = editions.LATEST
 
     def checked(self) -> "Settings":
         """These settings, if every name in them is known."""
         _check_names("op", self.ops, OPERATIONS)
         _check_names("convention", self.conventions, convention_names())
         _check_names("flag", self.skip, FLAGS)
+        editions.check_edition(self.corpus)
+        if self.hero and not any(OPERATIONS[op].is_by_seat for op in self.ops):
+            by_seat = [op for op, operation in OPERATIONS.items() if operation.is_by_seat]
+            raise InputError(f"--hero goes with an operation that has a value for each seat: {', '.join(by_seat)}")
         return self
+
+    def pinned(self, questions: Iterable[Question]) -> list[Question]:
+        """Those of the fixed questions that the chosen edition of the corpus has."""
+        return [question for question in questions if editions.is_in(self.corpus, question.id)]
 
     def excuse(self, question: Question) -> str | None:
         """Why the user does not want this question asked, if they do not."""

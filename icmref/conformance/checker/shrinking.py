@@ -5,10 +5,8 @@ from collections.abc import Callable
 
 from icmref.conformance.checker.grouping import Group
 from icmref.conformance.checker.judging import Finding
-from icmref.conformance.checker.questions import Question, fresh
-from icmref.protocol.messages import Input
+from icmref.conformance.checker.questions import Question, in_place_of
 from icmref.protocol.registry import OPERATIONS
-from icmref.support.errors import UnsupportedError
 
 # What is spent on one group.
 _SECONDS = 4
@@ -19,23 +17,6 @@ _COSTLY_KINDS = ("timed out", "malformed reply")
 _MAX_PLAYERS = 200
 # An error is not shrunk under this share of the pool, where it would be hard to see.
 _VISIBLE_ERROR = 1e-4
-
-
-def _in_place_of(question: Question, asked: Input) -> Question | None:
-    """The question with this simpler input, or None if it would be another sort of case."""
-    # An empty list, or a lone player, would bring in a fault of its own.
-    if not all(asked.values()):
-        return None
-    try:
-        simpler = fresh(question.op, asked, question.flags)
-    except UnsupportedError:
-        return None
-    if simpler.players < min(2, question.players):
-        return None
-    # An invalid input stays invalid, and a valid one stays valid.
-    if (simpler.expected is None) != (question.expected is None):
-        return None
-    return simpler
 
 
 def _fails_alike(finding: Finding, group: Group) -> bool:
@@ -63,7 +44,7 @@ class _Search:
             if not self._tries_left or time.monotonic() > self._deadline:
                 return None
             self._tries_left -= 1
-            simpler = _in_place_of(question, asked)
+            simpler = in_place_of(question, asked, question.flags)
             if simpler is None or not self._wanted(simpler):
                 continue
             finding = self._put(simpler)
@@ -75,7 +56,7 @@ class _Search:
 def shrink(group: Group, put: Callable[[Question], Finding], wanted: Callable[[Question], bool]) -> Finding:
     """The group's example, made as small as a bounded search can. Only `wanted` questions are `put`."""
     best = group.example
-    if best.kind in _COSTLY_KINDS or best.question.players > _MAX_PLAYERS:
+    if group.is_noisy or best.answers > 1 or best.kind in _COSTLY_KINDS or best.question.players > _MAX_PLAYERS:
         return best
     search = _Search(group, put, wanted)
     while smaller := search.step(best.question):

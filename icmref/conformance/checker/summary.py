@@ -1,21 +1,25 @@
 """The outcome of a whole check."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from icmref.conformance.checker.grouping import Group
 from icmref.conformance.checker.judging import Finding, Kind
-from icmref.conformance.checker.known_failures import Known, is_known
+from icmref.conformance.checker.known_failures import Known, has_grown, is_known
+from icmref.conformance.checker.questions import Question
 
 
 @dataclass(frozen=True)
 class Problem:
-    """A group of new failures, its smallest example, and the command that replays that, if there is a program."""
+    """A group of new failures, and its smallest example.
+
+    Where the cause is a feature of the input, `cure` is the example without it, which does not fail so.
+    """
 
     group: Group
     example: Finding
-    replay: str | None
+    cure: Question | None = None
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,9 @@ class Summary:
     problems: Sequence[Problem]
     known: Known
     notes: Sequence[str]
+    corpus: int
+    # Gives the command that puts a question again, or None if there is no program.
+    replay: Callable[[Question], str | None]
 
     @property
     def ops(self) -> list[str]:
@@ -44,7 +51,7 @@ class Summary:
     @property
     def answered(self) -> list[Finding]:
         """The valid cases that got finite numbers."""
-        return [each for each in self.findings if each.question.expected and each.kind in ("right", "wrong")]
+        return [each for each in self.findings if each.is_answered]
 
     @property
     def worst(self) -> Finding | None:
@@ -64,6 +71,11 @@ class Summary:
     def still_failing(self) -> list[str]:
         """The ids of the known failures that fail as they are listed."""
         return [each.question.id for each in self.findings if is_known(each, self.known)]
+
+    @property
+    def grown(self) -> list[Finding]:
+        """The known failures whose error is larger than is listed."""
+        return [each for each in self.findings if has_grown(each, self.known)]
 
     @property
     def now_passing(self) -> list[str]:

@@ -14,7 +14,7 @@ from icmref.formats.documents import read_document
 from icmref.model.answer import Answer
 from icmref.model.fields import fields
 from icmref.model.table import Table
-from icmref.protocol import drawing
+from icmref.protocol import changes, drawing
 from icmref.protocol.grading import Attempt, Grade, Restated
 from icmref.protocol.messages import Input, Result, as_float
 from icmref.protocol.operation import Operation
@@ -34,8 +34,9 @@ class Icm(Operation[Table]):
     name = "icm"
     values_key = "equities"
     arguments = ("stacks", "payouts")
-    optional_arguments = MappingProxyType({"bounties": None})
+    optional_arguments = MappingProxyType({"bounties": None, "seat": 0})
     draw_share = 1
+    is_by_seat = True
 
     def parse(self, asked: object) -> Table:
         return Table.parse(**fields(asked, ["stacks", "payouts"], ["zero_stacks", "bounties", "progressive"]))
@@ -71,8 +72,19 @@ class Icm(Operation[Table]):
     def flags(self, asked: Input, inherited: frozenset[str]) -> frozenset[str]:
         return table_flags(asked)
 
+    def features(self, asked: Input, flags: frozenset[str]) -> frozenset[str]:
+        pays_every_place = len(asked["payouts"]) >= len(asked["stacks"])
+        return flags | {changes.ALL_PLACES_PAID} if pays_every_place else flags
+
+    def without(self, feature: str, asked: Input) -> Input | None:
+        return changes.of_table(feature, asked)
+
     def pool(self, asked: Input) -> float:
         return prize_pool(asked)
+
+    def most_at_stake(self, asked: Input) -> float:
+        table = self.parse(asked)
+        return float(max(table.payouts, default=0) + sum(table.bounties)) / self.pool(asked)
 
     def conventions(self) -> Iterable["Cause"]:
         from icmref.protocol import equity_conventions

@@ -147,6 +147,7 @@ class Nash(SpotOperation[Search]):
     name = "nash"
     values_key = "strategy"
     draw_share = 0.02
+    can_be_averaged = False
     extension = Extension("the solver's raise trees", frozenset(["raises", "calls"]), f"nash/{TREE_SPOTS[0].name}")
 
     def parse(self, asked: object) -> Search:

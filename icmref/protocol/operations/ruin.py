@@ -71,7 +71,7 @@ def _equity_allowance(attempt: Attempt, pool: float) -> float:
 def _wrong_equities(attempt: Attempt) -> Grade | None:
     """The verdict on a sampled case's equities, or None if they are right, or are not both asked for and given."""
     expected = attempt.expected.get("equities")
-    if expected is None or attempt.result.get("equities") is None:
+    if expected is None or attempt.hero or attempt.result.get("equities") is None:
         return None
     true = np.array(flat(expected, like=expected))
     found = np.array(flat(attempt.result["equities"], like=expected))
@@ -158,6 +158,10 @@ class Ruin(MatrixOperation[Game]):
     def simpler(self, asked: Input) -> Iterable[Input]:
         """Nothing for a sampled case, since another table's answer would be far rougher than the stored one."""
         return () if asked.get("method") == "sampled" else super().simpler(asked)
+
+    def without(self, feature: str, asked: Input) -> Input | None:
+        """Nothing for a sampled case, as in `simpler`."""
+        return None if asked.get("method") == "sampled" else super().without(feature, asked)
 
     def grade(self, attempt: Attempt) -> Grade:
         """Where our own answer is sampled, the result is held only to its interval, as are any equities in it."""

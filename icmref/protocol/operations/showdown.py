@@ -15,7 +15,7 @@ from icmref.engine.showdowns import solve_matchup
 from icmref.model.answer import Answer
 from icmref.model.fields import fields
 from icmref.model.showdown import Matchup, Places, Showdown
-from icmref.protocol import drawing
+from icmref.protocol import changes, drawing
 from icmref.protocol.grading import Attempt, Numbers
 from icmref.protocol.messages import Input, Result, as_float
 from icmref.protocol.operation import Operation
@@ -49,6 +49,7 @@ class Showdowns(Operation[Matchup]):
     optional_arguments = MappingProxyType({"board": "", "dead": ""})
     drawn_flags = frozenset(["board"])
     accepts_conventions = True
+    is_by_seat = True
 
     def parse(self, asked: object) -> Matchup:
         return Matchup.parse(**fields(asked, ["ranges"], ["board", "dead"]))
@@ -86,6 +87,9 @@ class Showdowns(Operation[Matchup]):
             for tokens in shorter(hands.split(",")):
                 yield asked | {"ranges": [*ranges[:seat], ",".join(tokens), *ranges[seat + 1 :]]}
 
+    def without(self, feature: str, asked: Input) -> Input | None:
+        return changes.of_showdown(feature, asked)
+
     def players(self, asked: Input) -> int:
         return len(asked.get("ranges") or ())
 
@@ -117,7 +121,7 @@ class Showdowns(Operation[Matchup]):
         matchup = self.parse(attempt.asked)
         showdown = self.by_engine(matchup)
         players = len(matchup.ranges)
-        shares = Claimed(range(players), claimed.values[:players], claimed.margins[:players])
+        shares = Claimed(claimed.seats[:players], claimed.values[:players], claimed.margins[:players])
         if shares.fit(true):
             yield from self._miscounts(attempt.result, showdown, margin=float(claimed.margins.max()))
             return

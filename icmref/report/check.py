@@ -98,7 +98,7 @@ def _facts(summary: Summary) -> Iterator[str]:
         yield f"Skipped {count:,}: {reason}."
     if worst := summary.worst:
         yield f"Worst error: {worst.error or 0:.1e} of the pool, in {worst.question.id}."
-        yield f"Largest field answered rightly: {summary.largest_field:,} players."
+        yield f"Largest field answered rightly: {counted(summary.largest_field, 'player')}."
     if known := summary.still_failing:
         yield f"Known failures: {len(known):,}."
     if grown := summary.grown:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import inf
 from typing import Literal, NamedTuple
 
 from icmref.conformance.checker.experiments import Experiments, can_be_changed
@@ -23,11 +22,14 @@ _TELLING_RATIO = 2
 # Smaller fields are nearly all of the cases, and larger ones have flags of their own.
 _TELLING_SIZES = range(4, 13)
 # Errors under this share of the pool, spread over all kinds of case, look like rounding or sampling.
-_SMALL_ERROR = 0.01
+_SMALL_ERROR = 0.05
 # Added to a reproduced cause's score, so that it beats a feature that covers as many failures.
 _FOR_REPRODUCING = 0.5
 # Where the evidence is weak, an explanation must account for this share of the failures that are left.
 _MOST = 0.5
+# Up to this share of many wrong answers may match a known fault by chance, and up to this one a rounding.
+_BY_CHANCE = 0.01
+_FOR_A_TOLERANCE = 0.25
 
 
 @dataclass(frozen=True)
@@ -115,15 +117,23 @@ class _Explaining:
         self._hero = hero
 
     def _by_cause(self, failures: Sequence[Finding]) -> Iterator[_Suspect]:
-        """Each cause that reproduces some of the failures. Within a sampler's noise, a few fit any by chance."""
-        counts = Counter(cause for each in failures for cause in each.causes)
-        fewest = _MOST * len(failures) if failures[0].answers > 1 else 1
-        for cause, count in counts.items():
-            if cause in ROUNDINGS and not _always_rounds(self._answered, ROUNDINGS[cause], self._hero):
-                continue
-            if count >= fewest:
+        """Each cause that reproduces more of the failures than chance may, for which noise leaves more room."""
+        fewest = (_MOST if failures[0].answers > 1 else _BY_CHANCE) * len(failures)
+        causes = dict.fromkeys(cause for each in failures for cause in each.causes)
+        for cause in causes:
+            if cause in ROUNDINGS:
                 reproduced = [each for each in failures if cause in each.causes]
-                yield _Suspect(Group(reproduced, cause.name, "reproduced", cause.description), count + _FOR_REPRODUCING)
+                is_usual = len(reproduced) >= _FOR_A_TOLERANCE * len(failures)
+                if not (is_usual and _always_rounds(self._answered, ROUNDINGS[cause], self._hero)):
+                    continue
+                description = cause.description
+            else:
+                reproduced = [each for each in failures if cause.name in (other.name for other in each.causes)]
+                # Of two accounts under one name, the shorter is the one that covers both.
+                description = min((other.description for other in causes if other.name == cause.name), key=len)
+            if len(reproduced) >= fewest:
+                group = Group(reproduced, cause.name, "reproduced", description)
+                yield _Suspect(group, len(reproduced) + _FOR_REPRODUCING)
 
     def _by_feature(self, failures: Sequence[Finding]) -> Iterator[_Suspect]:
         """Each feature whose cases fail far more often than the rest."""
@@ -145,14 +155,15 @@ class _Explaining:
             group = Group(failures, FIELD_SIZE, "untested", f"everything from {least} players on fails")
             yield _Suspect(group, len(failures), [each for each in failures if each.question.players == least])
 
-    def _by_small_errors(self, failures: Sequence[Finding]) -> Iterator[_Suspect]:
-        """A slight inexactness, if most cases fail, all by little, and most for no known cause."""
-        worst = max(each.error or 1 for each in failures)  # A failure without numbers is no small one.
-        reproduced = [each for each in failures if each.causes]
-        if worst < _SMALL_ERROR and len(failures) > len(self._passes) and len(reproduced) < len(failures) / 2:
-            guesses = "rounding, single precision, a sampler with a fixed seed, or a fault that touches most cases"
-            description = f"no error is over {worst:.1e} of the pool, which may be {guesses}"
-            yield _Suspect(Group(failures, "rounded-or-sampled", "untested", description), len(failures))
+    def _by_small_errors(self, failures: Sequence[Finding]) -> Group | None:
+        """A slight inexactness, if most cases fail by little."""
+        small = [each for each in failures if each.error and each.error < _SMALL_ERROR]
+        if len(small) <= len(self._answered) / 2:
+            return None
+        worst = max(each.error or 0 for each in small)
+        guesses = "rounding, single precision, a sampler with a fixed seed, or a fault that touches most cases"
+        description = f"no error is over {worst:.1e} of the pool, which may be {guesses}"
+        return Group(small, "rounded-or-sampled", "untested", description)
 
     def _best(self, failures: Sequence[Finding]) -> Group:
         """The explanation of the most failures that stands its test, or else one that cannot be tested."""
@@ -161,7 +172,7 @@ class _Explaining:
             description = "the mean of its answers is further off than their noise allows"
             suspects.append(_Suspect(Group(failures, "biased", "likely", description, is_noisy=True), score=0))
         else:
-            suspects += [*self._by_feature(failures), *self._by_field_size(failures), *self._by_small_errors(failures)]
+            suspects += [*self._by_feature(failures), *self._by_field_size(failures)]
         untested = []
         for suspect in sorted(suspects, key=lambda suspect: -suspect.score):
             group, _, probes = suspect
@@ -176,9 +187,8 @@ class _Explaining:
                 survivors = {each.question.id for each in trial.tested} - {each.question.id for each in trial.cured}
                 members = [each for each in group.findings if each.question.id not in survivors]
                 return replace(group, findings=members, basis="likely", cured=trial.cured)
-        if untested:
-            return untested[0]
-        return Group(failures, "unexplained", "unknown", "no known fault or feature of the input explains it")
+        unexplained = Group(failures, "unexplained", "unknown", "no known fault or feature of the input explains it")
+        return self._by_small_errors(failures) or next(iter(untested), unexplained)
 
     def _noisy(self, failures: Sequence[Finding]) -> Group | None:
         """The wrong answers that noise accounts for, if asking twice shows any."""

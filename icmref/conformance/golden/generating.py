@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from icmref.conformance.golden import corpus, inexact, layout
+from icmref.conformance.golden.comparison import COMPARISON
 from icmref.conformance.golden.corpus.case import Case
 from icmref.conformance.golden.flags import FLAGS
 from icmref.conformance.golden.reading import read_cases
@@ -93,7 +94,7 @@ def generate(resample: bool = True) -> dict[str, bytes]:
     contents = {name: render(questions) for name, questions in corpus.questions().items()}
     contents[layout.SCHEMA] = files.read_bytes(layout.locate() / layout.SCHEMA)
     exact_entries = _entries(contents)
-    header = {"format": layout.MANIFEST_FORMAT, "version": layout.VERSION, "flags": FLAGS}
+    header = {"format": layout.MANIFEST_FORMAT, "version": layout.VERSION, "flags": FLAGS, "comparison": COMPARISON}
     for kind in inexact.KINDS:
         of_kind = _inexact_files(kind, resample)
         header[kind.key] = _entries(of_kind)

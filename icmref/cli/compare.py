@@ -139,7 +139,7 @@ def command(
       icmref compare --stacks 4000,3000,2000 --payouts 65,35 --blinds 100,200 --model ruin
       icmref compare --scan --players 3 --chips 200 --payouts 50,30,20 --plot map.png
       icmref compare --scan --players 6 --payouts 40,25,15,10,6,4
-      icmref compare --scan --model tournament --chips 13500 --blinds 300,600 --payouts 50,30,20
+      icmref compare --scan --model tournament --chips 3000 --blinds 300,600 --payouts 50,30,20
       icmref compare --results docs/examples/finishes.csv --model weitzman
     """
     if results is not None:

@@ -160,6 +160,8 @@ def command(
       icmref verify docs/examples/button-aces.toml --claim docs/examples/button-aces.csv
       icmref verify docs/examples/final-hands.txt --payouts 65,35
       icmref verify --stacks 1000,1000 --blinds 50,100 --range SB=22+,Tx+ --range "BB vs SB=22+,Ax"
+
+    The values claimed for button-aces are icmref's own, and only show the format.
     """
     ruin = {key: value for key, value in ruin_flags.keywords(table_flags.decimal).items() if value is not None}
     seed = ruin.pop("seed")

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from icmref.formats.exact_json import Numeral
 from icmref.model.cards import cards_text
 from icmref.model.range_notation import parse_hand_or_range
-from icmref.protocol.grading import LARGEST_SMALL_FIELD
 from icmref.protocol.messages import Input
 from icmref.protocol.table_flags import SIGNED_32_BIT_LIMIT, WORD_BITS
+from icmref.support.limits import LARGEST_SMALL_FIELD
 
 # The features that are no flags.
 ALL_PLACES_PAID = "all-places-paid"
@@ -40,13 +40,6 @@ def _with_busts_revived(table: _Table, spared: int) -> _Table:
     return table._replace(stacks=[largest if seat in revived else stack for seat, stack in enumerate(table.stacks)])
 
 
-def _with_a_second_player(table: _Table) -> _Table:
-    stacks = list(table.stacks)
-    if 0 in stacks:
-        stacks[stacks.index(Decimal(0))] = max(stacks)
-    return table._replace(stacks=stacks)
-
-
 def _with_players(table: _Table, players: int) -> _Table:
     """The first so many players, or copies of the last. Too few prizes stay too few, and a surplus stays as large."""
     stacks = (table.stacks + table.stacks[-1:] * players)[:players]
@@ -54,6 +47,11 @@ def _with_players(table: _Table, players: int) -> _Table:
     if surplus < 0:
         return _Table(stacks, table.payouts[: players - 1])
     return _Table(stacks, (table.payouts + table.payouts[-1:] * players)[: players + surplus])
+
+
+def _with_a_second_player(table: _Table) -> _Table:
+    seated = _with_players(table, len(table.stacks) + 1)
+    return seated._replace(stacks=[*table.stacks, max(table.stacks)])
 
 
 def _with_distinct_stacks(table: _Table) -> _Table:

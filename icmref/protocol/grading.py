@@ -6,6 +6,7 @@ import numpy as np
 
 from icmref.engine.arrays import Floats
 from icmref.protocol.messages import Input, Result, as_float
+from icmref.support.limits import LARGEST_SMALL_FIELD, MOST_OF_ALL_VALUES, MOST_OF_ONE_VALUE
 
 if TYPE_CHECKING:
     from icmref.verify.verdict import Cause
@@ -16,12 +17,6 @@ RELATIVE_TOLERANCE = 1e-9
 ROUNDING_FLOOR = 1e-12
 # The most that a sampled result's own error excuses, as a share of the pool. Without a limit it could excuse anything.
 WIDEST_ERROR = 0.01
-# Code that sums over subsets or orders gives up at about this size.
-LARGEST_SMALL_FIELD = 12
-# In a larger field, a tolerance that suits one table may be more than any player has. So however wide it is, one value
-# may be off by only this share of its size, and all values together by this share of their sizes.
-MOST_OF_ONE_VALUE = 0.5
-MOST_OF_ALL_VALUES = 0.1
 
 
 def is_sampled(result: Result) -> bool:

@@ -22,6 +22,11 @@ class SpotOperation(Operation[Parsed]):
     def simpler(self, asked: Input) -> Iterable[Input]:
         return simpler_spots(asked)
 
+    def features(self, asked: Input, flags: frozenset[str]) -> frozenset[str]:
+        """A golden case has only the flags that it was written for, but any uneven stacks can make a side pot."""
+        stacks = asked["stacks"]
+        return flags | {"side-pot"} if len(stacks) > 2 and len(set(stacks)) > 1 else flags
+
     def without(self, feature: str, asked: Input) -> Input | None:
         return changes.of_spot(feature, asked)
 

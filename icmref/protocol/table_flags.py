@@ -3,8 +3,8 @@
 from fractions import Fraction
 from itertools import pairwise
 
-from icmref.protocol.grading import LARGEST_SMALL_FIELD
 from icmref.protocol.messages import Input
+from icmref.support.limits import LARGEST_SMALL_FIELD
 
 # Players who fit the bits of the smaller machine word.
 WORD_BITS = 32

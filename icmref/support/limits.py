@@ -29,3 +29,11 @@ MAX_TREE_NODES = 20_000
 MAX_SAMPLED_NODES = 3_500
 # Node files of an export whose values are judged.
 MAX_EXPORT_NODES = 5000
+
+
+# Code that sums over subsets or orders gives up at about this size.
+LARGEST_SMALL_FIELD = 12
+# In a larger field, a tolerance that suits one table may be more than any player has. So however wide it is, one value
+# may be off by only this share of its size, and all values together by this share of their sizes.
+MOST_OF_ONE_VALUE = 0.5
+MOST_OF_ALL_VALUES = 0.1

@@ -23,6 +23,7 @@ from icmref.model.spot import Spot
 from icmref.model.strategy import is_sampled
 from icmref.model.table import Table
 from icmref.support.errors import InputError, UnsupportedError
+from icmref.support.limits import LARGEST_SMALL_FIELD
 from icmref.verify import diagnosis, further_hands, ruin_games
 from icmref.verify.case import Case, Judgement
 from icmref.verify.claims import SLACK, Claimed, are_percent, parse_claims
@@ -200,7 +201,10 @@ def judge_table(case: Case, table: Table, claims: Mapping[int, Claim], adds_up: 
     if percent and not table.pool:
         raise InputError("the claims are percent of the pool, and the pool is zero")
     whole = Fraction(100) if percent else table.pool
-    rule = Rule(whole, whole / len(table.stacks), case.margin(percent), adds_up, _plays_hands(case))
+    players = len(table.stacks)
+    rule = Rule(
+        whole, whole / players, case.margin(percent), adds_up, _plays_hands(case), players > LARGEST_SMALL_FIELD
+    )
     question = _question(case, table, claims, rule)
     verdict, truth = judge_figures(question)
     if _plays_hands(case):

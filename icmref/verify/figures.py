@@ -58,6 +58,8 @@ def _why_undecided(figure: Figure, rule: Rule) -> str:
         return "a whole last digit off, which only our own error could excuse; --exact may decide"
     if rule.tolerance is None:
         return "whose last digit is worth so much that almost any value would pass"
+    if rule.is_of_a_large_field and rule.tolerance < rule.whole:
+        return "far off for so large a field, though within this tolerance"
     return "that any value would pass with this tolerance"
 
 

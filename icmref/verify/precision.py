@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from icmref.model.claim import Claim
+from icmref.support.limits import MOST_OF_ALL_VALUES, MOST_OF_ONE_VALUE
 from icmref.verify.readings import DOUBLE_DIGITS, finest_reading, readings
 from icmref.verify.verdict import Outcome
 
@@ -55,6 +56,7 @@ class Rule:
     tolerance: Fraction | None = None  # An absolute margin, which replaces the printed precision.
     adds_up: bool = False  # Whether the claims were rounded so as to keep their sum, as a deal's are.
     is_of_a_rough_model: bool = False  # Whether a wide error is a model's own estimate, which may excuse no claim.
+    is_of_a_large_field: bool = False  # Whether a tolerance that suits one table may be more than a player has.
 
     @cached_property
     def small_digit(self) -> Fraction:
@@ -235,6 +237,17 @@ def _needs_an_empty_tolerance(figure: Figure, rule: Rule) -> bool:
     return rule.is_large(figure.claim.unit) or figure.gap >= max(figure.claim.unit, WIDEST_INTERVAL * rule.whole)
 
 
+def _are_too_far_off(figures: Sequence[Figure], rule: Rule) -> list[bool]:
+    """For each claim, whether only a tolerance that means nothing in so large a field can pass it."""
+    if rule.tolerance is None or not rule.is_of_a_large_field:
+        return [False] * len(figures)
+    sizes = [float(max(abs(figure.true), rule.typical)) for figure in figures]
+    gaps = [float(figure.gap) for figure in figures]
+    if sum(gaps) > MOST_OF_ALL_VALUES * sum(sizes):
+        return [True] * len(figures)
+    return [gap > MOST_OF_ONE_VALUE * size for gap, size in zip(gaps, sizes, strict=True)]
+
+
 def _say_nothing(figures: Sequence[Figure], rule: Rule) -> bool:
     """Whether the claims with a large last digit are what almost any values would be printed as.
 
@@ -252,12 +265,13 @@ def _under_one_reading(figures: Sequence[Figure], rule: Rule, context: Context) 
     for at in _harmful_strays(figures, outcomes, rule, context):
         outcomes[at] = "wrong"
     say_nothing = "wrong" not in outcomes and _say_nothing(figures, rule)
+    too_far_off = _are_too_far_off(figures, rule)
     for at, figure in enumerate(figures):
         if outcomes[at] == "wrong":
             continue
         is_too_coarse = say_nothing and rule.is_large(figure.claim.unit)
         is_unknown = is_too_wide(figure, rule) or is_a_digit_off(figure, rule)
-        if is_too_coarse or is_unknown or _needs_an_empty_tolerance(figure, rule):
+        if is_too_coarse or is_unknown or too_far_off[at] or _needs_an_empty_tolerance(figure, rule):
             outcomes[at] = "undecided"
     return outcomes
 

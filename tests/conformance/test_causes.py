@@ -183,15 +183,11 @@ def test_no_tolerance_is_advised_for_code_that_does_not_round():
     assert [group.name for group in grouped(whole_for_a_bust, max_players=4)] == ["zero-stack"]
 
 
-@pytest.mark.parametrize(("tolerance", "passes"), [("0.5%", True), ("0.3%", False), (0.5, True), ("0.3", False)])
-def test_an_assertion_takes_a_tolerance_as_the_flag_does(tolerance, passes):
-    def check():
-        testing.assert_icm(lambda *_: [60.4, 39.6], [3, 2], [100], tolerance=tolerance)
-
-    if passes:
-        check()
-    else:
-        pytest.raises(AssertionError, check)
+@pytest.mark.parametrize(("wide", "narrow"), [("0.5%", "0.3%"), (0.5, 0.3), ("0.5", "0.3")])
+def test_an_assertion_takes_a_tolerance_as_the_flag_does(wide, narrow):
+    testing.assert_icm(lambda *_: [60.4, 39.6], [3, 2], [100], tolerance=wide)
+    with pytest.raises(AssertionError):
+        testing.assert_icm(lambda *_: [60.4, 39.6], [3, 2], [100], tolerance=narrow)
 
 
 # One seat.

@@ -93,7 +93,7 @@ def test_a_declared_convention_or_tolerance_or_skip_lets_that_code_pass():
 def test_a_failure_shrinks_to_the_fewest_players(name, stacks):
     group = problems("icm", named(name))[0]
     largest = max(
-        (each for each in group.findings if each.question.players < 100), key=lambda each: each.question.players
+        (each for each in group.findings if each.question.players < 90), key=lambda each: each.question.players
     )
     group = type(group)([largest], group.name, group.basis, group.description)
     assert shrink(group, runner("icm", named(name)).put, lambda question: True).question.players == stacks

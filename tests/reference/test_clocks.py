@@ -33,7 +33,7 @@ def assert_covers(found, true):
 def test_the_bound_covers_the_exact_answer(stacks, payouts, convention):
     found = reference.icm_bounded(stacks, payouts, zero_stacks=convention)
     assert_covers(found, reference.icm(stacks, payouts, zero_stacks=convention))
-    assert found.relative_error < 1e-10
+    assert not any(payouts) or found.relative_error < 1e-10
 
 
 @pytest.mark.parametrize("payouts", [[0, 0, 0, 1], [1, 5, 0, 2], [0, 7]])

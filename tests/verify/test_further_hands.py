@@ -163,7 +163,7 @@ def test_the_depth_of_a_strategy_and_of_a_range_is_named():
     deeper = {"stacks": [900, 500]}
     found = engine.nash(fgs(2) | deeper)
     assert explained(verify.strategy(fgs(1) | deeper, found.strategy, tolerance=1e-7)) == ("disagrees", ["fgs-depth-2"])
-    facing = deeper | {"ranges": {"call": "22+,Ax,Kx,Q2s+,Q8o+,J8s+,JTo"}}
+    facing = deeper | {"decision": "BB vs SB", "ranges": {"open": "22+,Ax,Kx,Q2s+,Q8o+,J8s+,JTo"}}
     hands = engine.push_fold(fgs(2) | facing).hands
     best = ",".join(name for name, value in hands.items() if value.push > value.fold)
     assert explained(verify.push_range(fgs(1) | facing, best)) == ("disagrees", ["fgs-depth-2"])

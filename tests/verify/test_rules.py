@@ -85,8 +85,10 @@ def test_a_claim_that_only_exact_arithmetic_tells_from_the_truth_has_no_cause():
 
 
 def test_exact_insists_on_the_reference(cli):
-    line = f"verify --stacks {','.join(map(str, range(1, 31)))} --payouts {'1,' * 20} --claim {'1,' * 30} --tolerance 1"
-    assert [cli(line + flags).status for flags in ("", " --exact", " --deal", " --deal --exact")] == [0, 2, 1, 2]
+    claims = ",".join(f"{value + 0.01:.2f}" for value in engine.icm(range(1, 31), [1] * 20))
+    line = f"verify --stacks {','.join(map(str, range(1, 31)))} --payouts {'1,' * 20} --claim {claims} --tolerance 1"
+    assert [cli(line + flags).status for flags in ("", " --exact", " --deal", " --deal --exact")] == [0, 0, 1, 1]
+    assert "method: clocks" in cli(f"{line} --exact").out
     assert verify.deal(range(1, 31), [1] * 20, [1] * 30).accuracy != "exact"
     spot = {"stacks": [9, 9], "blinds": [1, 2], "ranges": {"call": "none"}}
     verdict = verify.push_fold(spot, {"AsAh": "11.00000000000000000001"}, exact=True)
@@ -317,3 +319,9 @@ def test_a_last_digit_that_equals_the_value_still_says_something():
 def test_a_long_id_is_cut_short():
     (item,) = verify.batch([{"id": "x" * 999, "stacks": [1], "payouts": [1], "claimed": [1]}])
     assert item.name == "x" * 200
+
+
+@pytest.mark.parametrize(("claim", "status"), [("0.00", "undecided"), ("1.20", "undecided"), ("1.05", "agrees")])
+def test_a_tolerance_passes_nothing_that_is_plainly_wrong_in_a_large_field(claim, status):
+    # A thousand equal stacks share a pool of 1,000.
+    assert verify.icm([500] * 1000, [10] * 100, [claim] * 1000, tolerance=10).status == status

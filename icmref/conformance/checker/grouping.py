@@ -30,6 +30,8 @@ _MOST = 0.5
 # Up to this share of many wrong answers may match a known fault by chance, and up to this one a rounding.
 _BY_CHANCE = 0.01
 _FOR_A_TOLERANCE = 0.25
+# A feature that cannot be tested is offered as a guess only if this share of its cases fail.
+_FOR_A_GUESS = 0.2
 
 
 @dataclass(frozen=True)
@@ -88,10 +90,10 @@ def _too_slow(failures: Sequence[Finding]) -> Group | None:
 
 
 def _is_worth_a_guess(suspect: _Suspect, failures: Sequence[Finding]) -> bool:
-    """Whether most cases with an untested feature fail, and most failures have it. A guess never splits a crash."""
+    """Whether many cases with an untested feature fail, and most failures have it. A guess never splits a crash."""
     having = len(suspect.group.findings)
     share = _MOST if failures[0].kind == "wrong" else 1
-    return suspect.score >= _MOST * having and having >= share * len(failures)
+    return suspect.score >= _FOR_A_GUESS * having and having >= share * len(failures)
 
 
 def _always_rounds(answered: Sequence[Finding], decimals: int, hero: bool) -> bool:

@@ -9,16 +9,10 @@ from icmref.conformance.checker.questions import is_generated
 from icmref.conformance.checker.runner import Runner, ignores_bounties
 from icmref.conformance.checker.settings import Settings
 from icmref.model.notes import WarningNote
-from icmref.protocol.grading import (
-    LARGEST_SMALL_FIELD,
-    MOST_OF_ALL_VALUES,
-    MOST_OF_ONE_VALUE,
-    WIDEST_ERROR,
-    Tolerance,
-    is_sampled,
-)
+from icmref.protocol.grading import WIDEST_ERROR, Tolerance, is_sampled
 from icmref.protocol.messages import as_float
 from icmref.protocol.registry import OPERATIONS
+from icmref.support.limits import LARGEST_SMALL_FIELD, MOST_OF_ALL_VALUES, MOST_OF_ONE_VALUE
 from icmref.support.wording import counted, quote
 
 

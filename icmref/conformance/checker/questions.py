@@ -25,7 +25,10 @@ _SECONDS_FOR_A_STAND_IN = 5
 
 @dataclass(frozen=True, repr=False)
 class Question(ShortRepr):
-    """`input` is as in the protocol, and `expected` is the result, or None if the input must be refused."""
+    """One case: its permanent `id`, the operation `op`, and the `input` of a request in the protocol.
+
+    `flags` say what is special about it. `expected` is the right result, or None if the input must be refused.
+    """
 
     id: str
     op: str

@@ -16,7 +16,7 @@ COMPARISON = {
         "deal": "amounts",
     },
     "true": "the numbers under the op's key in the case's decimal, or else in its result; a null is not compared",
-    "pool": "1 for places, ruin and showdown; otherwise the sum of the input's payouts, or of its stacks if it has none",
+    "pool": "1 for places, ruin and showdown; otherwise the sum of the payouts, or of the stacks if there are none",
     "inexact": "where a result has a relative_error, add it to relative; otherwise add its error to the right side",
     "rejected": "a case with rejected must be refused, in any words",
 }

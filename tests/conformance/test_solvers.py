@@ -5,8 +5,8 @@ from functools import cache
 import pytest
 
 from icmref import engine
-from icmref.conformance.checker.checking import _notes_on_trials
 from icmref.conformance.checker.judging import judge_reply
+from icmref.conformance.checker.notes import on_trials
 from icmref.conformance.checker.questions import fresh, golden_questions
 from icmref.conformance.checker.replies import NoReplyError
 from icmref.conformance.checker.runner import Runner
@@ -72,7 +72,7 @@ def run(on_a_tree, **settings):
 
     runner = Runner(ask, Settings(["nash"], count=0, **settings))
     kinds = [finding.kind for finding in runner.of_one_op("nash", [*TREES, PUSH_FOLD])]
-    return kinds, list(_notes_on_trials(runner))
+    return kinds, list(on_trials(runner))
 
 
 def crash(question):

@@ -221,7 +221,10 @@ class _Explaining:
         valid = [each for each in failures if each.question.expected is not None]
         invalid = [each for each in failures if each.question.expected is None]
         if not valid:
-            return [Group(invalid, "invalid", "likely", FLAGS["invalid"])]
+            # Any other flag of an invalid case is the rule that it breaks.
+            rules = frozenset.intersection(*(each.question.flags for each in invalid)) - {"invalid"}
+            name = min(rules, default="invalid")
+            return [Group(invalid, name, "likely", FLAGS[name])]
         first, *others = self._of_valid_cases(valid)
         return [replace(first, findings=[*first.findings, *invalid]), *others]
 

@@ -8,11 +8,12 @@ import numpy as np
 from icmref.compare import lattice_fgs
 from icmref.engine.arrays import Floats
 from icmref.engine.tournament.solution import solution_of
+from icmref.engine.tournament.valuation import from_this_hand
 from icmref.engine.valuation.stacks import of_batch
 from icmref.model.answer import Accuracy
 from icmref.model.conventions import tournament_notes
 from icmref.model.lattice import check_tournament
-from icmref.model.models import FGS, MODELS, TOURNAMENT, Model
+from icmref.model.models import FGS, MODELS, Model
 from icmref.model.numbers import whole
 from icmref.model.spot import MAX_DEPTH, Spot
 from icmref.model.spot_keys import parse_spot
@@ -36,18 +37,7 @@ def _game_of(spot: Spot) -> Spot:
     players = len(spot.stacks)
     if len(spot.payouts) >= players and len(set(spot.payouts[:players])) == 1:
         raise InputError("every place pays the same, so no model can err; give prizes that differ")
-    return Spot(
-        stacks=spot.stacks,
-        blinds=spot.blinds,
-        ante=spot.ante,
-        bb_ante=spot.bb_ante,
-        bb_ante_order=spot.bb_ante_order,
-        payouts=spot.payouts,
-        card_removal=spot.card_removal,
-        levels=(spot.level(0), *spot.levels) if spot.levels else (),
-        model=TOURNAMENT.name,
-        source_notes=spot.source_notes,
-    )
+    return from_this_hand(spot)
 
 
 def _on_unused_keys(spot: Spot) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from icmref.engine.arrays import Floats
 from icmref.protocol.messages import Input, Result, as_float
-from icmref.support.limits import LARGEST_SMALL_FIELD, MOST_OF_ALL_VALUES, MOST_OF_ONE_VALUE
+from icmref.support.limits import LARGEST_SMALL_FIELD, LEAST_SIZE, MOST_OF_ALL_VALUES, MOST_OF_ONE_VALUE
 
 if TYPE_CHECKING:
     from icmref.verify.verdict import Cause
@@ -36,6 +36,10 @@ class Tolerance(NamedTuple):
     relative: float = RELATIVE_TOLERANCE
     absolute: float = 0.0
     of_pool: float = 0.0
+
+    def passes_anything(self, pool: float) -> bool:
+        """Whether it is as large as the pool."""
+        return self.absolute + self.of_pool * pool >= pool
 
     def margins(self, values: Floats, pool: float) -> Floats:
         """How far off each of these values may be."""
@@ -78,8 +82,8 @@ class Attempt(NamedTuple):
         return self._replace(tolerance=self.tolerance._replace(absolute=self.tolerance.absolute + error))
 
     def _sizes(self, values: Floats) -> Floats:
-        """Each value, or the mean player's if that is more."""
-        return np.maximum(np.abs(values), self.pool / self.players)
+        """Each value, or a part of the average player's if that is more."""
+        return np.maximum(np.abs(values), LEAST_SIZE * self.pool / self.players)
 
     def margins(self, values: Floats) -> Floats:
         """How far off each of these values may be."""

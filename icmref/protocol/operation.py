@@ -19,7 +19,7 @@ import numpy as np
 
 from icmref.engine.arrays import Floats
 from icmref.model.answer import Answer
-from icmref.protocol.grading import Attempt, Grade, Numbers, Restated
+from icmref.protocol.grading import RELATIVE_TOLERANCE, Attempt, Grade, Numbers, Restated
 from icmref.protocol.messages import Input, Result, flat, of_first_seat
 from icmref.support import remembering
 from icmref.support.errors import InputError, UnsupportedError
@@ -209,9 +209,11 @@ class Operation(ABC, Generic[Parsed]):
             return Grade("not a number")
         largest_gap = np.abs(numbers.found - numbers.true).max(initial=0)
         error = float(largest_gap) / attempt.pool
-        if self.agrees(attempt, numbers):
-            return Grade("right", error=error)
-        return Grade("wrong", error=error, causes=self.causes(attempt, numbers))
+        if not self.agrees(attempt, numbers):
+            return Grade("wrong", error=error, causes=self.causes(attempt, numbers))
+        if error > RELATIVE_TOLERANCE and attempt.tolerance.passes_anything(attempt.pool):
+            return Grade("skipped", "the tolerance is as large as the pool, so any answer would pass")
+        return Grade("right", error=error)
 
     def judged_numbers(self, attempt: Attempt) -> Numbers:
         """All of the attempt's numbers, or those of the first seat."""

@@ -109,7 +109,7 @@ def _facts(summary: Summary) -> Iterator[str]:
         named = ", ".join(passing[:_IDS_SHOWN])
         if len(passing) > _IDS_SHOWN:
             named += ", ..."
-        yield f"Listed as failing but now passing: {len(passing):,} ({named}). Pass --update to remove them."
+        yield f"Listed, but now right or unsupported: {len(passing):,} ({named}). Pass --update to remove them."
 
 
 def _conclusion(summary: Summary) -> str:

@@ -37,3 +37,5 @@ LARGEST_SMALL_FIELD = 12
 # may be off by only this share of its size, and all values together by this share of their sizes.
 MOST_OF_ONE_VALUE = 0.5
 MOST_OF_ALL_VALUES = 0.1
+# The size of a value is the true one, but no less than this share of the average player's.
+LEAST_SIZE = 0.1

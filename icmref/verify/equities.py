@@ -17,7 +17,7 @@ from icmref.engine.valuation import stacks
 from icmref.model.answer import Answer
 from icmref.model.claim import Claim
 from icmref.model.conventions import on_further_hands
-from icmref.model.models import ICM, RUIN, Model
+from icmref.model.models import ICM, RUIN, TOURNAMENT, Model
 from icmref.model.ruin import Solution
 from icmref.model.spot import Spot
 from icmref.model.strategy import is_sampled
@@ -64,10 +64,22 @@ def _first_hand(spot: Spot) -> Spot:
     return replace(spot, depth=spot.depth - 1) if spot.valuation.has_depth else spot
 
 
+def _is_a_state_of_the_tournament(spot: Spot) -> bool:
+    """Whether the model is the solved tournament, and this hand has the rules of all its others."""
+    has_its_rules = spot.is_push_fold and spot.cap >= len(spot.stacks) and not spot.dead and spot.odd_chip == "split"
+    return spot.valuation is TOURNAMENT and has_its_rules
+
+
 def _after_further_hands(spot: Spot, scale: Fraction) -> Truth:
     """What the seats are worth before this hand."""
-    found = engine.nash(_first_hand(spot))
-    equities = Answer(found.equities, found.method, found.accuracy, found.error + found.exploitability)
+    if _is_a_state_of_the_tournament(spot):
+        from icmref.engine.tournament.valuation import before_the_hand
+
+        state = before_the_hand(spot)
+        equities = Answer(state.values.tolist(), state.method, state.accuracy, state.error)
+    else:
+        found = engine.nash(_first_hand(spot))
+        equities = Answer(found.equities, found.method, found.accuracy, found.error + found.exploitability)
     return replace(Truth.of(equities, scale), title=spot.model_title)
 
 

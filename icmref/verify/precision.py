@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from icmref.model.claim import Claim
-from icmref.support.limits import MOST_OF_ALL_VALUES, MOST_OF_ONE_VALUE
+from icmref.support.limits import LEAST_SIZE, MOST_OF_ALL_VALUES, MOST_OF_ONE_VALUE
 from icmref.verify.readings import DOUBLE_DIGITS, finest_reading, readings
 from icmref.verify.verdict import Outcome
 
@@ -241,7 +241,7 @@ def _are_too_far_off(figures: Sequence[Figure], rule: Rule) -> list[bool]:
     """For each claim, whether only a tolerance that means nothing in so large a field can pass it."""
     if rule.tolerance is None or not rule.is_of_a_large_field:
         return [False] * len(figures)
-    sizes = [float(max(abs(figure.true), rule.typical)) for figure in figures]
+    sizes = [max(abs(float(figure.true)), LEAST_SIZE * float(rule.typical)) for figure in figures]
     gaps = [float(figure.gap) for figure in figures]
     if sum(gaps) > MOST_OF_ALL_VALUES * sum(sizes):
         return [True] * len(figures)

@@ -92,6 +92,7 @@ def test_a_crash_that_no_feature_explains_is_given_no_cause(check):
         ("got -1.5e-07 at 0x7f3a", "got 1,000 at 0x55b0", True),
         ("AssertionError at icm.py:39", "AssertionError at icm.py:40", False),
         ("thread 'main' (811) panicked at src/main.rs:7:5", "thread 'main' (90) panicked at src/main.rs:7:5", True),
+        ("KeyError at icm.py:5: 'pd'", "KeyError at icm.py:5: 'qx'", True),
         ("TypeError: x", "KeyError: x", False),
     ],
 )
@@ -158,6 +159,26 @@ def test_one_seat_that_is_plainly_wrong_fails_a_large_field():
     richest = true.index(max(true))
     short = [value * (0.4 if seat == richest else 1) for seat, value in enumerate(true)]
     assert grouped(lambda **_: short, [field], experiment=False, tolerance=Tolerance(of_pool=0.05)) != []
+
+
+def test_zeros_for_the_short_stacks_fail_a_large_field():
+    (field,) = (question for question in GOLDEN if question.id == "icm/field/early-2000-players-300-paid")
+    true = [float(value) for value in field.expected["equities"]]
+    cut = sorted(true)[200]
+    paid = [value * (value > cut) for value in true]
+    assert grouped(lambda **_: paid, [field], experiment=False, tolerance=Tolerance(of_pool=0.01)) != []
+
+
+def test_a_tolerance_as_large_as_the_pool_passes_no_case():
+    runner = Runner(lambda _: {"result": {"equities": [0, 0]}}, Settings(["icm"], Tolerance(of_pool=1)))
+    assert runner.put(fresh("icm", {"stacks": [3, 1], "payouts": [100]})).kind == "skipped"
+
+
+def test_a_known_fault_that_fits_a_few_of_many_failures_is_not_named():
+    def in_16_bits(stacks, payouts):
+        return [float(value) for value in reference.icm([min(stack, 65_535) for stack in stacks], payouts)]
+
+    assert [group.name for group in grouped(in_16_bits, max_players=6) if group.basis == "reproduced"] == []
 
 
 def test_code_that_rounds_to_cents_passes_every_field_with_its_tolerance():

@@ -55,6 +55,13 @@ def test_a_known_failure_fails_again_when_it_grows(cli):
     assert json.loads(cli(f"{KNOWN} --json").out)["grown"] == ["icm/third-place"]
 
 
+def test_a_known_failure_does_not_vanish_by_becoming_unsupported(cli):
+    answer(off_by=1)
+    cli(f"{KNOWN} --update")
+    Path("answers.jsonl").write_text('{"id": "icm/third-place", "unsupported": "no"}')
+    assert json.loads(cli(f"{KNOWN} --json").out)["now_passing"] == ["icm/third-place"]
+
+
 def test_a_file_of_version_1_opens_and_gains_sizes_when_it_is_updated(cli):
     failures = {"icm/third-place": "wrong", "icm/two-busts": "crashed"}
     Path("known.json").write_text(json.dumps({"format": "icmref-known-failures", "version": 1, "failures": failures}))

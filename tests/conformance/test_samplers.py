@@ -116,3 +116,19 @@ def test_no_run_of_a_sound_sampler_raises_a_false_alarm(games, runs, most_player
 @pytest.mark.slow
 def test_stacks_to_the_power_099_fail_too():
     assert names(checked(real.sampler(20_000, power=0.99), GOLDEN, max_players=9)[1]) == ["biased"]
+
+
+@pytest.mark.parametrize("scale", [3, 1e300])
+def test_no_amount_of_noise_excuses_an_answer_that_ignores_the_stacks(scale):
+    random = np.random.default_rng(0)
+    findings, _, _ = checked(lambda stacks, payouts: scale * sum(payouts) * random.normal(size=len(stacks)), SOME[:30])
+    assert {each.kind for each in findings} == {"wrong"}
+
+
+def test_one_game_is_too_few():
+    _, found, _ = checked(real.sampler(1), SOME[:30])
+    assert names(found) == ["biased"]
+
+
+def test_a_bias_is_not_taken_for_a_model_that_is_merely_near():
+    assert names(checked(real.sampler(1000, power=0.8), SOME[:60])[1]) == ["biased"]

@@ -85,6 +85,13 @@ def test_a_tournament_of_forced_all_ins_is_worth_its_chips():
     assert verify.judge(forced, ["55.000", "45.000"], tolerance=0.001).agrees
 
 
+@pytest.mark.parametrize("keys", [{}, {"levels": [[200, 400, 0]]}])
+def test_a_table_on_the_lattice_is_judged_closely_and_as_its_own_hand_is_solved(keys):
+    three = {"stacks": [300, 400, 200], "blinds": [100, 200], "payouts": [50, 30, 20], "model": "tournament"} | keys
+    claims = printed(engine.nash(three).equities, 1)
+    assert [verify.judge(three, each).status for each in (claims, claims[1:] + claims[:1])] == ["agrees", "disagrees"]
+
+
 def test_nash_gives_the_certificate_in_every_form(cli, tmp_path):
     line = f"nash {FLAGS} --model tournament"
     shown = cli([*line.split(), "--html", tmp_path / "page.html"]).out

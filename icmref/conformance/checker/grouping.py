@@ -8,13 +8,18 @@ from typing import Literal, NamedTuple
 from icmref.conformance.checker.experiments import Experiments, can_be_changed
 from icmref.conformance.checker.judging import Finding, attempt_at
 from icmref.conformance.checker.patience import LARGE_FIELD
+from icmref.conformance.checker.sampling import FEWEST_GAMES
 from icmref.conformance.golden.flags import FLAGS
 from icmref.protocol.causes import ROUNDINGS, has_decimals
 from icmref.protocol.changes import ALL_PLACES_PAID, FIELD_SIZE
 from icmref.protocol.grading import Tolerance
 from icmref.protocol.registry import OPERATIONS
+from icmref.verify.verdict import Cause
 
-_FEATURES = FLAGS | {ALL_PLACES_PAID: "there is a prize for every player"}
+_FEATURES = FLAGS | {
+    ALL_PLACES_PAID: "there is a prize for every player",
+    "uneven": "distinct stacks, with three or more places paid",
+}
 # Flags that describe a case without suggesting a fault.
 _UNTELLING_FLAGS = {"published", "misprint", "one-chip-walk", "small-bets", "real-field", "not-chip-share"}
 # A feature is a suspect only if its cases fail more than this many times as often as the others.
@@ -27,11 +32,11 @@ _SMALL_ERROR = 0.05
 _FOR_REPRODUCING = 0.5
 # Where the evidence is weak, an explanation must account for this share of the failures that are left.
 _MOST = 0.5
-# Up to this share of many wrong answers may match a known fault by chance, and up to this one a rounding.
-_BY_CHANCE = 0.01
-_FOR_A_TOLERANCE = 0.25
+# One fault may give the numbers of another in up to this share of its failures, and amid a sampler's noise in this one.
+_BY_CHANCE = 0.25
+_AMID_NOISE = 0.7
 # A feature that cannot be tested is offered as a guess only if this share of its cases fail.
-_FOR_A_GUESS = 0.2
+_LEAST_RATE = 0.2
 
 
 @dataclass(frozen=True)
@@ -89,11 +94,15 @@ def _too_slow(failures: Sequence[Finding]) -> Group | None:
     return Group(slow, "too-slow", "likely", f"too slow at {players:,} players; see --max-players and --timeout")
 
 
-def _is_worth_a_guess(suspect: _Suspect, failures: Sequence[Finding]) -> bool:
-    """Whether many cases with an untested feature fail, and most failures have it. A guess never splits a crash."""
-    having = len(suspect.group.findings)
+def _is_worth_a_guess(group: Group, failures: Sequence[Finding]) -> bool:
+    """Whether most of the failures have the group's untested feature. A guess never splits one crash."""
     share = _MOST if failures[0].kind == "wrong" else 1
-    return suspect.score >= _FOR_A_GUESS * having and having >= share * len(failures)
+    return len(group.findings) >= share * len(failures)
+
+
+def _is_near_in_most(cause: Cause, failures: Sequence[Finding]) -> bool:
+    """Whether the cause closely matches most of a sampler's wrong means."""
+    return sum(cause in each.near_causes for each in failures) >= _AMID_NOISE * len(failures)
 
 
 def _always_rounds(answered: Sequence[Finding], decimals: int, hero: bool) -> bool:
@@ -120,12 +129,15 @@ class _Explaining:
 
     def _by_cause(self, failures: Sequence[Finding]) -> Iterator[_Suspect]:
         """Each cause that reproduces more of the failures than chance may, for which noise leaves more room."""
-        fewest = (_MOST if failures[0].answers > 1 else _BY_CHANCE) * len(failures)
+        most_are_known = sum(bool(each.causes) for each in failures) >= _MOST * len(failures)
+        fewest = 1 if most_are_known else _BY_CHANCE * len(failures)
         causes = dict.fromkeys(cause for each in failures for cause in each.causes)
         for cause in causes:
+            if failures[0].answers > 1 and not _is_near_in_most(cause, failures):
+                continue
             if cause in ROUNDINGS:
                 reproduced = [each for each in failures if cause in each.causes]
-                is_usual = len(reproduced) >= _FOR_A_TOLERANCE * len(failures)
+                is_usual = len(reproduced) >= _BY_CHANCE * len(failures)
                 if not (is_usual and _always_rounds(self._answered, ROUNDINGS[cause], self._hero)):
                     continue
                 description = cause.description
@@ -171,17 +183,16 @@ class _Explaining:
         """The explanation of the most failures that stands its test, or else one that cannot be tested."""
         suspects = list(self._by_cause(failures))
         if failures[0].answers > 1:  # A slight bias passes in some cases by chance, so a change would show nothing.
-            description = "the mean of its answers is further off than their noise allows"
+            description = f"the mean of its answers is further off than a sound sampler's of {FEWEST_GAMES:,} games"
             suspects.append(_Suspect(Group(failures, "biased", "likely", description, is_noisy=True), score=0))
         else:
             suspects += [*self._by_feature(failures), *self._by_field_size(failures)]
         untested = []
-        for suspect in sorted(suspects, key=lambda suspect: -suspect.score):
-            group, _, probes = suspect
+        for group, score, probes in sorted(suspects, key=lambda suspect: -suspect.score):
             if not probes:
                 return group
             if self._experiments is None or not can_be_changed(group.name, probes):
-                if _is_worth_a_guess(suspect, failures):
+                if score >= _LEAST_RATE * len(group.findings) and _is_worth_a_guess(group, failures):
                     untested.append(group)
                 continue
             trial = self._experiments.trial(group.name, probes)

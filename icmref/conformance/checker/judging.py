@@ -38,6 +38,7 @@ _PARTICULARS = re.compile(
     r"""
     (?P<line> \.[a-z]+:\d+ )                    # as in main.rs:12, which is kept
     | [\[{] .*                                  # a list or an object, which may be cut short
+    | '[^']*' | "[^"]*"                         # a quotation
     | \b0x[0-9a-f]+                             # an address
     | [-+]? \d [\d,]* (?:[./]\d+)? (?:e[-+]?\d+)?  # a number
     """,
@@ -62,6 +63,8 @@ class Finding:
     # Where a sampler's result is wrong: how many answers it is the mean of, and how much of `error` may be noise.
     answers: int = 1
     noise: float = 0.0
+    # And of its causes, which need only be as near as the true answer must be, those that are closely matched.
+    near_causes: tuple[Cause, ...] = ()
 
     @property
     def is_answered(self) -> bool:

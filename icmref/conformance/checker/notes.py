@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from icmref.conformance.checker.child import Child
 from icmref.conformance.checker.judging import Finding, attempt_at
 from icmref.conformance.checker.known_failures import Known
+from icmref.conformance.checker.patience import LIKE_A_STOP, TOO_MANY_STOPS
 from icmref.conformance.checker.questions import is_generated
 from icmref.conformance.checker.runner import Runner, ignores_bounties
 from icmref.conformance.checker.settings import Settings
@@ -22,6 +23,10 @@ def on_known(known: Known, golden_ids: Collection[str], findings: Sequence[Findi
     if strangers:
         yield WarningNote(f"the known failure {quote(min(strangers))} is no golden case")
     listed = [known[each.question.id] for each in findings if each.kind == "wrong" and each.question.id in known]
+    unasked = sum(each.kind == "skipped" and each.detail in (LIKE_A_STOP, TOO_MANY_STOPS) for each in findings)
+    if known and unasked:
+        way_out = "have the adapter catch the error and reply crashed, or --skip those cases"
+        yield WarningNote(f"{counted(unasked, 'case')} went unasked, since others stopped the program; {way_out}")
     if unsized := sum(each.verdict == "wrong" and each.error is None for each in listed):
         yield f"no size is listed for {counted(unsized, 'known failure')}, so growth goes unseen; --update lists it"
 

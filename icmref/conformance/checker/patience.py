@@ -17,6 +17,10 @@ _MAX_RESTARTS = 40
 # ...and only so many on questions that are alike.
 _MAX_ALIKE = 2
 
+# The excuses for cases that may have nothing to do with what stopped the program.
+LIKE_A_STOP = "cases like it stopped the program"
+TOO_MANY_STOPS = "too many cases stopped the program"
+
 
 def _places_paid(question: Question) -> int:
     """The places that pay, which many methods' time grows with. Without payouts, every place counts."""
@@ -61,8 +65,8 @@ class Patience:
         if _is_too_large(question, waited_for):
             return "a smaller field timed out"
         if sum(each.question.flags == question.flags for each in stops) >= _MAX_ALIKE:
-            return "cases like it stopped the program"
+            return LIKE_A_STOP
         waits_at_small_fields = sum(each.players < LARGE_FIELD for each in waited_for)
         if waits_at_small_fields >= _MAX_WAITS or len(stops) >= _MAX_RESTARTS:
-            return "too many cases stopped the program"
+            return TOO_MANY_STOPS
         return None

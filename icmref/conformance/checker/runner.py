@@ -36,7 +36,7 @@ class Runner:
         self._ask = ask
         self._settings = settings
         self._patience = Patience()
-        self.sampler = Sampler(settings.tolerance, settings.hero, cases) if settings.sampled else None
+        self.sampler = Sampler(settings, cases) if settings.sampled else None
         # By the question's id. A finding holds its question as restated, and that question may be put again.
         self._restatements: dict[str, Restated] = {}
         # What became of each trial that did not show that the implementation takes its operation.

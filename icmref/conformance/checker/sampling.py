@@ -13,9 +13,10 @@ import numpy as np
 
 from icmref.conformance.checker.judging import Finding, attempt_at, judge_attempt, judge_reply
 from icmref.conformance.checker.questions import Question
+from icmref.conformance.checker.settings import Settings
 from icmref.engine.arrays import Floats
 from icmref.model.notes import WarningNote
-from icmref.protocol.grading import Attempt, Numbers, Tolerance
+from icmref.protocol.grading import Attempt, Numbers
 from icmref.protocol.messages import as_float, shaped
 from icmref.protocol.registry import OPERATIONS
 from icmref.support.errors import InputError
@@ -34,6 +35,9 @@ _ORDINARY_SQUARES = 3
 _ORDINARY_ERRORS = 4
 # Once a slight bias has been shown in so many cases of an operation, no other gets more than one failing look.
 _SHOWN_OFTEN_ENOUGH = 20
+# A known fault is named only if it is within so many standard errors of the mean.
+_REPRODUCING_ERRORS = 3
+_TOO_LARGE_TO_SQUARE = 1e100
 
 
 class _Sample(NamedTuple):
@@ -44,10 +48,20 @@ class _Sample(NamedTuple):
     # Each value's standard deviation from one answer to the next.
     spreads: Floats
     answers: int
+    # The most that one game can give a value.
+    at_stake: float
+
+    @property
+    def widest_standard_errors(self) -> Floats:
+        """Those of a sound sampler of the fewest games. A game's variance is at most its mean times its maximum."""
+        true = np.abs(self.numbers.true)
+        variances = true * np.maximum(true, self.at_stake)
+        return np.asarray(np.sqrt(variances / (FEWEST_GAMES * self.answers)))
 
     @property
     def standard_errors(self) -> Floats:
-        return self.spreads / sqrt(self.answers)
+        """As measured, but no wider than a sound sampler's can be, so that more noise excuses nothing more."""
+        return np.minimum(self.spreads / sqrt(self.answers), self.widest_standard_errors)
 
 
 def _t_quantile(answers: int, chance: float) -> float:
@@ -60,9 +74,9 @@ def _t_quantile(answers: int, chance: float) -> float:
 class Sampler:
     """Judges each question by several answers. The run has at most `cases` questions."""
 
-    def __init__(self, tolerance: Tolerance, hero: bool, cases: int) -> None:
-        self._tolerance = tolerance
-        self._hero = hero
+    def __init__(self, settings: Settings, cases: int) -> None:
+        self._tolerance = settings.tolerance
+        self._hero = settings.hero
         self._chance_a_look = FALSE_ALARMS / cases / len(_FAILING_LOOKS)
         self._slight_biases: Counter[str] = Counter()
         self._answers = 0
@@ -80,7 +94,7 @@ class Sampler:
             found = operation.judged_numbers(attempt_at(question, bare, self._tolerance, self._hero)).found
         except InputError:
             return None
-        return found if np.isfinite(found).all() else None
+        return found if (np.abs(found) < _TOO_LARGE_TO_SQUARE).all() else None
 
     def _sample(self, question: Question, answers: list[Floats]) -> _Sample:
         assert question.expected is not None
@@ -92,20 +106,21 @@ class Sampler:
         mean = answers[0] + offsets.mean(axis=0)
         result = {operation.values_key: shaped(iter(mean.tolist()), like=true[0] if is_alone else true)}
         attempt = attempt_at(question, result, self._tolerance, self._hero)
-        return _Sample(attempt, operation.judged_numbers(attempt), offsets.std(axis=0, ddof=1), len(answers))
+        at_stake = operation.most_at_stake(question.input) * attempt.pool
+        return _Sample(attempt, operation.judged_numbers(attempt), offsets.std(axis=0, ddof=1), len(answers), at_stake)
 
     def _chance_a_value(self, sample: _Sample) -> float:
-        return self._chance_a_look / len(sample.spreads)
+        """That with which a sound sampler's value may break one of the two limits on it, at one look."""
+        return self._chance_a_look / len(sample.spreads) / 2
 
-    def _unseen(self, question: Question, sample: _Sample, answers: int) -> float:
+    def _unseen(self, sample: _Sample, answers: int) -> float:
         """What outcomes may add to a value that are so rare that none of the games in so many answers had them."""
-        at_stake = OPERATIONS[question.op].most_at_stake(question.input) * sample.attempt.pool
-        return at_stake * -log(self._chance_a_value(sample)) / (FEWEST_GAMES * answers)
+        return sample.at_stake * -log(self._chance_a_value(sample)) / (FEWEST_GAMES * answers)
 
-    def _is_ordinary(self, question: Question, sample: _Sample) -> bool:
+    def _is_ordinary(self, sample: _Sample) -> bool:
         """Whether the mean is as near the truth as its noise leads one to expect."""
         our_error = as_float(sample.attempt.expected.get("error", 0))
-        attempt = sample.attempt.allowing(our_error + self._unseen(question, sample, _LOOKS[-1]))
+        attempt = sample.attempt.allowing(our_error + self._unseen(sample, _LOOKS[-1]))
         found, true = sample.numbers
         excess = (np.abs(found - true) - attempt.margins(true)).clip(min=0)
         if (excess**2).sum() > _ORDINARY_SQUARES * (sample.standard_errors**2).sum():
@@ -114,16 +129,23 @@ class Sampler:
 
     def _tested(self, question: Question, sample: _Sample) -> Finding:
         """The finding for the mean, which is wrong only if no sound sampler would be so far off."""
-        unseen = self._unseen(question, sample, sample.answers)
+        unseen = self._unseen(sample, sample.answers)
         if not sample.spreads.any():  # Then rare outcomes cannot account for much of a large field's pool.
             return judge_attempt(question, sample.attempt.allowing(unseen))
-        noise = _t_quantile(sample.answers, self._chance_a_value(sample)) * sample.standard_errors + unseen
+        chance = self._chance_a_value(sample)
+        by_student = _t_quantile(sample.answers, chance) * sample.spreads / sqrt(sample.answers)
+        by_bernstein = sqrt(2 * log(2 / chance)) * sample.widest_standard_errors
+        noise = np.minimum(by_student, by_bernstein) + unseen
         finding = judge_attempt(question, sample.attempt._replace(noise=noise))
+        if finding.causes:
+            closely = sample.attempt.allowing(self._unseen(sample, _LOOKS[-1]))
+            near = judge_attempt(question, closely._replace(noise=_REPRODUCING_ERRORS * sample.standard_errors))
+            finding = replace(finding, near_causes=near.causes)
         return replace(finding, noise=float(noise.max()) / sample.attempt.pool)
 
     def _decided(self, question: Question, sample: _Sample) -> Finding | None:
         """The finding that these answers give, or None if more are needed."""
-        if self._is_ordinary(question, sample):
+        if self._is_ordinary(sample):
             error = float(np.abs(sample.numbers.found - sample.numbers.true).max()) / sample.attempt.pool
             return Finding(question, "right", result=sample.attempt.result, error=error)
         if sample.answers not in _FAILING_LOOKS:

@@ -79,8 +79,9 @@ class Summary:
 
     @property
     def now_passing(self) -> list[str]:
-        """The ids of the known failures that pass."""
-        return [each.question.id for each in self.findings if each.kind == "right" and each.question.id in self.known]
+        """The ids of the known failures that no longer fail: they are right, or have become unsupported."""
+        passing = (each.question.id for each in self.findings if each.kind in ("right", "unsupported"))
+        return [name for name in passing if name in self.known]
 
     @property
     def passed(self) -> bool:

@@ -7,6 +7,7 @@ pass each.
 """
 
 from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,12 @@ _HANDS_SOLVED = 40_000
 _HAND_AIM = {2: 3e-9, 3: 5e-7}
 # After so many iterations that were no better than the best, the values go half of the way to the new ones.
 _SETBACKS_TO_HALVE = 4
+# After each of so many iterations at the start, the changes are followed for so many steps. A step mends this share of
+# the hands, and none is taken once no ending has moved by this share of the prizes' range.
+_FOLLOWED_ITERATIONS = 6
+_FOLLOWING_STEPS = 40
+_FOLLOWED_SHARE = 0.012
+_WORTH_FOLLOWING = 3e-4
 
 _FIRST_ITERATIONS = 3
 _COORDINATES = 40
@@ -81,11 +88,10 @@ class Stage:
             prizes[rows, : len(shape.places)] = after.cash
         self.onward = states.onward(self.stacks, prizes)
 
-    def solved(self, values: Floats, rounds: Sequence[Round], last: Play | None = None) -> Play:
-        """The play against these values of the next hand, from the first guess or else from the `last` play."""
-        count, width = values.shape
-        play = Play.blank(count, width)
-        equities = self.onward.equities(values)
+    def _solve(
+        self, equities: Floats, rounds: Sequence[Round], last: Play | None, play: Play, chosen: Integers
+    ) -> None:
+        """Solve the chosen states' hands against these values of their endings, and write them into `play`."""
 
         def solve(piece: tuple[Shape, Integers]) -> None:
             shape, rows = piece
@@ -97,9 +103,33 @@ class Stage:
             play.chances[rows, :endings] = found.chances
             play.gains[rows, : shape.seats] = found.gains
 
-        solving.tables(counts_three=width > 2)
-        list(jobs.side_by_side(solve, in_pieces(self._shapes, _ENDINGS_A_PIECE)))
+        solving.tables(counts_three=self.states.width > 2)
+        by_shape = [(shape, np.intersect1d(rows, chosen)) for shape, rows in self._shapes]
+        pieces = in_pieces([(shape, rows) for shape, rows in by_shape if len(rows)], _ENDINGS_A_PIECE)
+        list(jobs.side_by_side(solve, pieces))
+
+    def solved(self, values: Floats, rounds: Sequence[Round], last: Play | None = None) -> Play:
+        """The play against these values of the next hand, from the first guess or else from the `last` play."""
+        play = Play.blank(*values.shape)
+        self._solve(self.onward.equities(values), rounds, last, play, np.arange(len(values)))
         return play
+
+    def _follow_the_changes(self, play: Play, played_against: Floats) -> Floats:
+        """Mend, in `play`, just the hands whose endings have moved most since they were solved. Returns the values.
+
+        With deep stacks, one hand's change of equilibrium sets off the next one's, along a line of many states. Whole
+        iterations would follow that by one state each.
+        """
+        as_solved = self.onward.equities(played_against)
+        for _ in range(_FOLLOWING_STEPS):
+            equities = self.onward.equities(self.onward.values(play.by_seat, self.states.icm))
+            moves = np.abs(equities - as_solved).max(axis=(1, 2))
+            if moves.max() < _WORTH_FOLLOWING * np.ptp(self.states.prizes):
+                break
+            chosen = np.argsort(-moves, kind="stable")[: ceil(_FOLLOWED_SHARE * len(moves))]
+            self._solve(equities, _MENDING, play, play, chosen)
+            as_solved[chosen] = equities[chosen]
+        return self.onward.values(play.by_seat, self.states.icm)
 
     def one_hand(self, values: Floats) -> tuple[Play, Floats]:
         """The play against these values of the next hand, and the values that it gives."""
@@ -117,7 +147,7 @@ class Stage:
         best, least = play, np.inf
         played_against = values
         setbacks = 0
-        for _ in progress.tracked(TASK, range(iterations)):
+        for iteration in progress.tracked(TASK, range(iterations)):
             play = self.solved(values, _MEASURING, play)
             gain = self.onward.sums(play.by_seat, play.gains).max()
             if gain < least:
@@ -128,5 +158,8 @@ class Stage:
                 break
             played_against = played_against + (values - played_against) / (1 + setbacks / _SETBACKS_TO_HALVE)
             play = self.solved(played_against, _MENDING, play)
-            values = self.onward.values(play.by_seat, under_icm)
+            if iteration < _FOLLOWED_ITERATIONS:
+                values = played_against = self._follow_the_changes(play, played_against)
+            else:
+                values = self.onward.values(play.by_seat, under_icm)
         return best

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import lcm
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from icmref.engine.tournament.solution import Solution, solution_of
 from icmref.engine.valuation.positions import Position
 from icmref.model.answer import Answer
 from icmref.model.equilibrium import Equilibrium
+from icmref.model.models import TOURNAMENT
 from icmref.model.spot import Spot
 
 
@@ -28,6 +30,31 @@ def values(spot: Spot, positions: Sequence[Position]) -> Answer[Floats]:
     solution = solution_of(spot)
     equities, lattice_error = at_positions(solution, positions)
     return Answer(equities, spot.model, "estimated", lattice_error + solution.exploitability)
+
+
+def from_this_hand(spot: Spot) -> Spot:
+    """The spot whose further hands are the push/fold tournament from this spot's own hand on."""
+    return Spot(
+        stacks=spot.stacks,
+        blinds=spot.blinds,
+        ante=spot.ante,
+        bb_ante=spot.bb_ante,
+        bb_ante_order=spot.bb_ante_order,
+        payouts=spot.payouts,
+        card_removal=spot.card_removal,
+        levels=(spot.level(0), *spot.levels) if spot.levels else (),
+        model=TOURNAMENT.name,
+        source_notes=spot.source_notes,
+    )
+
+
+def before_the_hand(spot: Spot) -> Answer[Floats]:
+    """Each seat's equity before the spot's own hand. Its error is that of these stacks alone, and of no rare ending."""
+    unit = lcm(*(stack.denominator for stack in spot.stacks))
+    # A position is valued once the blinds have moved on, so the seats are first moved back by one.
+    parts = [int(stack * unit) for stack in (spot.stacks[-1], *spot.stacks[:-1])]
+    found = values(from_this_hand(spot), [Position(tuple(parts), unit, ())])
+    return replace(found, values=np.roll(found.values[0], -1))
 
 
 def certified(spot: Spot, found: Equilibrium, positions: Sequence[Position]) -> Equilibrium:

@@ -32,7 +32,7 @@ _ENDINGS_A_PIECE = 1000
 # prizes' range...
 _AIM = {2: 1e-7, 3: 1e-5}
 # ...or after so many iterations, or as many more as it takes to have solved so many hands.
-_FEWEST_ITERATIONS = 25
+_FEWEST_ITERATIONS = 12
 _MOST_ITERATIONS = 150
 _HANDS_SOLVED = 40_000
 # A hand is left as it is while its gains are under this share of its widest swing.

@@ -83,6 +83,35 @@ def test_the_bound_still_holds_when_one_of_its_parts_is_made_large(name, value, 
     assert abs(found.values[0] / true[0] - 1) > found.relative_error / 1000 > 1e-9
 
 
+@pytest.mark.parametrize(("players", "paid"), [(5, 3), (40, 30)])
+def test_the_stated_bound_is_the_sum_of_the_proofs_three_errors(players, paid):
+    # The figures are those of docs/large-fields.md. With equal stacks, an equity is `paid` times the share.
+    step = mpmath.floor(0.8 / mpmath.sqrt(paid + 8) * 2**20) / 2**20
+    nodes = len(list(clocks._integrand(np.full(players, 1 / players), np.ones(paid), float(step))))
+    levels = int(mpmath.floor(mpmath.log(players, 2)))
+    roundings = 20 * paid + 8 * players + players * (levels + 3) + nodes + 10
+    angle = mpmath.atan(2 * mpmath.pi / (step * paid))
+    of_the_step = 2 * mpmath.sec(angle) ** paid / (mpmath.exp(2 * mpmath.pi * angle / step) - 1)
+    bound = 1.01 * (of_the_step + 1.01 * roundings * 2.0**-53 + 3e-12 / paid)
+    found = reference.icm_bounded([1] * players, [1] * paid)
+    assert found.relative_error == pytest.approx(float(bound), rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("mean", [0.2, 3.5, 40.0])
+def test_the_counts_are_cut_where_chernoffs_bound_first_allows(mean):
+    counts = clocks._counts_that_matter(mean, 1000, 1e-15)
+    at, before = (mpmath.exp(count - mean) * (mean / mpmath.mpf(count)) ** count for count in (counts, counts - 1))
+    assert at < 1e-15 <= before
+
+
+def test_the_nodes_end_once_a_prize_is_left_with_a_negligible_chance():
+    # With one prize, that chance is exp(-t). The limit is 1e-12 times half of the smaller share.
+    step = 2.0**-7
+    nodes = len(list(clocks._integrand(np.array([0.01, 0.99]), np.ones(1), step)))
+    first, last = np.floor(np.log(1e-12) / step), np.ceil(np.log(-np.log(1e-12 * 0.01 / 2)) / step)
+    assert nodes == last - first + 1
+
+
 def test_the_bound_is_under_1e_10_at_the_limit_of_players():
     players = 15_000
     step = clocks.step_for(players)

@@ -66,6 +66,7 @@ def folder(tmp_path_factory):
         "compare --stacks 1,2,3,4,500 --payouts 1",
         "compare --stacks 20,30,40 --payouts 1",
         "equity AA KK --dead 2c",
+        "icm field.csv",
     ):
         assert capped(line, folder, 600, 4).returncode == 0
     return folder
@@ -97,7 +98,7 @@ def folder(tmp_path_factory):
         ("ruin --stacks 1,1,79 --method exact", "to 80 chips"),
         ("ruin --stacks 1,1,2999 --method markov", "to 3,000 chips"),
         ("ruin --stacks 1,2,3 --digits 2001", "from 1 to 2,000"),
-        (f"ruin --stacks {listing(10)} --error 1e-4", "would take"),
+        (f"ruin --stacks {listing(10)} --error 1e-5", "would take"),
         ("compare --scan --chips 3001 --payouts 2,1", "from 3 to 3,000"),
         ("equity AA KK QQ JJ TT 99 88", "6"),
         ("equity random random random random", "would take"),
@@ -112,12 +113,12 @@ def folder(tmp_path_factory):
         ),
         (f"pushfold others.json {SPOT}", "more than 1,000,000"),
         (f"verify --stacks 900,900 {SPOT} --claim hands.txt", "a table of hands has at most"),
-        (f"nash --stacks {listing(5)} {SPOT} --payouts 2,1 --model ruin", "at most 4"),
+        (f"nash --stacks {listing(5)} {SPOT} --payouts 2,1 --model ruin --other-stacks {listing(6)}", "at most 10"),
         (f"nash mtt.json {SPOT} --model weitzman", "at most 14"),
         (f"nash --stacks {listing(6)} {SPOT} --model fgs --depth 3 --every-hand", "more than an hour"),
         (f"nash --stacks {listing(3)} {SPOT} --model fgs --depth 20 --every-hand", "more than an hour"),
         (f"nash --stacks {listing(10)} {SPOT} --model fgs --depth 20", "more than an hour"),
-        (f"nash --stacks {listing(4)} {SPOT} --model tournament", "two or three"),
+        (f"nash --stacks {listing(4)} {SPOT} --model tournament", "2 or 3"),
         ("nash --chart --top 201", "from 2 to 200"),
     ],
     ids=lambda value: value[:40],

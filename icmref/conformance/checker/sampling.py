@@ -127,21 +127,26 @@ class Sampler:
             return False
         return attempt._replace(noise=_ORDINARY_ERRORS * float(sample.standard_errors.max())).admits(sample.numbers)
 
+    def _with_near_causes(self, finding: Finding, sample: _Sample) -> Finding:
+        """The finding with those of its causes that match the mean as closely as its noise leads one to expect."""
+        if not finding.causes:
+            return finding
+        closely = sample.attempt.allowing(self._unseen(sample, _LOOKS[-1]))
+        near = judge_attempt(finding.question, closely._replace(noise=_REPRODUCING_ERRORS * sample.standard_errors))
+        return replace(finding, near_causes=near.causes)
+
     def _tested(self, question: Question, sample: _Sample) -> Finding:
         """The finding for the mean, which is wrong only if no sound sampler would be so far off."""
         unseen = self._unseen(sample, sample.answers)
         if not sample.spreads.any():  # Then rare outcomes cannot account for much of a large field's pool.
-            return judge_attempt(question, sample.attempt.allowing(unseen))
+            finding = judge_attempt(question, sample.attempt.allowing(unseen))
+            return self._with_near_causes(finding, sample)
         chance = self._chance_a_value(sample)
         by_student = _t_quantile(sample.answers, chance) * sample.spreads / sqrt(sample.answers)
         by_bernstein = sqrt(2 * log(2 / chance)) * sample.widest_standard_errors
         noise = np.minimum(by_student, by_bernstein) + unseen
         finding = judge_attempt(question, sample.attempt._replace(noise=noise))
-        if finding.causes:
-            closely = sample.attempt.allowing(self._unseen(sample, _LOOKS[-1]))
-            near = judge_attempt(question, closely._replace(noise=_REPRODUCING_ERRORS * sample.standard_errors))
-            finding = replace(finding, near_causes=near.causes)
-        return replace(finding, noise=float(noise.max()) / sample.attempt.pool)
+        return replace(self._with_near_causes(finding, sample), noise=float(noise.max()) / sample.attempt.pool)
 
     def _decided(self, question: Question, sample: _Sample) -> Finding | None:
         """The finding that these answers give, or None if more are needed."""

@@ -60,12 +60,15 @@ def check_tournament(spot: Spot) -> None:
 
 
 def lattice_of(spot: Spot) -> Lattice:
-    """The lattice for the hands after this one. Its unit is the least small blind, or just under, if that fits."""
+    """The lattice for the hands after this one. Its unit is the least small blind, or just under, if that fits.
+
+    This hand's small blind counts too, since its endings are valued on the lattice.
+    """
     check_tournament(spot)
     players = len(spot.stacks)
     chips = sum(spot.stacks, Fraction(0))
     levels = _levels(spot)
-    small_blinds = ceil(chips / min(level.small or level.big / 2 for level in levels))
+    small_blinds = ceil(chips / min(level.small or level.big / 2 for level in (spot.level(0), *levels)))
     # In a game of few blinds the unit is a whole fraction of the small blind, so that posting stays on the lattice.
     wanted = small_blinds * ceil(Fraction(_FEWEST_UNITS, small_blinds))
     units = min(wanted, _MOST_UNITS[players])

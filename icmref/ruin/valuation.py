@@ -28,7 +28,7 @@ _SEED = 0
 # A table gets the games that would give a typical one this error, as a share of the prizes.
 _SAMPLED_ERROR = 2e-5
 # By live players, the most batches of games for a table. A larger table has more endings, and each game takes longer.
-_MOST_BATCHES = {4: 128, 5: 16, 6: 8, 7: 4, 8: 2, 9: 1, 10: 1}
+_MOST_BATCHES = {4: 128, 5: 16, 6: 8, 7: 4, 8: 2, 9: 2, 10: 1}
 # A solve, its audit and its report all ask about the same endings. So sampled tables are kept, up to this many.
 _MOST_KEPT = 50_000
 

@@ -59,7 +59,7 @@ def run_in(tree, code, *arguments):
 
 def duration(value):
     scale, unit = next(pair for pair in ((3600, "h"), (1, "s"), (1e-3, "ms"), (0, "µs")) if value >= pair[0])
-    return f"{value / (scale or 1e-6):.3g} {unit}"
+    return f"{float(f'{value / (scale or 1e-6):.3g}'):,g} {unit}"
 
 
 def speedup(work, ours, peer, theirs, target):

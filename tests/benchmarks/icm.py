@@ -1,5 +1,6 @@
 """The ICM engine beside pokerkit, an npm library, and the textbook method. Needs node and npm."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -18,7 +19,7 @@ import pokerkit
 from icmref import engine, reference
 from icmref.engine.equities import crowd, quadrature
 from icmref.formats.reading import read as read_table
-from tests.benchmarks.harness import Row, cost, duration, memory, seconds, speedup
+from tests.benchmarks.harness import ROOT, Row, cost, duration, memory, seconds, speedup
 
 HERE = Path(__file__).parent
 EXAMPLE = HERE.parents[1] / "docs/examples/final-table.csv"
@@ -160,6 +161,8 @@ def whole_process():
     def process(*command):
         return seconds(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True), repeats=20)
 
+    # As pip does for numpy. Otherwise PYTHONDONTWRITEBYTECODE would charge only our side for compiling its source.
+    assert compileall.compile_dir(ROOT / "icmref", quiet=1)
     ours = process(Path(sys.executable).with_name("icmref"), "icm", EXAMPLE)
     yield cost(
         "`icmref icm` on 9 players, whole process",

@@ -93,6 +93,14 @@ def test_bubble_factors_worked_by_hand():
     assert reference.bubble_factors([5, 3], [50, 50]) == [[None, None]] * 2
 
 
+def test_bubble_factors_with_a_progressive_bounty_worked_by_hand():
+    # The pool of 160 goes by chips, so the 50 is worth 80 now and 48 after losing to the 20. A win takes 30 of that
+    # bounty in cash, and 70% of the other 130.
+    factors = reference.bubble_factors([50, 30, 20], [100], bounties=[10, 10, 40], progressive="1/4")
+    assert factors[0][2] == F(80 - 48, 30 + 91 - 80)
+    assert factors[2][0] == 1
+
+
 def test_a_player_who_busts_now_finishes_above_an_earlier_bust():
     assert reference.bubble_factors([3, 1, 0], [50, 30, 20])[1][0] == 1
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import os
 
 import pytest
@@ -160,3 +161,12 @@ def test_the_search_finds_what_the_walk_of_fifty_chips_does(seed):
         # The walk's stacks move in fiftieths, so it can miss a peak by a little.
         assert found.size == pytest.approx(by_walk.size, rel=0.02)
         assert found.stacks[0] / shapes.CHIPS == pytest.approx(by_walk.stacks[0] / 50, abs=0.03)
+
+
+def test_a_relative_difference_is_blank_unless_ruin_is_over_ten_times_its_error(little_effort):
+    rows = list(ruin.scan(6, None, [40, 25, 15, 10, 6, 4]).rows())
+    for row in rows:
+        by_icm, by_ruin = row["icm_place_2"], row["ruin_place_2"]
+        wanted = by_icm / by_ruin - 1 if by_ruin > 10 * row["error"] else math.nan
+        assert row["relative_place_2"] == pytest.approx(wanted, nan_ok=True)
+    assert {math.isnan(row["relative_place_2"]) for row in rows} == {False, True}

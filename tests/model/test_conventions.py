@@ -5,7 +5,7 @@ from fractions import Fraction as F
 
 import pytest
 
-from icmref.model.conventions import Events, conventions, decision_notes
+from icmref.model.conventions import Events, conventions, decision_notes, tournament_notes
 from icmref.model.lines import lines
 from icmref.model.notes import WarningNote
 from icmref.model.pushfold import Leaf, PushFold
@@ -154,3 +154,45 @@ def test_a_decisions_notes_take_in_its_endings():
     spot = spot_of(TWO, decision="BB vs SB")
     tie = Leaf(push=True, all_in=(0, 1), places=(1, 1), stacks=[F(1, 2), F(3, 2)], equities=[])
     assert decision_notes(spot, lines(spot), answer_with([tie])) == ["odd chips are split exactly"]
+
+
+def on_the_blinds(**keys):
+    (note,) = (note for note in notes(spot_of(TWO, **keys)) if note.startswith("in each further hand"))
+    return note.partition(", and the blinds are ")[2]
+
+
+def test_up_to_four_levels_are_listed_as_far_as_they_are_played():
+    levels = [[100, 200, 0], [150, 300, 0], [200, 400, 0], [250, 500, 0], [300, 600, 50]]
+    assert on_the_blinds(model="fgs", depth=2, levels=levels) == "100/200, then 150/300"
+    assert on_the_blinds(model="fgs", depth=4, levels=levels) == "100/200, then 150/300, then 200/400, then 250/500"
+    assert (
+        on_the_blinds(model="tournament", levels=levels)
+        == "100/200, then 3 other levels, then 300/600 with an ante of 50"
+    )
+
+
+@pytest.mark.parametrize(("model", "is_unused"), [("fgs", False), ("tournament", True)])
+def test_every_hand_is_said_to_be_unused_except_under_fgs(model, is_unused):
+    found = notes(spot_of(TWO, model=model, every_hand=True))
+    assert any(note.startswith("every_hand is a setting of FGS") for note in found) == is_unused
+
+
+@pytest.mark.parametrize(
+    ("stacks", "ranges", "unused"),
+    [
+        ([5000] * 3, {"BTN": {400: "AA"}, "SB vs BTN:400": "KK"}, []),
+        ([5000] * 3, {"BTN": {400: "AA"}, "SB vs BTN:500": "KK"}, ["SB vs BTN:500"]),
+        ([5000] * 3, {"BTN": {400: "AA"}, "SB vs BTN": "KK"}, ["SB vs BTN"]),
+        # In push/fold, the ranges may be written for a table at which the big blind has a choice.
+        ([5000, 5000, 200], {"BB vs BTN SB": "KK"}, []),
+    ],
+)
+def test_a_range_for_a_decision_that_the_tree_lacks_gets_a_warning(stacks, ranges, unused):
+    found = [note for note in notes(spot_of(stacks, ranges=ranges)) if isinstance(note, WarningNote)]
+    warning = 'warning: there is no decision "{}" in this tree, so its range is not used'
+    assert found == [warning.format(name) for name in unused]
+
+
+def test_only_a_tournament_of_three_has_the_note_on_busting_together():
+    found = [tournament_notes(spot_of(stacks, model="tournament", payouts=[50, 30, 20])) for stacks in (TWO, THREE)]
+    assert [BUSTS in each for each in found] == [False, True]

@@ -5,7 +5,9 @@ Each range has a size of its own, so a step's count of combos shows which range 
 
 import pytest
 
-from icmref.model.lines import history, lines
+from icmref.model.cards import CLASS_COMBOS
+from icmref.model.lines import alike_pieces, history, lines
+from icmref.model.ranges import Range
 from icmref.support.errors import InputError
 from tests.model.spots import spot_of
 
@@ -86,3 +88,10 @@ def test_a_seat_that_posting_put_all_in_is_known_to_hold_any_hand_even_before_it
 def test_a_decision_that_the_hand_lacks_is_refused(walk):
     with pytest.raises(InputError, match='there is no decision "BB"'):
         walk(spot_of([1000, 1000], decision="BB"))
+
+
+@pytest.mark.parametrize(("calling", "pieces"), [("AA", 1), ("KK", 1), ("AsAh", 6)])
+def test_a_hand_is_valued_combo_by_combo_only_if_its_own_later_range_tells_them_apart(calling, pieces):
+    ranges = {"SB": {400: "AA"}, "BB vs SB:400": "AdAc,QQ", "SB vs SB:400 BB": calling}
+    spot = spot_of([5000, 5000], decision="SB", ranges=ranges)
+    assert len(alike_pieces(spot, lines(spot), Range.of(CLASS_COMBOS["AA"]))) == pieces

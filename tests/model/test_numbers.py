@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from icmref import InputError, engine, reference
-from icmref.model.numbers import amount
+from icmref.model.numbers import amount, parse_seed
+from icmref.model.repeats import written_out
+from icmref.support.errors import UnsupportedError
 from icmref.support.wording import fixed_text, fraction_text
 
 
@@ -59,3 +61,15 @@ def test_fractions_print_past_the_limit_on_int_digits():
 def test_fixed_text_rounds_the_exact_value():
     assert fixed_text(Fraction(2 * 10**30, 3), 2) == "6" * 30 + ".67"
     assert fixed_text(Fraction(-12345678, 1000), 1, grouped=True) == "-12,345.7"
+
+
+def test_a_seed_has_up_to_64_bits():
+    assert parse_seed(2**64 - 1) == 2**64 - 1
+    with pytest.raises(InputError, match="the seed must be a whole number"):
+        parse_seed(2**64)
+
+
+def test_repeats_are_refused_once_they_pass_a_million_values_together():
+    assert len(written_out(["999998x5", "2x7"])) == 1_000_000
+    with pytest.raises(UnsupportedError, match="the repeats make more than 1,000,000 values"):
+        written_out(["999999x5", "2x7"])

@@ -307,3 +307,18 @@ def test_a_raiser_who_folds_still_counts_and_a_seat_that_never_entered_does_not(
     spot = spot_of([5000] * 4, decision="BTN vs CO:400", ranges=ranges)
     (pushed,) = (line for line in lines(spot) if line.action == "push")
     assert (pushed.end.players, hands_that_count(spot, pushed)) == ((1,), 2)
+
+
+def test_frequencies_may_pass_one_by_a_billionth_as_a_solvers_doubles_do():
+    assert actions(DEEP, "BTN", {"BTN": {400: "AsAh:0.5", "push": "AsAh:0.500000001"}}) == ["push", "400", "fold"]
+    with refuses("the frequencies of AsAh in 400 and push sum to"):
+        actions(DEEP, "BTN", {"BTN": {400: "AsAh:0.5", "push": "AsAh:0.5000000011"}})
+
+
+@pytest.mark.parametrize(
+    ("big_blind", "name", "names"),
+    [(1199, "BTN vs BTN:700 SB BB", ["push", "fold"]), (1200, "BTN vs BTN:700 SB BB:1199", ["call=push", "fold"])],
+)
+def test_closed_betting_stops_a_push_only_while_another_seat_has_chips_behind(big_blind, name, names):
+    ranges = {"BTN": {700: "AA"}, "BB vs BTN:700 SB": CALLS, "other": "KK"}
+    assert actions([5000, 1199, big_blind], name, ranges) == names

@@ -3,6 +3,7 @@
 import pytest
 
 from icmref.model.betting import actions_before, cap_binds, decisions, tree_of
+from icmref.support.errors import InputError
 from tests.model.spots import spot_of
 
 DEEP = [5000] * 3
@@ -82,3 +83,16 @@ def test_the_bets_before_a_decision_are_named_by_what_they_did():
 def test_the_cap_binds_only_if_it_folds_the_last_seat():
     spot = spot_of([5000] * 4)
     assert [cap_binds(spot, entered) for entered in ([0, 1, 2], [0, 1, 3], [0, 1])] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("raises", "message"),
+    [
+        ([[1.5, 3]], "the least raise is to 2"),
+        ([2, [1, 3]], "raise 2 is a multiple of the bet before it, so it must be above 1"),
+        ([[2, 400]], "and not a number of chips"),
+    ],
+)
+def test_one_bad_size_among_good_ones_is_refused(raises, message):
+    with pytest.raises(InputError, match=message):
+        spot_of(DEEP, raises=raises)

@@ -144,3 +144,8 @@ def test_a_strategy_that_departs_from_a_lock_is_refused(played):
 def test_a_strategys_stand_in_covers_only_what_is_not_locked():
     spot = with_strategy(THREE | {"locks": {"BTN": "AA"}}, {"open": "22"})
     assert [range_text(range_at(spot, name)) for name in ("BTN", "SB")] == ["AA", "22"]
+
+
+def test_a_lock_that_tells_suits_apart_in_one_of_its_actions_is_refused():
+    with pytest.raises(UnsupportedError, match="tells suits apart"):
+        whole_game(HEADS_UP | {"locks": {"SB": {400: "KK", "push": "AsAh"}}})

@@ -6,7 +6,7 @@ import pytest
 
 from icmref.engine.tree.endings import valued
 from icmref.model.spot_keys import parse_spot
-from icmref.model.tree import Bet, Branch, Decision, End, Turn, choices, ends, path_to
+from icmref.model.tree import Bet, Branch, Decision, End, Turn, choices, ends, estimated_size, path_to
 from icmref.reference import pots
 
 SB, BB = 0, 1
@@ -56,3 +56,10 @@ def test_both_sides_settle_bets_of_any_amount():
         pots.settle(spot, end, dict(zip(end.players, places, strict=True))) for end, places in known.endings
     ]
     assert known.stacks == by_reference == worked_by_hand
+
+
+def test_the_size_of_a_tree_whose_paths_are_all_alike_is_estimated_exactly():
+    def with_two_branches(node):
+        return Turn(Decision(SB), lambda: (Branch("push", SHOVE, node), Branch("fold", None, node)))
+
+    assert estimated_size(with_two_branches(with_two_branches(with_two_branches(End.all_in([BB]))))) == 1 + 2 + 4 + 8

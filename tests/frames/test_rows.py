@@ -202,3 +202,10 @@ def test_rows_need_no_pandas(tmp_path):
         f"assert run('compare {TABLE} --csv -'.split()) == 0; assert 'pandas' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path / "rows.csv"], check=True, capture_output=True)
+
+
+def test_an_equilibriums_rows_have_each_hands_value_over_a_fold():
+    # The big blind is all in from posting, so the small blind risks 1 more to win 3, whenever aces hold.
+    rows = pd.DataFrame(engine.nash({"stacks": [10, 2], "blinds": [1, 2]}).rows()).set_index(["hand", "action"])
+    assert rows.loc[("AA", "fold"), "value"] == 0
+    assert rows.loc[("AA", "push"), "value"] == pytest.approx(4 * 0.852 - 1, abs=0.002)

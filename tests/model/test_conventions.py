@@ -5,6 +5,7 @@ from fractions import Fraction as F
 
 import pytest
 
+from icmref import engine
 from icmref.model.conventions import Events, conventions, decision_notes, tournament_notes
 from icmref.model.lines import lines
 from icmref.model.notes import WarningNote
@@ -196,3 +197,11 @@ def test_a_range_for_a_decision_that_the_tree_lacks_gets_a_warning(stacks, range
 def test_only_a_tournament_of_three_has_the_note_on_busting_together():
     found = [tournament_notes(spot_of(stacks, model="tournament", payouts=[50, 30, 20])) for stacks in (TWO, THREE)]
     assert [BUSTS in each for each in found] == [False, True]
+
+
+def test_the_note_on_flops_spans_the_hands_and_counts_each_actions_own():
+    # Only the big blind's aces call the raise: 6 of 1,225 combos, or 1 if the raiser holds two of the aces.
+    ranges = {"SB": {400: "AA", "push": "KK"}, "BB vs SB:400": {"call": "AA"}, "BB vs SB": "QQ"}
+    found = engine.push_fold({"stacks": [5000, 5000], "blinds": [100, 200], "ranges": ranges}, ["AA", "KK"])
+    flops = "a hand that reaches a flop with chips behind is checked down: 0.1% to 0.5% of the time after 400"
+    assert flops in found.notes

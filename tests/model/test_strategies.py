@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 from icmref.model.range_text import range_text
-from icmref.model.strategy import free_decisions, is_sampled, whole_game, with_strategy
+from icmref.model.strategy import free_decisions, has_a_free_decision, is_sampled, whole_game, with_strategy
 from icmref.support.errors import InputError, UnsupportedError
 from tests.model.spots import spot_of
 
@@ -149,3 +149,8 @@ def test_a_strategys_stand_in_covers_only_what_is_not_locked():
 def test_a_lock_that_tells_suits_apart_in_one_of_its_actions_is_refused():
     with pytest.raises(UnsupportedError, match="tells suits apart"):
         whole_game(HEADS_UP | {"locks": {"SB": {400: "KK", "push": "AsAh"}}})
+
+
+@pytest.mark.parametrize(("locks", "is_free"), [({"SB": "AA"}, True), ({"SB": "AA", "BB vs SB": "KK"}, False)])
+def test_one_decision_without_a_lock_leaves_something_to_solve(locks, is_free):
+    assert has_a_free_decision(whole_game(HEADS_UP | {"locks": locks})) == is_free

@@ -100,3 +100,10 @@ def test_a_deck_that_is_too_small_for_four_hands_is_refused(side):
     spot = all_in_to_the_big_blind(["2d2c", "2s2h", "3d3c"], deck=CARDS[:12])
     with pytest.raises(InputError, match="40 dead cards leave too few"):
         side.push_fold(spot, ["3s3h"])
+
+
+@pytest.mark.parametrize("side", [engine, reference])
+def test_the_deck_must_hold_the_hands_of_the_most_crowded_line(side):
+    spot = {"stacks": [1000] * 4, "blinds": [100, 200], "max_all_in": 4, "ranges": {"other": "22"}, "dead": CARDS[12:]}
+    with pytest.raises(InputError, match="40 dead cards leave too few"):
+        side.push_fold(spot, ["33"])

@@ -135,11 +135,7 @@ def test_input_past_a_limit_is_refused_quickly(folder, line, message):
         ("icm field.csv", 15),
         ("verify field.csv --claim 1 --tolerance 1e9", 15),
         ("deal field.csv", 20),
-        pytest.param(
-            "verify cases.jsonl",
-            20,
-            marks=pytest.mark.xfail(reason="it takes about 30 s, since each verdict tries the catalogue of faults"),
-        ),
+        ("verify cases.jsonl", 20),
         (f"pushfold mtt.json {SPOT}", 15),
         (f"nash mtt.json {SPOT}", 15),
         (f"nash --stacks {listing(10, 311)} {SPOT} --payouts 50,30,20 --html page.html", 40),

@@ -69,7 +69,7 @@ class Onward(NamedTuple):
         own_row = np.arange(states * seats).reshape(states, 1, seats).repeat(endings, axis=1)
         mixing = sparse.csr_array((chances.ravel(), (own_row.ravel(), np.arange(chances.size))))
         equations = sparse.eye_array(states * seats) - (1 - _STOPPING) * (mixing @ self.matrix)
-        found, unsolved = gcrotmk(equations, each_hand.ravel(), rtol=_RESIDUAL, maxiter=_MOST_RESTARTS)
+        found, unsolved = gcrotmk(equations, each_hand.ravel(), rtol=_RESIDUAL, atol=0, maxiter=_MOST_RESTARTS)
         if unsolved:
             raise UnsupportedError("this tournament lasts too many hands to be summed; raise the blinds")
         return np.asarray(found.reshape(states, seats))

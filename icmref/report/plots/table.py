@@ -68,7 +68,9 @@ def _draw_differences(axes: Any, gaps: Sequence[Gap], has_error_bars: bool, pool
 def _draw_ticks(axes: Any, pool: float) -> None:
     """Mark amounts below the axes, and the same as percentages of the pool above them."""
     axes.grid(axis="x")
-    percent = axes.secondary_xaxis("top", (lambda amount: 100 * amount / pool, lambda share: share * pool / 100))
+    percent = axes.secondary_xaxis(
+        "top", functions=(lambda amount: 100 * amount / pool, lambda share: share * pool / 100)
+    )
     percent.set_xlabel("% of the pool")
     for each in (axes, percent):
         each.locator_params(axis="x", nbins=_MOST_STEPS)

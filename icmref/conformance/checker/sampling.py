@@ -139,14 +139,13 @@ class Sampler:
         """The finding for the mean, which is wrong only if no sound sampler would be so far off."""
         unseen = self._unseen(sample, sample.answers)
         if not sample.spreads.any():  # Then rare outcomes cannot account for much of a large field's pool.
-            finding = judge_attempt(question, sample.attempt.allowing(unseen))
-            return self._with_near_causes(finding, sample)
+            return judge_attempt(question, sample.attempt.allowing(unseen))
         chance = self._chance_a_value(sample)
         by_student = _t_quantile(sample.answers, chance) * sample.spreads / sqrt(sample.answers)
         by_bernstein = sqrt(2 * log(2 / chance)) * sample.widest_standard_errors
         noise = np.minimum(by_student, by_bernstein) + unseen
         finding = judge_attempt(question, sample.attempt._replace(noise=noise))
-        return replace(self._with_near_causes(finding, sample), noise=float(noise.max()) / sample.attempt.pool)
+        return replace(finding, noise=float(noise.max()) / sample.attempt.pool)
 
     def _decided(self, question: Question, sample: _Sample) -> Finding | None:
         """The finding that these answers give, or None if more are needed."""
@@ -155,7 +154,7 @@ class Sampler:
             return Finding(question, "right", result=sample.attempt.result, error=error)
         if sample.answers not in _FAILING_LOOKS:
             return None
-        finding = self._tested(question, sample)
+        finding = self._with_near_causes(self._tested(question, sample), sample)
         if finding.failed:
             self._slight_biases[question.op] += sample.answers > _FAILING_LOOKS[0]
             return replace(finding, answers=sample.answers)

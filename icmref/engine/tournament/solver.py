@@ -121,15 +121,17 @@ class Stage:
         iterations would follow that by one state each.
         """
         as_solved = self.onward.equities(played_against)
+        values = self.onward.values(play.by_seat, self.states.icm)
         for _ in range(_FOLLOWING_STEPS):
-            equities = self.onward.equities(self.onward.values(play.by_seat, self.states.icm))
+            equities = self.onward.equities(values)
             moves = np.abs(equities - as_solved).max(axis=(1, 2))
             if moves.max() < _WORTH_FOLLOWING * np.ptp(self.states.prizes):
                 break
             chosen = np.argsort(-moves, kind="stable")[: ceil(_FOLLOWED_SHARE * len(moves))]
             self._solve(equities, _MENDING, play, play, chosen)
             as_solved[chosen] = equities[chosen]
-        return self.onward.values(play.by_seat, self.states.icm)
+            values = self.onward.values(play.by_seat, self.states.icm)
+        return values
 
     def one_hand(self, values: Floats) -> tuple[Play, Floats]:
         """The play against these values of the next hand, and the values that it gives."""
